@@ -1,0 +1,4 @@
+library(testthat)
+library(sanov)
+
+test_check("sanov")
