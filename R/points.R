@@ -1,0 +1,122 @@
+# Observations and support points share one form: a vector of doubles, logicals or strings, or for
+# several variables a data frame of such vectors.
+
+new_data_frame <- function(columns, rows = length(columns[[1L]])) {
+  attributes(columns) <- list(
+    names = as.character(names(columns)), class = "data.frame", row.names = .set_row_names(rows)
+  )
+  columns
+}
+
+take_rows <- function(x, rows) {
+  if (is.data.frame(x)) new_data_frame(lapply(x, `[`, rows), length(rows)) else x[rows]
+}
+
+bind_points <- function(pieces) {
+  if (!is.data.frame(pieces[[1L]])) {
+    return(unlist(pieces, use.names = FALSE))
+  }
+  variables <- rlang::set_names(names(pieces[[1L]]))
+  new_data_frame(lapply(variables, function(name) bind_points(lapply(pieces, `[[`, name))))
+}
+
+# Numbers the distinct rows of a list of columns (or of data frames), in order of appearance.
+row_ids <- function(columns) {
+  ids <- 1
+  for (column in columns) {
+    codes <- if (is.list(column)) row_ids(column) else match(column, unique(column))
+    keys <- (ids - 1) * max(codes, 0L) + codes
+    ids <- match(keys, unique(keys))
+  }
+  ids
+}
+
+point_labels <- function(x) {
+  if (is.list(x)) {
+    do.call(paste, c(unname(lapply(x, point_labels)), sep = ", "))
+  } else if (is.numeric(x)) {
+    sprintf("%.15g", x + 0) # Adding zero turns -0 into 0.
+  } else {
+    as.character(x)
+  }
+}
+
+# The number that each label spells, or NA.
+parse_numbers <- function(x) {
+  suppressWarnings(as.double(x))
+}
+
+# Factors, tables and row names turn numbers and logicals into text. This turns them back.
+restore_labels <- function(labels) {
+  numbers <- parse_numbers(labels)
+  spelt <- labels == as.character(numbers) | labels == point_labels(numbers)
+  if (all(is.na(labels) | (is.finite(numbers) & spelt))) {
+    numbers
+  } else if (all(labels %in% c("FALSE", "TRUE", NA))) {
+    as.logical(labels)
+  } else {
+    labels
+  }
+}
+
+# One variable, stripped of its class. A factor's codes never survive, since they depend on the
+# order of its levels.
+as_variable <- function(x, arg) {
+  if (is.factor(x)) {
+    return(restore_labels(levels(x))[as.integer(x)])
+  }
+  if (NCOL(x) == 1L && length(dim(x)) <= 2L) {
+    if (is.numeric(x)) {
+      return(as.double(x))
+    }
+    if (is.character(x) || is.logical(x)) {
+      return(as.vector(unclass(x)))
+    }
+  }
+  abort_argument(
+    x, "made of numbers, logicals, strings or factors", arg,
+    "Convert it first, for example with as.numeric() or as.character()."
+  )
+}
+
+as_points <- function(x, arg) {
+  if (is.matrix(x) && ncol(x) != 1L) {
+    x <- as.data.frame(unclass(x), stringsAsFactors = FALSE)
+  }
+  if (!is.data.frame(x)) {
+    return(as_variable(x, arg))
+  }
+  if (length(x) == 0L) {
+    abort_sanov("{.arg {arg}} has no column of observations: give at least one.")
+  }
+  check_distinct(names(x), paste0("names(", arg, ")"))
+  columns <- lapply(x, as_variable, arg)
+  if (length(columns) == 1L) columns[[1L]] else new_data_frame(columns)
+}
+
+variables_of <- function(x) {
+  if (is.data.frame(x)) x else list(x)
+}
+
+check_complete <- function(x, arg) {
+  for (variable in variables_of(x)) {
+    valid <- if (is.numeric(variable)) is.finite(variable) else !is.na(variable)
+    check_each(variable, valid, "finite numbers or labels", arg)
+  }
+}
+
+# `x` in the type of `like` where that loses nothing, so that a user's function sees the support
+# as it saw the data.
+cast_points <- function(x, like) {
+  if (is.data.frame(x)) {
+    return(new_data_frame(Map(cast_points, x, like)))
+  }
+  if (typeof(x) == typeof(like)) {
+    return(x)
+  }
+  if (is.character(like)) {
+    return(point_labels(x))
+  }
+  cast <- if (is.logical(like)) as.logical(x) else parse_numbers(x)
+  if (anyNA(cast) || (is.numeric(x) && any(cast != x))) x else cast
+}
