@@ -7,6 +7,6 @@
 #' @keywords internal
 #' @useDynLib sanov, .registration = TRUE
 #' @importFrom Rcpp evalCpp
-#' @importFrom rlang .data caller_env
+#' @importFrom rlang .data
 #' @importFrom stats coef confint nobs predict quantile simulate vcov
 "_PACKAGE"

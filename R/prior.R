@@ -1,0 +1,93 @@
+# The prior probability of each value of the model's grid.
+prior_weights <- function(prior, model) {
+  grid <- parameter_grid(model)
+  size <- .row_names_info(grid, 2L)
+  if (is.null(prior)) {
+    return(rep(1 / size, size))
+  }
+  if (is.function(prior)) {
+    weights <- evaluate_at_parameters(prior, model, grid, "prior")
+    volume <- cell_volumes(grid)
+  } else {
+    weights <- match_prior_names(prior, grid)
+    volume <- 1
+  }
+  check_prior(weights, grid)
+  # Dividing by the largest first keeps the sum finite.
+  weights <- as.vector(weights / max(weights)) * volume
+  weights / sum(weights)
+}
+
+match_prior_names <- function(prior, grid) {
+  if (is.null(names(prior)) || ncol(grid) != 1 || is.numeric(grid[[1]])) {
+    return(prior)
+  }
+  labels <- as.character(grid[[1]])
+  if (length(prior) != length(labels) || !setequal(names(prior), labels)) {
+    abort_sanov(c(
+      "The names of {.arg prior} must be the values of {.field {names(grid)}}, once each.",
+      x = "They are {.val {names(prior)}}.",
+      i = "Use {.val {labels}}, or no names."
+    ))
+  }
+  prior[match(labels, names(prior))]
+}
+
+check_prior <- function(weights, grid) {
+  if (!is.numeric(weights) && !is.logical(weights)) {
+    abort_argument(weights, "numeric weights, or a function that returns them", "prior")
+  }
+  if (length(weights) != nrow(grid)) {
+    abort_sanov(c(
+      "{.arg prior} has {length(weights)} weight{?s}, but the grid has {nrow(grid)} value{?s}.",
+      i = "Give one for each value, the first parameter varying fastest, or give a function."
+    ))
+  }
+  bad <- which(!is.finite(weights) | weights < 0)
+  if (length(bad) > 0) {
+    abort_sanov(c(
+      "{.arg prior} must be finite and not negative.",
+      x = "It is {weights[bad[1]]} for {describe_row(grid, bad[1])}.",
+      i = "Give a density or weights, not their logarithm, and keep poles off the grid."
+    ))
+  }
+  if (all(weights == 0)) {
+    abort_sanov(c(
+      "{.arg prior} is zero on the whole grid.",
+      i = "Move the grid to where the prior has mass, or widen the prior."
+    ))
+  }
+}
+
+# Calls a user's function of the parameters, free or fixed, at each row of `grid`. The result is a
+# vector with an element for each row, or a list or matrix of such columns.
+evaluate_at_parameters <- function(f, model, grid, arg) {
+  known <- c(as.list(grid), model$fixed)
+  wanted <- formals(args(f))
+  required <- names(wanted)[vapply(wanted, rlang::is_missing, NA)]
+  unknown <- setdiff(required, c(names(known), "..."))
+  if (length(unknown) > 0) {
+    abort_sanov(c(
+      "{.arg {arg}} takes {.arg {unknown}}, which the model does not have.",
+      i = "Name its arguments after the parameters: {.field {names(known)}}."
+    ))
+  }
+  if (!"..." %in% names(wanted)) {
+    known <- known[names(known) %in% names(wanted)]
+  }
+  free <- names(known) %in% names(grid)
+  evaluate <- function(rows) {
+    known[free] <- lapply(known[free], `[`, rows)
+    with_user_errors(
+      rlang::exec(f, !!!known), arg,
+      "It is given vectors of parameter values, and must return a number for each."
+    )
+  }
+
+  result <- evaluate(seq_len(nrow(grid)))
+  if (is.atomic(result) && length(result) == 1 && nrow(grid) > 1) {
+    # Either a constant or a function such as max() that is not vectorised.
+    result <- unlist(lapply(seq_len(nrow(grid)), evaluate))
+  }
+  result
+}

@@ -1,0 +1,135 @@
+#' Posterior from a summary of the data
+#'
+#' For each parameter value, finds the least relative entropy `D` from the model to any empirical
+#' distribution that agrees with what is known of the data. The posterior is proportional to
+#' `prior * exp(-n * D)`, times a saddlepoint term. Nothing is simulated.
+#'
+#' The saddlepoint term accounts for how the spread of the statistic changes with the parameters.
+#' Without it, many small samples that report only their means would be misread. It is constant for
+#' bins and for full data, and fades as bounds widen past the sampling error.
+#'
+#' @param model A model, such as [model_cauchy()], [model_iid()], [model_ar()] or [model_table()].
+#' @param data What is known of the data. One of:
+#'   * a sketch, from [sketch()], [reported()] or [reported_counts()];
+#'   * a list of sketches of independent samples that share one parameter value, whose statistics
+#'     may differ;
+#'   * raw observations (for a chain, a sequence or a list of sequences), which give the exact
+#'     posterior.
+#' @param prior One of:
+#'   * `NULL`, for equal weight on each value of the grid;
+#'   * a numeric vector of non-negative weights, one for each value of the grid, in the order of
+#'     `as.data.frame(fit)`. With one label-valued parameter, names are matched to the labels;
+#'   * a function of some or all of the parameters, by name, that returns a density on their natural
+#'     scale, up to a constant. On a crossed grid each value gets the density times the width of its
+#'     cell, so `function(scale) 1 / scale` is uniform on a log-spaced grid.
+#' @param correction A string: `"saddlepoint"`, or `"none"` for the paper's equations (7) and (17).
+#' @param control Settings from [sanov_control()].
+#' @return A `sanov_fit`. See [summary.sanov_fit()], [coef.sanov_fit()],
+#'   [as.data.frame.sanov_fit()], [predict.sanov_fit()] and [autoplot.sanov_fit()].
+#' @references Kulhavý, R. and Hrnčíř, F. Approximation and Uncertainty in Parameter Estimation.
+#' @seealso [divergence()] for `D` at any parameter values.
+#' @examples
+#' points <- seq(-20, 20, by = 0.5)
+#' model <- model_cauchy(location = seq(-3, 3, by = 0.05), scale = 2, support = points)
+#' h <- statistic_log_ratios(model, anchors = c(-2, 0, 2))
+#'
+#' set.seed(1)
+#' x <- sample(points, 200, replace = TRUE, prob = dcauchy(points, 1, 2))
+#' sanov(model, sketch(x, h))
+#'
+#' # Two samples summarised differently, and a prior
+#' bands <- reported_counts(c(11, 24, 15), breaks = c(-Inf, -1.25, 2.25, Inf))
+#' sanov(model, list(sketch(x, h), bands), prior = function(location) dnorm(location))
+#' @export
+sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
+                  control = sanov_control()) {
+  check_sweep_arguments(model, data, control)
+  if (!missing(correction)) {
+    check_choice(correction, c("saddlepoint", "none"))
+  }
+  grid <- parameter_grid(model)
+  prior <- prior_weights(prior, model)
+  log_prior <- log(prior)
+  options <- sweep_options(control, routes = TRUE, saddlepoint = correction == "saddlepoint")
+
+  sweep <- sweep_samples(model, as_samples(data), NULL, options)
+  sweep$log_term <- settle_log_terms(sweep, model, log_prior, options)
+  check_explained(sweep, prior)
+
+  fit <- list(
+    model = model,
+    grid = grid,
+    divergence = sweep$divergence,
+    prior = prior,
+    posterior = posterior_weights(sweep$excess, log_prior + sweep$log_term),
+    status = sweep$status,
+    excess = sweep$excess,
+    samples = sweep$samples,
+    correction = correction
+  )
+  class(fit) <- "sanov_fit"
+  fit
+}
+
+#' Settings of the solver
+#'
+#' @param threads A whole number: the most threads to use. Results do not depend on it beyond
+#'   rounding.
+#' @param tolerance A number between 1e-14 and 0.01: how closely the solver must meet the
+#'   constraints.
+#' @param progress `TRUE` or `FALSE`: whether a sweep that takes more than two seconds shows a
+#'   progress bar. The delay is cli's option `cli.progress_show_after`.
+#' @return A `sanov_control`, for the `control` argument of [sanov()] and [divergence()].
+#' @examples
+#' model <- model_poisson(lambda = seq(1, 6, by = 0.1), support = 0:30)
+#' sanov(model, c(2, 5, 3, 3, 1, 4), control = sanov_control(threads = 1))
+#' @export
+sanov_control <- function(threads = 2L, tolerance = 1e-8, progress = interactive()) {
+  # The defaults go unchecked because every fit builds them.
+  if (!missing(threads)) {
+    check_number(threads, min = 1, max = 1024, whole = TRUE)
+  }
+  if (!missing(tolerance)) {
+    check_number(tolerance, min = 1e-14, max = 0.01)
+  }
+  if (!missing(progress)) {
+    check_flag(progress)
+  }
+  control <- list(threads = as.integer(threads), tolerance = tolerance, progress = progress)
+  class(control) <- "sanov_control"
+  control
+}
+
+# `excess` grows with n and would round the other terms away, so its least value is taken off first.
+posterior_weights <- function(excess, log_rest) {
+  log_weight <- log_rest - (excess - min(excess[log_rest > -Inf]))
+  weight <- exp(log_weight - max(log_weight))
+  weight / sum(weight)
+}
+
+check_explained <- function(sweep, prior) {
+  possible <- sweep$excess < Inf & sweep$log_term > -Inf
+  if (any(possible & prior > 0)) {
+    return(invisible())
+  }
+  if (any(possible)) {
+    abort_sanov(c(
+      "{.arg prior} is zero at every parameter value that can explain {.arg data}.",
+      i = "Give weight to some of the {sum(possible)} value{?s} where {.fn divergence} is finite."
+    ))
+  }
+  unexplained <- which(sweep$samples$least == Inf)
+  several <- length(sweep$samples$n) > 1
+  problem <- if (!several) {
+    "No parameter value of {.arg model} can explain {.arg data}."
+  } else if (length(unexplained) > 0) {
+    "No parameter value of {.arg model} can explain sample {unexplained[1]} of {.arg data}."
+  } else {
+    "No one parameter value of {.arg model} can explain all the samples in {.arg data}."
+  }
+  abort_sanov(c(
+    problem,
+    x = "What is known has probability zero at each of the {length(prior)} value{?s} of the grid.",
+    i = "Widen the support or the grid, or give rounded figures as {.arg lower} and {.arg upper}."
+  ))
+}

@@ -1,0 +1,183 @@
+# The core's status codes. The worst among several samples is the largest.
+status_names <- c("optimal", "boundary", "infeasible")
+status_unverified <- 4L
+
+# A value whose posterior weight cannot reach this share of the best is not worth a slow solve.
+negligible_weight <- 1e-12
+
+check_sweep_arguments <- function(model, data, control) {
+  check_model(model)
+  check_required(data)
+  check_class(control, "sanov_control", "the result of sanov_control()")
+}
+
+sweep_options <- function(control, routes, saddlepoint) {
+  c(unclass(control), list(routes = routes, saddlepoint = saddlepoint, settle = FALSE))
+}
+
+# A plain list is several samples if it holds sketches, and otherwise the sequences of one chain.
+as_samples <- function(data) {
+  if (!is.list(data) || is.object(data)) {
+    return(list(data))
+  }
+  is_sketch <- vapply(data, inherits, NA, "sanov_sketch")
+  if (!any(is_sketch)) {
+    return(list(data))
+  }
+  if (!all(is_sketch)) {
+    first <- which(!is_sketch)[1]
+    abort_sanov(c(
+      "A list of samples in {.arg data} must hold only sketches.",
+      x = "Element {first} is {describe_value(data[[first]])}.",
+      i = "Keep all of a raw sample with {.code sketch(x, statistic_type(model))}."
+    ))
+  }
+  data
+}
+
+# Sweeps independent samples over the rows of `at` (NULL: the grid) and adds up their results, so
+# memory does not grow with their number. `excess` is the sum of n * (D - min D). `log_term` leaves
+# out the provisional terms, which wait in `doubts` for settle_log_terms().
+sweep_samples <- function(model, samples, at, options) {
+  size <- length(samples)
+  values <- .row_names_info(if (is.null(at)) parameter_grid(model) else at, 2L)
+  report <- progress_reporter(options$progress, size * values, environment())
+  n <- least <- freedom <- numeric(size)
+  distance <- excess <- log_term <- numeric(values)
+  status <- rep(1L, values)
+  doubts <- list()
+
+  for (i in seq_len(size)) {
+    constraints <- sample_constraints(samples[[i]], model)
+    if (constraints$n == 0) {
+      next
+    }
+    tick <- if (options$progress) function(done) report((i - 1) * values + done)
+    result <- sweep_constraints(model, constraints, at, options, tick)
+    n[i] <- constraints$n
+    least[i] <- min(result$divergence)
+    freedom[i] <- constraint_freedom(constraints)
+    distance <- distance + n[i] * result$divergence
+    excess <- excess + if (least[i] < Inf) n[i] * (result$divergence - least[i]) else Inf
+    status <- if (i == 1) result$status else pmax(status, result$status)
+    if (any(result$doubtful)) {
+      rows <- which(result$doubtful)
+      doubt <- list(constraints = constraints, rows = rows, log_term = result$log_term[rows])
+      doubts <- c(doubts, list(doubt))
+      result$log_term[rows] <- 0
+    }
+    log_term <- log_term + result$log_term
+  }
+
+  list(
+    divergence = if (any(n > 0)) distance / sum(n) else distance,
+    excess = excess,
+    log_term = log_term,
+    status = status,
+    doubts = doubts,
+    samples = list(n = n, least = least, freedom = freedom)
+  )
+}
+
+# One constraint set at the rows of `at`: the core's result, with its batches joined and verified.
+sweep_constraints <- function(model, constraints, at, options, tick) {
+  values <- if (is.null(at)) parameter_grid(model) else at
+  coordinates <- grid_coordinates(values)
+  batches <- map_sources(model, at, function(source, rows) {
+    batch_tick <- if (!is.null(tick)) function(done) tick(rows[1] - 1 + done)
+    batch <- core_sweep(source, constraints, coordinates[rows, , drop = FALSE], options, batch_tick)
+    # The core is silent during a short batch, but many short batches make a long sweep.
+    if (!is.null(tick)) {
+      batch_tick(length(rows))
+    }
+    batch
+  })
+  result <- if (length(batches) == 1) batches[[1]] else do.call(Map, c(list(c), batches))
+
+  failed <- result$status == status_unverified
+  if (any(failed)) {
+    abort_unverified(describe_row(values, which(failed)[1]))
+  }
+  result
+}
+
+abort_unverified <- function(where) {
+  abort_sanov(c(
+    "The solver could not verify the minimum divergence for {where}.",
+    i = "The constraints may be almost contradictory, or almost repeat one another.",
+    i = "Drop such components, or give rounded figures as {.arg lower} and {.arg upper}."
+  ))
+}
+
+# An upper bound on the number of independent facts in a constraint set.
+constraint_freedom <- function(constraints) {
+  if (is.null(constraints$h)) {
+    return(length(constraints$share) + sum(is.na(constraints$group)) - 1)
+  }
+  # Where the sequences finish is a fact too, for all states but one.
+  finishes <- length(constraints$ends$finishes)
+  sum(constraints$lower > -Inf | constraints$upper < Inf) + max(finishes - 1, 0)
+}
+
+# The complete log term. A provisional one is replaced by a slow solve wherever the value could
+# matter, most promising first, since each one settled may make the others negligible.
+settle_log_terms <- function(sweep, model, log_prior, options) {
+  if (length(sweep$doubts) == 0) {
+    return(sweep$log_term)
+  }
+  grid <- parameter_grid(model)
+  options$settle <- TRUE
+  log_term <- sweep$log_term
+  pending <- seq_along(log_term) %in% unlist(lapply(sweep$doubts, `[[`, "rows"))
+  batch_size <- options$threads
+
+  repeat {
+    # An upper bound where terms are pending, since no log term is positive.
+    log_weight <- log_prior - sweep$excess + log_term
+    best <- max(-Inf, log_weight[!pending])
+    open <- which(pending & log_weight > best + log(negligible_weight))
+    if (length(open) == 0) {
+      break
+    }
+    batch <- utils::head(open[order(log_weight[open], decreasing = TRUE)], batch_size)
+    for (doubt in sweep$doubts) {
+      rows <- intersect(doubt$rows, batch)
+      if (length(rows) > 0) {
+        at <- grid[rows, , drop = FALSE]
+        settled <- sweep_constraints(model, doubt$constraints, at, options, NULL)
+        log_term[rows] <- log_term[rows] + settled$log_term
+      }
+    }
+    pending[batch] <- FALSE
+    batch_size <- 2 * batch_size
+  }
+
+  for (doubt in sweep$doubts) {
+    left <- pending[doubt$rows]
+    log_term[doubt$rows[left]] <- log_term[doubt$rows[left]] + doubt$log_term[left]
+  }
+  log_term
+}
+
+# A function of the work done. It leaves cli alone until the sweep has proved long; the bar closes
+# when `frame` exits, on an error or interrupt too.
+progress_reporter <- function(enabled, total, frame) {
+  if (!enabled) {
+    return(NULL)
+  }
+  due <- proc.time()[[3]] + getOption("cli.progress_show_after", 2)
+  bar <- NULL
+  function(done) {
+    now <- proc.time()[[3]]
+    if (now >= due) {
+      if (is.null(bar)) {
+        bar <<- cli::cli_progress_bar(
+          "Parameter values",
+          total = total, auto_terminate = FALSE, .envir = frame
+        )
+      }
+      cli::cli_progress_update(id = bar, set = done, force = TRUE)
+      due <<- now + if (cli::is_dynamic_tty()) 0.1 else 2
+    }
+  }
+}
