@@ -1,0 +1,134 @@
+#' Estimates from a fit
+#'
+#' `coef()` and `vcov()` give the posterior mean and covariance, `quantile()` the quantiles of each
+#' marginal posterior, and `confint()` equal-tailed credible intervals. The posterior lives on the
+#' grid, so quantiles are grid values and an interval holds at least `level` of the mass.
+#' Label-valued parameters are left out: [summary.sanov_fit()] gives their probabilities.
+#'
+#' @param object,x A fit from [sanov()].
+#' @param parm Names or positions of numeric parameters; all of them by default.
+#' @param level A number between 0 and 1: the mass that an interval holds.
+#' @param probs A numeric vector of probabilities.
+#' @param ... Must be empty.
+#' @return `coef()`: a named vector. `vcov()`, `confint()` and `quantile()`: a matrix with a row for
+#'   each parameter. `nobs()`: the number of observations, or of transitions, in all samples.
+#' @examples
+#' model <- model_normal(
+#'   mean = seq(-1, 3, by = 0.05), sd = seq(1, 4, by = 0.05), support = seq(-15, 15, by = 0.25)
+#' )
+#' fit <- sanov(model, reported(statistic(function(x) cbind(x, x^2)), n = 60, value = c(1, 5)))
+#' coef(fit)
+#' vcov(fit)
+#' confint(fit, "sd", level = 0.9)
+#' quantile(fit, 0.5)
+#' nobs(fit)
+#' @export
+coef.sanov_fit <- function(object, ...) {
+  check_dots_empty(...)
+  vapply(numeric_grid(object), posterior_mean, 0, weight = object$posterior)
+}
+
+#' @rdname coef.sanov_fit
+#' @export
+vcov.sanov_fit <- function(object, ...) {
+  check_dots_empty(...)
+  centred <- sweep(data.matrix(numeric_grid(object)), 2, coef(object))
+  crossprod(centred * sqrt(object$posterior))
+}
+
+#' @rdname coef.sanov_fit
+#' @export
+confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
+  check_dots_empty(...)
+  probs <- interval_tails(level)
+  columns <- numeric_grid(object)
+  if (!missing(parm)) {
+    columns <- columns[match_parameters(parm, names(columns), "parm")]
+  }
+  quantile_table(columns, object$posterior, probs, percent_labels(probs, " %"))
+}
+
+#' @rdname coef.sanov_fit
+#' @export
+quantile.sanov_fit <- function(x, probs = c(0.025, 0.25, 0.5, 0.75, 0.975), ...) {
+  check_dots_empty(...)
+  check_ranges(list(probs = probs), c(probs = "probability"))
+  quantile_table(numeric_grid(x), x$posterior, probs, percent_labels(probs, "%"))
+}
+
+#' @rdname coef.sanov_fit
+#' @export
+nobs.sanov_fit <- function(object, ...) {
+  sum(object$samples$n)
+}
+
+#' The posterior as a table
+#'
+#' @param x A fit from [sanov()].
+#' @param row.names,optional,... Ignored.
+#' @return A data frame with a row for each value of the grid, in its order. It has a column for
+#'   each free parameter, then:
+#'   * `divergence`: the least relative entropy `D`; for several samples, its mean weighted by size;
+#'   * `prior` and `posterior`: probabilities, each summing to one;
+#'   * `status`: `"optimal"`; `"boundary"` if the data force some probabilities to zero; or
+#'     `"infeasible"` if the data are impossible, where `D` is `Inf`.
+#' @examples
+#' fit <- sanov(model_binomial(size = 4, prob = 1:4 / 5), c(1, 3, 2, 2, 4))
+#' as.data.frame(fit)
+#' @export
+as.data.frame.sanov_fit <- function(x, row.names = NULL, # nolint: object_name_linter.
+                                    optional = FALSE, ...) {
+  new_data_frame(c(x$grid, list(
+    divergence = x$divergence,
+    prior = x$prior,
+    posterior = x$posterior,
+    status = status_names[x$status]
+  )))
+}
+
+numeric_grid <- function(fit) {
+  fit$grid[numeric_parameters(fit$grid)]
+}
+
+# Centred on the mode, so that a parameter near 1e9 keeps its small spread.
+posterior_mean <- function(column, weight) {
+  mode <- column[which.max(weight)]
+  mode + sum(weight * (column - mode))
+}
+
+posterior_quantiles <- function(column, weight, probs) {
+  posterior <- marginal(column[weight > 0], weight[weight > 0])
+  below <- cumsum(posterior$weight)
+  # The slack stops rounding in the sum from pushing an exact tie to the next value.
+  index <- findInterval(probs * (1 - 1e-12), below, left.open = TRUE) + 1
+  index[probs == 1] <- length(below)
+  as.double(posterior$value[pmin(index, length(below))])
+}
+
+quantile_table <- function(columns, weight, probs, labels) {
+  values <- vapply(columns, posterior_quantiles, as.double(probs), weight = weight, probs = probs)
+  matrix(
+    values, length(columns), length(probs),
+    byrow = TRUE, dimnames = list(names(columns), labels)
+  )
+}
+
+interval_tails <- function(level) {
+  check_number(level, min = 0, max = 1)
+  c(1 - level, 1 + level) / 2
+}
+
+percent_labels <- function(probs, suffix) {
+  paste0(signif(100 * probs, 6), suffix, recycle0 = TRUE)
+}
+
+match_parameters <- function(chosen, available, arg) {
+  index <- match(chosen, if (is.numeric(chosen)) seq_along(available) else available)
+  if (length(index) == 0 || anyNA(index)) {
+    abort_sanov(c(
+      "{.arg {arg}} must name parameters of the fit, not {.code {deparse1(chosen)}}.",
+      i = if (length(available) > 0) "Choose from {.val {available}}." else "None can be chosen."
+    ))
+  }
+  available[index]
+}

@@ -1,0 +1,172 @@
+#' Summarise a fit
+#'
+#' Gives the posterior mean, standard deviation, median and credible interval of each numeric
+#' parameter, and the probability of each label. Printing a fit prints its summary.
+#'
+#' @section Notes:
+#' Under the estimates, a note says when:
+#' * **the model misfits**: `2 n min D` is beyond the 0.999 quantile of chi-squared on the number of
+#'   facts known, after allowing for sparse cells and for the gaps in the grid. The reading is
+#'   conservative, so the absence of a note does not show that the model is right;
+#' * **the samples disagree**: by the same standard, a list of sketches fits better with a parameter
+#'   value for each sample;
+#' * **mass reaches an edge of the grid**, which may then be cutting the posterior off;
+#' * **mass sits on one grid point**, so that the grid is too coarse to show the spread;
+#' * **the data say nothing** about a parameter.
+#'
+#' @param object,x A fit from [sanov()].
+#' @param derive `NULL`, or a vectorised function of some or all of the parameters, by name. It
+#'   returns a numeric or logical vector, or a named list, data frame or matrix of several. Each is
+#'   summarised like a parameter; the mean of a logical is its posterior probability.
+#' @inheritParams coef.sanov_fit
+#' @param digits A whole number: the fewest significant digits to print.
+#' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
+#'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for each
+#'   label-valued parameter), `divergence` (the least on the grid), `n` (the size of each sample),
+#'   `disagree` (`NA` for one sample) and `notes`.
+#' @examples
+#' model <- model_lognormal(
+#'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
+#' )
+#' fit <- sanov(model, reported_counts(c(12, 31, 27, 10), breaks = c(0, 5.5, 10.5, 20.5, Inf)))
+#' summary(fit, derive = function(meanlog, sdlog) list(mean = exp(meanlog + sdlog^2 / 2)))
+#' @export
+summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
+  check_dots_empty(...)
+  tails <- interval_tails(level)
+  # A derived quantity need not exist where the posterior is zero.
+  held <- object$posterior > 0
+  grid <- object$grid[held, , drop = FALSE]
+  columns <- c(grid[numeric_parameters(grid)], derived_columns(derive, object$model, grid))
+  labels <- object$grid[setdiff(names(grid), numeric_parameters(grid))]
+
+  summary <- list(
+    estimates = estimate_table(columns, object$posterior[held], tails),
+    labels = lapply(labels, function(column) {
+      posterior <- marginal(column, object$posterior)
+      stats::setNames(posterior$weight, posterior$value)
+    }),
+    divergence = min(object$divergence),
+    n = object$samples$n,
+    disagree = samples_disagree(object),
+    notes = fit_notes(object),
+    model = object$model$name,
+    order = object$model$order,
+    values = nrow(object$grid),
+    correction = object$correction,
+    level = level
+  )
+  structure(summary, class = "summary.sanov_fit")
+}
+
+#' @rdname summary.sanov_fit
+#' @export
+print.sanov_fit <- function(x, digits = 3, ...) {
+  print(summary(x), digits = digits)
+  invisible(x)
+}
+
+#' @export
+print.summary.sanov_fit <- function(x, digits = 3, ...) {
+  check_number(digits, min = 1, max = 15, whole = TRUE)
+  writeLines(summary_header(x, digits))
+  if (nrow(x$estimates) > 0) {
+    writeLines("")
+    print(format_estimates(x$estimates, x$level, digits), quote = FALSE, right = TRUE)
+  }
+  for (name in names(x$labels)) {
+    likeliest <- utils::head(sort(x$labels[[name]], decreasing = TRUE), 10)
+    others <- length(x$labels[[name]]) - length(likeliest)
+    left_out <- if (others > 0) sprintf(" (%d less likely values not shown)", others)
+    writeLines(c("", paste0("Posterior probability of ", name, left_out, ":")))
+    print(round(likeliest, digits))
+  }
+  if (nrow(x$estimates) == 0 && length(x$labels) == 0) {
+    writeLines(c("", "The model has no free parameter."))
+  }
+  if (length(x$notes) > 0) {
+    writeLines(c("", strwrap(paste("!", x$notes), exdent = 2)))
+  }
+  invisible(x)
+}
+
+summary_header <- function(x, digits) {
+  count <- function(n, noun) {
+    paste0(format_count(n), " ", noun, if (n != 1) "s")
+  }
+  data <- count(sum(x$n), if (x$order == 0) "observation" else "transition")
+  if (length(x$n) > 1) {
+    data <- paste(data, "in", length(x$n), "samples that share one parameter value")
+  }
+  c(
+    paste0(
+      "<sanov_fit> posterior on ", count(x$values, "parameter value"),
+      if (x$correction == "none") ", uncorrected"
+    ),
+    paste("Model:", x$model),
+    paste("Data: ", data),
+    if (isFALSE(x$disagree)) "       no sign that the samples disagree",
+    paste("Least divergence:", format(x$divergence, digits = digits))
+  )
+}
+
+# Each row gets enough digits to show its own spread, however large its mean.
+format_estimates <- function(estimates, level, digits) {
+  values <- as.matrix(estimates[-1])
+  text <- t(apply(values, 1, function(row) {
+    size <- max(abs(row))
+    spread <- max(row[["sd"]], size * 1e-12)
+    if (size == 0) {
+      return(format(row))
+    }
+    rounded <- round(row, digits - 1 - floor(log10(spread)))
+    format(rounded, digits = 15, trim = TRUE, scientific = size < 1e-4 || size > 1e15)
+  }))
+  tails <- percent_labels(interval_tails(level), "%")
+  dimnames(text) <- list(estimates$parameter, c("mean", "sd", "median", tails))
+  text
+}
+
+estimate_table <- function(columns, weight, tails) {
+  mean <- vapply(columns, posterior_mean, 0, weight = weight)
+  variance <- vapply(seq_along(columns), function(j) sum(weight * (columns[[j]] - mean[j])^2), 0)
+  quantiles <- quantile_table(columns, weight, c(0.5, tails), c("median", "lower", "upper"))
+  data.frame(
+    parameter = as.character(names(columns)), mean = mean, sd = sqrt(variance), quantiles,
+    row.names = NULL
+  )
+}
+
+derived_columns <- function(derive, model, grid) {
+  if (is.null(derive)) {
+    return(list())
+  }
+  check_function(derive)
+  result <- evaluate_at_parameters(derive, model, grid, "derive")
+  columns <- if (is.matrix(result)) asplit(result, 2) else result
+  if (!is.list(columns)) {
+    columns <- list(columns)
+  }
+  unnamed <- rlang::names2(columns) == ""
+  names(columns)[unnamed] <- paste0("derived", if (length(columns) > 1) which(unnamed))
+  Map(check_derived, columns, names(columns), list(grid))
+}
+
+check_derived <- function(column, name, grid) {
+  if (!(is.numeric(column) || is.logical(column)) || length(column) != nrow(grid)) {
+    abort_sanov(c(
+      "{.arg derive} must return a number for each of the {nrow(grid)} value{?s} that it is given.",
+      x = "{.field {name}} is {describe_value(column)}.",
+      i = "Return several quantities with {.fn list} or {.fn cbind}."
+    ))
+  }
+  bad <- which(!is.finite(column))
+  if (length(bad) > 0) {
+    abort_sanov(c(
+      "{.arg derive} must be finite wherever the posterior is positive.",
+      x = "{.field {name}} is {column[bad[1]]} for {describe_row(grid, bad[1])}.",
+      i = "Leave that value out of the grid, or give it no prior weight."
+    ))
+  }
+  as.double(column)
+}
