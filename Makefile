@@ -1,0 +1,82 @@
+# Every target installs the R packages that it lacks and writes only under build/.
+
+BUILD := $(CURDIR)/build
+VERSION := $(shell sed -n 's/^Version: *//p' DESCRIPTION)
+TARBALL := sanov_$(VERSION).tar.gz
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+NEED := MAKEFLAGS= Rscript tools/install-missing.R
+TEST_PACKAGES := testthat withr callr tibble Matrix ECOSolveR
+# Directories are listed too, so that deleting a file rebuilds the package.
+SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
+CPP_FILES := $(shell find src \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)
+
+# Puts the package built in build/$(1) first on the library path of a command.
+using = R_LIBS="$(BUILD)/$(1)$${R_LIBS:+:$$R_LIBS}"
+
+.PHONY: demo test test-wide bench lint lint-r lint-cpp check document install imports clean
+
+demo: build/library/.installed
+	$(call using,library) Rscript tools/demo.R build/demo
+
+# The newest markovchain needs a newer R than sanov does; without it, its few tests are skipped.
+test: build/library/.installed
+	$(NEED) $(TEST_PACKAGES) --optional markovchain
+	$(call using,library) Rscript tools/test.R
+
+# Runs the eight-lane kernel on processors without AVX-512.
+test-wide: build/library-wide/.installed
+	$(NEED) $(TEST_PACKAGES)
+	$(call using,library-wide) Rscript tools/test.R kernels
+
+bench: build/library/.installed
+	$(NEED) hbal ebal sampling bench Matrix callr
+	$(call using,library) Rscript bench/run.R
+
+lint: lint-r lint-cpp
+
+lint-r: build/library/.installed
+	$(NEED) lintr testthat
+	$(call using,library) Rscript tools/lint.R
+
+lint-cpp: imports
+	clang-format --dry-run --Werror $(CPP_FILES)
+	includes=$$(Rscript -e 'cat(paste("-isystem", c(R.home("include"), file.path(find.package(c("Rcpp", "RcppEigen")), "include"))))') && \
+	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -I FILE \
+	  clang-tidy --quiet --warnings-as-errors='*' FILE -- -std=c++17 -DNDEBUG -Isrc $$includes
+
+# Needs pandoc and qpdf, but neither LaTeX nor the network.
+check: imports
+	$(NEED) $(TEST_PACKAGES) knitr rmarkdown --optional markovchain
+	rm -rf build/check && mkdir -p build/check
+	cd build/check && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual "$(CURDIR)"
+	cd build/check && MAKEFLAGS=-j$(JOBS) _R_CHECK_CRAN_INCOMING_REMOTE_=false \
+	  _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false \
+	  R CMD check --as-cran --no-manual $(TARBALL)
+	! grep -E '^Status:.*(ERROR|WARNING)' build/check/sanov.Rcheck/00check.log
+
+document: imports
+	$(NEED) roxygen2 pkgload
+	Rscript -e 'Rcpp::compileAttributes()' \
+	  -e 'roxygen2::roxygenise(load_code = function(path) pkgload::load_all(path, compile = FALSE)$$env)'
+
+# The one target that writes elsewhere: into R's own library.
+install: build/$(TARBALL)
+	MAKEFLAGS=-j$(JOBS) R CMD INSTALL $<
+
+imports:
+	$(NEED) Imports LinkingTo
+
+# Compiling from a tarball means that no stale or unoptimised object in src/ is ever linked.
+build/$(TARBALL): $(SOURCES) | imports
+	mkdir -p build
+	cd build && R CMD build --no-build-vignettes --no-manual "$(CURDIR)"
+
+build/library-wide/.installed: export PKG_CPPFLAGS = -DSANOV_EMULATE_AVX512
+build/%/.installed: build/$(TARBALL)
+	mkdir -p $(@D)
+	MAKEFLAGS=-j$(JOBS) R CMD INSTALL --library=$(@D) $<
+	touch $@
+
+clean:
+	rm -rf build
