@@ -1,0 +1,22 @@
+// A primal-dual interior-point method: slow, but it needs no start, and neither probabilities of
+// exp(-1e6) nor classes of states that hardly meet slow it further.
+#ifndef SANOV_CORE_BARRIER_H
+#define SANOV_CORE_BARRIER_H
+
+#include "frame.h"
+#include "parallel.h"
+
+namespace sanov {
+
+struct BarrierResult {
+  Status status;  // Optimal only if a feasible type and the dual bound agree.
+  double divergence;
+  Vector point;  // As in FlowSystem, in the frame as it is left.
+  Vector mass;   // Padded.
+};
+
+BarrierResult solve_by_barrier(Frame& frame, const Vector& log_p, Monitor& monitor);
+
+}  // namespace sanov
+
+#endif

@@ -1,0 +1,94 @@
+#include "frame.h"
+
+#include <Eigen/Cholesky>
+
+#include <cmath>
+
+namespace sanov {
+
+Frame::Frame(const Face& face)
+    : face_(face),
+      mixing_(Matrix::Identity(face.width(), face.width())),
+      features_(face.features.rows(), face.width() + 1),
+      lower_(face.width()),
+      upper_(face.width()),
+      reach_(face.width()) {
+  for (Index j = 1; j < width(); ++j) mixing_(j, j) = 1 / face.columns[j].spread;
+  apply_mixing();
+}
+
+// Always from the face's own features, so that no earlier frame's rounding is kept.
+void Frame::apply_mixing() {
+  for (Index j = 0; j < width(); ++j) {
+    features_.col(j) = mixing_(j, j) * face_.features.col(j);
+    reach_[j] = mixing_(j, j) * face_.columns[j].spread;
+    for (Index i = 1; i < j; ++i) {
+      reach_[j] += std::abs(mixing_(i, j)) * face_.columns[i].spread;
+      if (mixing_(i, j) != 0) features_.col(j) += mixing_(i, j) * face_.features.col(i);
+    }
+    lower_[j] = mixing_(j, j) * face_.columns[j].lower;
+    upper_[j] = mixing_(j, j) * face_.columns[j].upper;
+  }
+}
+
+Columns Frame::columns_with(const Vector& extra) {
+  features_.col(width()) = extra;
+  return {features_.data(), features_.rows(), width() + 1};
+}
+
+bool Frame::is_poor(const Matrix& moments) const {
+  const Index mixed = face_.equalities() - 1;
+  if (mixed == 0 || width() < 3) return false;
+  const Eigen::LLT<Matrix> factor(moments.block(1, 1, mixed, mixed));
+  if (factor.info() != Eigen::Success) return true;
+  const Index bounded = width() - 1 - mixed;
+  Vector left_over(width() - 1);
+  left_over << factor.matrixLLT().diagonal().cwiseAbs2(),
+      moments.diagonal().segment(1 + mixed, bounded) -
+          factor.matrixL()
+              .solve(moments.block(1, 1 + mixed, mixed, bounded))
+              .colwise()
+              .squaredNorm()
+              .transpose();
+  return (left_over.array() < kPoorFrame * moments.diagonal().segment(1, width() - 1).array())
+      .any();
+}
+
+// Gram-Schmidt, twice over so that it holds for nearly dependent columns.
+void Frame::whiten(const Vector& weights, Eigen::Ref<Vector> multipliers) {
+  const Vector unmixed = mixing_ * multipliers;
+  const Index equalities = face_.equalities();
+  const Vector root = (weights.head(face_.size()) / weights.head(face_.size()).sum()).cwiseSqrt();
+  Matrix columns(face_.size(), width());
+  mixing_.setIdentity();
+  for (Index j = 1; j < width(); ++j) {
+    const double spread = face_.columns[j].spread;
+    columns.col(j) = root.cwiseProduct(face_.features.col(j).head(face_.size())) / spread;
+    mixing_(j, j) = 1 / spread;
+    const double before = columns.col(j).norm();
+    for (int pass = 0; pass < 2; ++pass) {
+      for (Index i = 1; i < std::min(j, equalities); ++i) {
+        const double overlap = columns.col(i).dot(columns.col(j));
+        columns.col(j) -= overlap * columns.col(i);
+        mixing_.col(j) -= overlap * mixing_.col(i);
+      }
+    }
+    // The floor stops a column that these weights cannot see from being blown up.
+    const double norm = std::hypot(columns.col(j).norm(), kDependent * before + 1e-60);
+    columns.col(j) /= norm;
+    mixing_.col(j) /= norm;
+  }
+  apply_mixing();
+  multipliers = mixing_.triangularView<Eigen::Upper>().solve(unmixed);
+  ++version_;
+}
+
+double Frame::support(const Eigen::Ref<const Vector>& multipliers) const {
+  double sum = 0;
+  for (Index j = 1; j < width(); ++j) {
+    if (multipliers[j] != 0) sum += multipliers[j] * (multipliers[j] > 0 ? lower_[j] : upper_[j]);
+  }
+  return sum;
+}
+
+}  // namespace sanov

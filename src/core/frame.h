@@ -1,0 +1,61 @@
+// The coordinates in which a solver works: a face's features, mixed so that they are about
+// uncorrelated where the mass lies. Newton's steps do not depend on them, but its rounding does.
+#ifndef SANOV_CORE_FRAME_H
+#define SANOV_CORE_FRAME_H
+
+#include "face.h"
+#include "kernel.h"
+
+namespace sanov {
+
+// A correlation this close to one, as a share of variance left over, calls for a new frame.
+constexpr double kPoorFrame = 1e-6;
+
+class Frame {
+ public:
+  explicit Frame(const Face& face);
+
+  const Face& face() const { return face_; }
+  Index width() const { return face_.width(); }
+  auto features() const { return features_.leftCols(width()); }
+  Columns columns() const { return {features_.data(), features_.rows(), width()}; }
+
+  // The columns and one more, to get its covariance with them in the same pass.
+  Columns columns_with(const Vector& extra);
+
+  // features() is the face's features times this. It is upper triangular, leaves column 0 alone
+  // and adds only equalities to any column, so that bounds stay bounds.
+  const Matrix& mixing() const { return mixing_; }
+  const Vector& lower() const { return lower_; }
+  const Vector& upper() const { return upper_; }
+
+  // At least the largest size of each column.
+  const Vector& reach() const { return reach_; }
+
+  // Counts the changes of frame, for those who hold anything in its coordinates.
+  Index version() const { return version_; }
+
+  // Whether second moments of features() call for a new frame.
+  bool is_poor(const Matrix& moments) const;
+
+  // Fits the frame to these weights on the cells, and converts `multipliers` to it.
+  void whiten(const Vector& weights, Eigen::Ref<Vector> multipliers);
+
+  // The least of multipliers . mean over the means allowed, column 0 apart.
+  double support(const Eigen::Ref<const Vector>& multipliers) const;
+
+ private:
+  void apply_mixing();
+
+  const Face& face_;
+  Matrix mixing_;
+  Matrix features_;
+  Vector lower_;
+  Vector upper_;
+  Vector reach_;
+  Index version_ = 0;
+};
+
+}  // namespace sanov
+
+#endif

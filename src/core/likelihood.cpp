@@ -1,0 +1,130 @@
+#include "likelihood.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "remote.h"
+
+namespace sanov {
+namespace {
+
+// Each level of settling doubles the number of solves.
+constexpr int kDeepestSettling = 4;
+
+Outcome solve(Projector& projector, const Vector& log_p, bool turning) {
+  const Status status = projector.solve(log_p, turning);
+  return {status, is_solved(status) ? projector.divergence() : kInfinity};
+}
+
+// The likelihood of `part`, as a log term on top of `whole`'s divergence.
+double relative_to(const Outcome& whole, const Outcome& part, double n) {
+  return part.log_term - n * std::max(part.divergence - whole.divergence, 0.0);
+}
+
+// The log chance that the minimising chain is in the finishing state when it stops. Several
+// sequences give their average: the sum would be right only if all of them were long.
+double finishing_term(const Problem& problem, const Vector& mass) {
+  const Vector& finishes = problem.ends.finishes;
+  Vector visits = problem.ends.starts;
+  for (Index cell = 0; cell < mass.size(); ++cell)
+    visits[problem.network.to[cell]] += problem.n * mass[cell];
+  const auto log_share = (visits.cwiseMax(finishes).array() / visits.sum()).log();
+  return (finishes.array() > 0).select(finishes.array() * log_share, 0).sum() / finishes.sum();
+}
+
+void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int depth,
+             Outcome& outcome);
+
+Outcome solve_afresh(const Problem& problem, const Atlas& like, const Vector& log_p, int depth) {
+  const Atlas atlas(problem, like.settings(), log_p, like.monitor());
+  Projector projector(atlas);
+  Outcome outcome = solve(projector, log_p, true);
+  if (std::isfinite(outcome.divergence)) correct(atlas, projector, log_p, depth, outcome);
+  return outcome;
+}
+
+// A path either never enters the remote states or enters them at least once. The convex minimum
+// can do neither, by entering a millionth of a time, so add up the two cases.
+void settle(const Atlas& atlas, const Vector& log_p, const Mask& remote, int depth,
+            Outcome& outcome) {
+  const Problem& problem = atlas.problem();
+  const Index size = problem.h.cols();
+  Vector avoiding = log_p;
+  Matrix h(problem.h.rows(), size + 1);
+  h.leftCols(size) = problem.h;
+  problem.network.for_each_cell([&](Index cell, Index, Index from, Index to) {
+    h(cell, size) = remote[from] == 0 && remote[to] != 0 ? 1 : 0;
+    if (remote[from] != 0 || remote[to] != 0) avoiding[cell] = -kInfinity;
+  });
+  Vector lower(size + 1);
+  Vector upper(size + 1);
+  lower << problem.lower, 1 / problem.n;
+  upper << problem.upper, kInfinity;
+  const Problem entering(problem.network, MatrixView(h.data(), h.rows(), h.cols()), lower, upper,
+                         problem.n, problem.ends);
+
+  const Outcome never = solve_afresh(problem, atlas, avoiding, depth + 1);
+  const Outcome ever = solve_afresh(entering, atlas, log_p, depth + 1);
+  if (never.status == Status::kUnverified || ever.status == Status::kUnverified) {
+    outcome.status = Status::kUnverified;
+  }
+  const Eigen::Vector2d cases(relative_to(outcome, never, problem.n),
+                              relative_to(outcome, ever, problem.n));
+  outcome.log_term = std::min(kernel().log_sum_exp(cases.data(), 2), 0.0);
+}
+
+void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int depth,
+             Outcome& outcome) {
+  const Problem& problem = atlas.problem();
+  outcome.log_term = projector.saddlepoint_term();
+  if (!problem.is_chain() || !problem.knows_ends()) return;
+  const Vector mass = projector.mass();
+  outcome.log_term += finishing_term(problem, mass);
+  const Mask remote = depth < kDeepestSettling ? remote_states(problem, mass) : Mask();
+  if (remote.empty()) return;
+  if (atlas.settings().settle) {
+    settle(atlas, log_p, remote, depth, outcome);
+  } else {
+    outcome.doubtful = true;
+  }
+}
+
+}  // namespace
+
+// Whether any possible cell lies on no route from a start to a finish.
+bool Likelihood::find_routes(const Vector& log_p) {
+  const Problem& problem = atlas_.problem();
+  Mask possible = possible_cells(log_p, problem.observed_cells());
+  if (possible != possible_) {
+    possible_ = std::move(possible);
+    const Indices cells = which(possible_);
+    const Mask used =
+        on_routes(problem.network.subset(cells), problem.ends.starts, problem.ends.finishes);
+    off_route_.clear();
+    for (Index i = 0; i < length(cells); ++i) {
+      if (used[i] == 0) off_route_.push_back(cells[i]);
+    }
+  }
+  return !off_route_.empty();
+}
+
+Outcome Likelihood::operator()(const Vector& log_p, bool turning) {
+  const Problem& problem = atlas_.problem();
+  const Settings& settings = atlas_.settings();
+  Outcome outcome = solve(plain_, log_p, turning);
+  if (!std::isfinite(outcome.divergence)) return outcome;
+  if (!settings.routes || !problem.knows_ends() || !find_routes(log_p)) {
+    if (settings.saddlepoint) correct(atlas_, plain_, log_p, 0, outcome);
+    return outcome;
+  }
+  routed_log_p_ = log_p;
+  for (const Index cell : off_route_) routed_log_p_[cell] = -kInfinity;
+  Outcome routed = solve(routed_, routed_log_p_, turning);
+  if (settings.saddlepoint && std::isfinite(routed.divergence))
+    correct(atlas_, routed_, routed_log_p_, 0, routed);
+  if (routed.status == Status::kUnverified) return routed;
+  return {outcome.status, outcome.divergence, relative_to(outcome, routed, problem.n),
+          routed.doubtful};
+}
+
+}  // namespace sanov

@@ -1,0 +1,36 @@
+// The likelihood of a sketch at one parameter value: exp(-n * divergence + log_term).
+#ifndef SANOV_CORE_LIKELIHOOD_H
+#define SANOV_CORE_LIKELIHOOD_H
+
+#include "projector.h"
+
+namespace sanov {
+
+struct Outcome {
+  Status status;
+  double divergence = kInfinity;
+  double log_term = 0;
+  bool doubtful = false;  // The log term needs Settings::settle.
+};
+
+class Likelihood {
+ public:
+  explicit Likelihood(const Atlas& atlas) : atlas_(atlas), plain_(atlas), routed_(atlas) {}
+
+  // `log_p` as for Projector::solve().
+  Outcome operator()(const Vector& log_p, bool turning);
+
+ private:
+  bool find_routes(const Vector& log_p);
+
+  const Atlas& atlas_;
+  Projector plain_;
+  Projector routed_;
+  Mask possible_;
+  Indices off_route_;
+  Vector routed_log_p_;
+};
+
+}  // namespace sanov
+
+#endif

@@ -1,0 +1,179 @@
+#include "node_block.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/SparseCholesky>
+
+#include "kernel.h"
+
+namespace sanov {
+namespace {
+
+class DenseBlock : public NodeBlock {
+ public:
+  explicit DenseBlock(const Face& face)
+      : NodeBlock(face),
+        rows_(padded(network_.rows()), network_.nodes),
+        coupling_(Vector::Zero(rows_.rows())),
+        matrix_(network_.nodes, network_.nodes) {}
+
+  bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) override {
+    rows_.setZero();
+    for (Index row = 0; row < network_.rows(); ++row) {
+      for (Index cell = network_.row_start[row]; cell < network_.row_start[row + 1]; ++cell) {
+        rows_(row, network_.to[cell]) = -weights[cell];
+      }
+      rows_(row, network_.from[row]) = 0;
+    }
+    const Vector leaving = -rows_.rowwise().sum();
+    const Vector arriving = -(rows_.topRows(network_.rows()).transpose() * scale);
+    for (Index row = 0; row < network_.rows(); ++row) rows_(row, network_.from[row]) = leaving[row];
+
+    coupling_.head(network_.rows()) = coupling;
+    kernel().gram({rows_.data(), rows_.rows(), rows_.cols()}, coupling_.data(), matrix_.data());
+    Vector diagonal = matrix_.diagonal() + arriving;
+    for (Index row = 0; row < network_.rows(); ++row) {
+      const Index from = network_.from[row];
+      const Index later = network_.nodes - from - 1;
+      diagonal[from] += scale[row] * leaving[row];
+      matrix_.row(from).head(from) += scale[row] * rows_.row(row).head(from);
+      matrix_.col(from).tail(later) += scale[row] * rows_.row(row).tail(later).transpose();
+    }
+    return factor_firmly(diagonal, [&](const Vector& firm) {
+      matrix_.diagonal() = firm;
+      return factor_.compute(matrix_).info() == Eigen::Success;
+    });
+  }
+
+  Matrix row_balances(const Matrix& by_row) const override {
+    return rows_.topRows(network_.rows()).transpose().lazyProduct(by_row);
+  }
+
+  void solve_lower(Matrix& right) const override {
+    for (Index j = 0; j < right.cols(); ++j) factor_.matrixL().solveInPlace(right.col(j));
+  }
+
+  Vector solve_upper(const Vector& right) const override { return factor_.matrixU().solve(right); }
+
+ private:
+  Matrix rows_;  // Each row's balances.
+  Vector coupling_;
+  Matrix matrix_;
+  Eigen::LLT<Matrix> factor_;
+};
+
+class SparseBlock : public NodeBlock {
+ public:
+  explicit SparseBlock(const Face& face) : NodeBlock(face) {
+    // The matrix is terms * diag * terms', with a term for each row, each cell and each node. The
+    // nodes' terms have no weight: they only keep the diagonal in the pattern.
+    std::vector<Eigen::Triplet<double>> entries;
+    const auto add = [&](Index node, Index term, double value) {
+      entries.emplace_back(static_cast<int>(node), static_cast<int>(term), value);
+    };
+    network_.for_each_cell([&](Index cell, Index row, Index from, Index to) {
+      for (const Index term : {row, network_.rows() + cell}) {
+        add(from, term, 1);
+        add(to, term, -1);
+      }
+    });
+    const Index used = network_.rows() + network_.cells();
+    for (Index node = 0; node < network_.nodes; ++node) add(node, used + node, 1);
+    terms_.resize(network_.nodes, used + network_.nodes);
+    terms_.setFromTriplets(entries.begin(), entries.end());
+    term_weights_.setZero(terms_.cols());
+    factor_.analyzePattern(product());
+  }
+
+  bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) override {
+    terms_.coeffs().head(terms_.outerIndexPtr()[network_.rows()]).setZero();
+    network_.for_each_cell([&](Index cell, Index row, Index from, Index to) {
+      if (from == to) return;
+      terms_.coeffRef(from, row) += weights[cell];
+      terms_.coeffRef(to, row) -= weights[cell];
+      term_weights_[network_.rows() + cell] = scale[row] * weights[cell];
+    });
+    term_weights_.head(network_.rows()) = coupling;
+    Sparse matrix = product();
+    return factor_firmly(matrix.diagonal(), [&](const Vector& firm) {
+      matrix.diagonal() = firm;
+      factor_.factorize(matrix);
+      return factor_.info() == Eigen::Success;
+    });
+  }
+
+  Matrix row_balances(const Matrix& by_row) const override {
+    return terms_.leftCols(network_.rows()) * by_row;
+  }
+
+  void solve_lower(Matrix& right) const override {
+    right = factor_.permutationP() * right;
+    factor_.matrixL().solveInPlace(right);
+  }
+
+  Vector solve_upper(const Vector& right) const override {
+    return factor_.permutationPinv() * factor_.matrixU().solve(right);
+  }
+
+ private:
+  using Sparse = Eigen::SparseMatrix<double>;
+
+  Sparse product() const {
+    return terms_ * Sparse(term_weights_.asDiagonal() * terms_.transpose());
+  }
+
+  Sparse terms_;
+  Vector term_weights_;
+  Eigen::SimplicialLLT<Sparse> factor_;
+};
+
+}  // namespace
+
+NodeBlock::NodeBlock(const Face& face) : network_(face.network), root_(face.forest.root) {}
+
+void NodeBlock::add_differences(const double* potentials, double* by_cell) const {
+  for (Index row = 0; row < network_.rows(); ++row) {
+    const double here = potentials[network_.from[row]];
+    const Index end = network_.row_start[row + 1];
+    for (Index cell = network_.row_start[row]; cell < end; ++cell) {
+      by_cell[cell] += here - potentials[network_.to[cell]];
+    }
+  }
+}
+
+// Loops are skipped, because they would cancel the digits of a state that is seldom left.
+void NodeBlock::add_balances(const double* by_cell, double* by_node) const {
+  for (Index row = 0; row < network_.rows(); ++row) {
+    const Index from = network_.from[row];
+    const Index end = network_.row_start[row + 1];
+    double leaving = 0;
+    for (Index cell = network_.row_start[row]; cell < end; ++cell) {
+      if (network_.to[cell] == from) continue;
+      leaving += by_cell[cell];
+      by_node[network_.to[cell]] -= by_cell[cell];
+    }
+    by_node[from] += leaving;
+  }
+}
+
+// Holds the busiest node of each part still.
+void NodeBlock::anchor(Vector& diagonal) const {
+  Indices busiest = root_;
+  for (Index node = 0; node < diagonal.size(); ++node) {
+    Index& best = busiest[root_[node]];
+    if (diagonal[node] > diagonal[best]) best = node;
+  }
+  for (Index node = 0; node < diagonal.size(); ++node) {
+    if (busiest[root_[node]] == node) diagonal[node] *= 2;
+    if (!(diagonal[node] > 0)) diagonal[node] = 1;
+  }
+}
+
+std::unique_ptr<NodeBlock> make_node_block(const Face& face) {
+  const Network& network = face.network;
+  if (network.nodes <= 64 || 10 * network.cells() > network.nodes * network.nodes) {
+    return std::make_unique<DenseBlock>(face);
+  }
+  return std::make_unique<SparseBlock>(face);
+}
+
+}  // namespace sanov

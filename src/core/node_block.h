@@ -1,0 +1,57 @@
+// The nodes' part of a FlowSystem, held dense or sparse so that its cost follows the non-zeros.
+#ifndef SANOV_CORE_NODE_BLOCK_H
+#define SANOV_CORE_NODE_BLOCK_H
+
+#include <memory>
+
+#include "face.h"
+
+namespace sanov {
+
+class NodeBlock {
+ public:
+  explicit NodeBlock(const Face& face);
+  NodeBlock(const NodeBlock&) = delete;
+  NodeBlock& operator=(const NodeBlock&) = delete;
+  virtual ~NodeBlock() = default;
+
+  // Adds potential[from] - potential[to] to each cell.
+  void add_differences(const double* potentials, double* by_cell) const;
+
+  // Adds each node's outflow less its inflow.
+  void add_balances(const double* by_cell, double* by_node) const;
+
+  // Factors this block of FlowSystem::factor()'s matrix as L L'.
+  virtual bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) = 0;
+
+  // The balances of the flows weights * by_row, for each column of `by_row`.
+  virtual Matrix row_balances(const Matrix& by_row) const = 0;
+
+  virtual void solve_lower(Matrix& right) const = 0;
+  virtual Vector solve_upper(const Vector& right) const = 0;
+
+ protected:
+  // Potentials are fixed only up to a constant on each connected part, and flows that differ by
+  // many orders leave more directions all but free. Firms the diagonal until factor() succeeds.
+  template <typename Factor>
+  bool factor_firmly(Vector diagonal, Factor factor) const {
+    anchor(diagonal);
+    for (const double ridge : {1e-15, 1e-13, 1e-10, 1e-6}) {
+      if (factor(diagonal * (1 + ridge))) return true;
+    }
+    return false;
+  }
+
+  const Network& network_;
+
+ private:
+  void anchor(Vector& diagonal) const;
+
+  const Indices& root_;
+};
+
+std::unique_ptr<NodeBlock> make_node_block(const Face& face);
+
+}  // namespace sanov
+
+#endif

@@ -1,0 +1,35 @@
+#include "problem.h"
+
+#include <utility>
+
+namespace sanov {
+
+Problem::Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n,
+                 Ends ends)
+    : network(std::move(cells)),
+      supply(Vector::Zero(network.nodes)),
+      h(h),
+      lower(std::move(lower)),
+      upper(std::move(upper)),
+      n(n),
+      ends(std::move(ends)) {
+  if (knows_ends()) {
+    supply = (this->ends.starts - this->ends.finishes) / n;
+  } else if (this->ends.net.size() > 0) {
+    supply = this->ends.net;
+  } else if (this->ends.unknown > 0) {
+    const Index states = network.nodes;
+    const Index source = states;
+    const Index sink = states + 1;
+    network.nodes += 2;
+    for (Index state = 0; state < states; ++state) {
+      network.add_row(source, {state});
+      network.add_row(state, {sink});
+    }
+    supply = Vector::Zero(network.nodes);
+    supply[source] = this->ends.unknown / n;
+    supply[sink] = -supply[source];
+  }
+}
+
+}  // namespace sanov

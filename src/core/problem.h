@@ -1,0 +1,38 @@
+// The set of types that agree with what is known: (6) and (16), with the flow through each state.
+#ifndef SANOV_CORE_PROBLEM_H
+#define SANOV_CORE_PROBLEM_H
+
+#include "network.h"
+
+namespace sanov {
+
+// What is known of where a chain's sequences start and finish. At most one form is filled in.
+struct Ends {
+  Vector starts;  // Counts by state, with `finishes`.
+  Vector finishes;
+  Vector net;          // (starts - finishes) / n alone.
+  double unknown = 0;  // This many sequences, which may start and finish anywhere.
+};
+
+struct Problem {
+  // `h` has a row for each of the model's cells, and must outlive the problem.
+  Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n, Ends ends);
+
+  // The model's cells come first. Unknown ends add a node that supplies every state and one that
+  // drains every state, by cells that are no observations and cost nothing.
+  Network network;
+  Vector supply;  // Outflow minus inflow, by node.
+  MatrixView h;
+  Vector lower;
+  Vector upper;
+  double n;
+  Ends ends;
+
+  Index observed_cells() const { return h.rows(); }
+  bool is_chain() const { return network.nodes > 1; }
+  bool knows_ends() const { return ends.starts.size() > 0; }
+};
+
+}  // namespace sanov
+
+#endif

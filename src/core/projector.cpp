@@ -1,0 +1,104 @@
+#include "projector.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sanov {
+namespace {
+
+bool same_columns(const Face& a, const Face& b) {
+  return std::equal(a.columns.begin(), a.columns.end(), b.columns.begin(), b.columns.end(),
+                    [](const Column& x, const Column& y) {
+                      return x.component == y.component && x.is_equality() && y.is_equality();
+                    });
+}
+
+}  // namespace
+
+Mask possible_cells(const Vector& log_p, Index cells) {
+  Mask possible(cells);
+  for (Index i = 0; i < cells; ++i) possible[i] = static_cast<std::uint8_t>(log_p[i] > -kInfinity);
+  return possible;
+}
+
+Atlas::Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
+             Monitor& monitor)
+    : problem_(problem), settings_(settings), monitor_(monitor) {
+  if (settings.saddlepoint) complete_ = geometry(Mask(problem.observed_cells(), 1));
+  typical_ = geometry(possible_cells(typical_log_p, problem.observed_cells()));
+}
+
+std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
+  for (const auto* known : {&complete_, &typical_}) {
+    if (*known && (*known)->possible == possible) return *known;
+  }
+  auto made =
+      std::make_shared<Geometry>(Geometry{possible, find_face(problem_, possible, monitor_), {}});
+  if (settings_.saddlepoint && made->face.status != Status::kInfeasible) {
+    // Values with different zeros must be measured by the same cell wherever they can be.
+    const bool shared = complete_ && complete_->face.status != Status::kInfeasible &&
+                        same_columns(complete_->face, made->face);
+    made->resolution = shared ? complete_->resolution : resolution_of(made->face, problem_.n);
+  }
+  return made;
+}
+
+void Projector::match_zeros(const Vector& log_p) {
+  const Problem& problem = atlas_.problem();
+  // A sum is the quickest way to look for -Inf.
+  const bool has_zeros = !std::isfinite(log_p.head(problem.observed_cells()).sum());
+  if (geometry_ && !has_zeros && !has_zeros_) return;
+  has_zeros_ = has_zeros;
+  const Mask possible = possible_cells(log_p, problem.observed_cells());
+  if (geometry_ && geometry_->possible == possible) return;
+
+  solver_.reset();
+  geometry_ = atlas_.geometry(possible);
+  const Face& face = geometry_->face;
+  if (face.status == Status::kInfeasible) return;
+  const auto make_solver = problem.is_chain() ? chain_solver : independent_solver;
+  solver_ = make_solver(face, atlas_.settings().tolerance, atlas_.monitor());
+  saddlepoint_.emplace(geometry_->resolution, problem.n);
+}
+
+Status Projector::solve(const Vector& log_p, bool turning) {
+  match_zeros(log_p);
+  const Face& face = geometry_->face;
+  if (face.status == Status::kInfeasible) return face.status;
+  const Index observed = atlas_.problem().observed_cells();
+  const bool whole = face.size() == observed && face.cells.back() == observed - 1;
+  if (!whole) {
+    on_face_.setConstant(padded(face.size()), -kInfinity);
+    for (Index i = 0; i < face.size(); ++i) {
+      on_face_[i] = face.cells[i] < observed ? log_p[face.cells[i]] : 0;
+    }
+  }
+  const Status status = solver_->solve(whole ? log_p : on_face_, turning);
+  return status == Status::kOptimal ? face.status : status;
+}
+
+double Projector::divergence() const { return std::max(solver_->divergence(), 0.0); }
+
+double Projector::saddlepoint_term() {
+  return saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+}
+
+Vector Projector::mass() {
+  const Indices& cells = geometry_->face.cells;
+  const Vector on_face = solver_->mass();
+  Vector result = Vector::Zero(atlas_.problem().observed_cells());
+  for (Index i = 0; i < length(cells) && cells[i] < result.size(); ++i)
+    result[cells[i]] = on_face[i];
+  return result;
+}
+
+Vector Projector::multipliers() const {
+  const Face& face = geometry_->face;
+  const Vector unmixed = solver_->frame().mixing() * solver_->multipliers();
+  Vector result = Vector::Zero(face.infinite_multipliers.size());
+  for (Index j = 1; j < face.width(); ++j) result[face.columns[j].component] = unmixed[j];
+  return (face.infinite_multipliers.array() == 0)
+      .select(result, face.infinite_multipliers * kInfinity);
+}
+
+}  // namespace sanov

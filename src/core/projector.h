@@ -1,0 +1,75 @@
+// Projects one model after another onto one problem's set. The face is found anew only when the
+// model's zeros change.
+#ifndef SANOV_CORE_PROJECTOR_H
+#define SANOV_CORE_PROJECTOR_H
+
+#include <memory>
+#include <optional>
+
+#include "saddlepoint.h"
+#include "solver.h"
+
+namespace sanov {
+
+struct Settings {
+  double tolerance = 1e-8;
+  bool saddlepoint = false;
+  bool routes = false;  // Charge a chain for states that no path could use.
+  bool settle = false;  // Also for those that a path would hardly use.
+};
+
+Mask possible_cells(const Vector& log_p, Index cells);
+
+// All that follows from a problem and a pattern of zeros.
+struct Geometry {
+  Mask possible;
+  Face face;
+  Resolution resolution;
+};
+
+// The geometries that a sweep is likely to need, built before its threads start.
+class Atlas {
+ public:
+  Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
+        Monitor& monitor);
+
+  const Problem& problem() const { return problem_; }
+  const Settings& settings() const { return settings_; }
+  Monitor& monitor() const { return monitor_; }
+  std::shared_ptr<const Geometry> geometry(const Mask& possible) const;
+
+ private:
+  const Problem& problem_;
+  Settings settings_;
+  Monitor& monitor_;
+  std::shared_ptr<const Geometry> complete_;
+  std::shared_ptr<const Geometry> typical_;
+};
+
+class Projector {
+ public:
+  explicit Projector(const Atlas& atlas) : atlas_(atlas) {}
+
+  // `log_p` has the model's cells, padded with -Inf, and must stay as it is while results are read.
+  Status solve(const Vector& log_p, bool turning);
+
+  // For an optimal or boundary solution:
+  double divergence() const;
+  double saddlepoint_term();
+  Vector mass();               // By cell of the model.
+  Vector multipliers() const;  // By component.
+
+ private:
+  void match_zeros(const Vector& log_p);
+
+  const Atlas& atlas_;
+  std::shared_ptr<const Geometry> geometry_;
+  bool has_zeros_ = false;
+  std::unique_ptr<Solver> solver_;
+  std::optional<Saddlepoint> saddlepoint_;
+  Vector on_face_;
+};
+
+}  // namespace sanov
+
+#endif

@@ -1,0 +1,145 @@
+#include "saddlepoint.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "rank.h"
+
+namespace sanov {
+namespace {
+
+constexpr double kTwoPi = 6.283185307179586;
+
+// Distances this close count as tied, so that rounding does not choose between equal neighbours.
+constexpr double kTie = 1e-7;
+
+// Replaces the columns by an orthonormal basis of their span, and returns what each one kept of its
+// length. Distances between rows are then the same however the components were scaled or mixed.
+Vector orthonormalise(Matrix& columns, double negligible) {
+  Vector kept(columns.cols());
+  for (Index j = 0; j < columns.cols(); ++j) {
+    const double before = columns.col(j).stableNorm();
+    for (int pass = 0; pass < 2; ++pass) {
+      columns.col(j) -= columns.leftCols(j) * (columns.leftCols(j).transpose() * columns.col(j));
+    }
+    kept[j] = columns.col(j).stableNorm();
+    columns.col(j) *= kept[j] > negligible * before ? 1 / kept[j] : 0;
+  }
+  return kept;
+}
+
+Index first_nearest(const Vector& distances) {
+  const double nearest = distances.minCoeff();
+  if (nearest == kInfinity) return -1;
+  Index row = 0;
+  while (distances[row] > nearest * (1 + kTie)) ++row;
+  return row;
+}
+
+// How the sums change when one observation (for a chain, one cycle) takes the place of the one
+// nearest the target.
+Matrix exchanges(const Face& face, const Indices& columns) {
+  const Matrix cycles = cycle_features(face, 1).values;
+  Matrix changes(face.size(), length(columns));
+  for (Index j = 0; j < changes.cols(); ++j) changes.col(j) = cycles.col(columns[j]);
+  if (face.count_follows) return changes;
+  Matrix even = changes;
+  orthonormalise(even, kDependent);
+  const auto count = cycles.col(0).array();
+  const Index nearest = first_nearest(
+      (count != 0).select(even.rowwise().squaredNorm().array() / count.square(), kInfinity));
+  return changes - cycles.col(0) * (changes.row(nearest) / count[nearest]).eval();
+}
+
+// The shortest independent exchanges, each less its part along those before. On a lattice they
+// span one of its cells.
+Matrix smallest_steps(const Matrix& changes) {
+  Matrix even = changes;
+  orthonormalise(even, kDependent);
+  const Vector lengths = even.rowwise().squaredNorm();
+  const double floor = kRounding * kRounding * lengths.maxCoeff();
+  Matrix directions = Matrix::Zero(changes.cols(), changes.cols());
+  Matrix steps = directions;
+  Matrix left = even;
+  for (Index i = 0; i < changes.cols(); ++i) {
+    const auto is_new = left.rowwise().squaredNorm().array() > 1e-18 * lengths.array() + floor;
+    const Index row = first_nearest(is_new.select(lengths, kInfinity));
+    if (row < 0) break;
+    directions.row(i) = even.row(row);
+    steps.row(i) = changes.row(row);
+    for (Index k = 0; k < 2 * i; ++k) {
+      const auto earlier = directions.row(k % i);
+      const double overlap = directions.row(i).dot(earlier) / earlier.squaredNorm();
+      directions.row(i) -= overlap * earlier;
+      steps.row(i) -= overlap * steps.row(k % i);
+    }
+    const Vector unit = directions.row(i).normalized();
+    left.noalias() -= (left * unit).eval() * unit.transpose();
+  }
+  return steps;
+}
+
+}  // namespace
+
+Resolution resolution_of(const Face& face, double n) {
+  Resolution resolution;
+  for (Index j = 1; j < face.width(); ++j) {
+    const Column& column = face.columns[j];
+    if (column.window < 1e50 * column.spread) resolution.columns.push_back(j);
+  }
+  const Index size = length(resolution.columns);
+  if (size == 0) return resolution;
+  Matrix root = Matrix::Zero(2 * size, size);
+  root.topRows(size) = smallest_steps(exchanges(face, resolution.columns));
+  resolution.root.setZero(2 * size, face.width());
+  for (Index j = 0; j < size; ++j) {
+    const Column& column = face.columns[resolution.columns[j]];
+    root(size + j, j) = std::max(n * column.window, kRounding * root.col(j).cwiseAbs().maxCoeff());
+    resolution.root.col(resolution.columns[j]) = root.col(j);
+  }
+  resolution.log_determinant = 2 * orthonormalise(root, 0).array().log().sum();
+  return resolution;
+}
+
+double Saddlepoint::log_term(const Frame& frame, const Matrix& covariance) {
+  const Indices& columns = resolution_.columns;
+  const Index size = length(columns);
+  if (size == 0) return 0;
+  if (version_ != frame.version()) {
+    version_ = frame.version();
+    Matrix root(resolution_.root.rows(), size);
+    log_determinant_ = resolution_.log_determinant;
+    for (Index j = 0; j < size; ++j) {
+      root.col(j) = resolution_.root * frame.mixing().col(columns[j]);
+      log_determinant_ += 2 * std::log(frame.mixing()(columns[j], columns[j]));
+    }
+    cell_ = root.transpose() * root;
+    imaginary_.resize(size, size);
+  }
+  real_ = cell_;
+  for (Index j = 0; j < size; ++j) {
+    for (Index i = j; i < size; ++i) {
+      imaginary_(i, j) = kTwoPi * n_ * covariance(columns[i] - 1, columns[j] - 1);
+    }
+  }
+  // Both parts are positive semi-definite, so elimination needs no pivoting.
+  double term = log_determinant_ / 2;
+  for (Index j = 0; j < size; ++j) {
+    const double modulus =
+        std::sqrt(real_(j, j) * real_(j, j) + imaginary_(j, j) * imaginary_(j, j)) + 1e-150;
+    term -= std::log(modulus) / 2;
+    const double a = real_(j, j) / modulus / modulus;
+    const double b = -imaginary_(j, j) / modulus / modulus;
+    for (Index k = j + 1; k < size; ++k) {
+      const double c = a * real_(k, j) - b * imaginary_(k, j);
+      const double d = a * imaginary_(k, j) + b * real_(k, j);
+      for (Index i = k; i < size; ++i) {
+        real_(i, k) -= c * real_(i, j) - d * imaginary_(i, j);
+        imaginary_(i, k) -= c * imaginary_(i, j) + d * real_(i, j);
+      }
+    }
+  }
+  return std::min(term, 0.0);
+}
+
+}  // namespace sanov

@@ -1,0 +1,50 @@
+// What the solvers for independent data and for chains have in common.
+#ifndef SANOV_CORE_SOLVER_H
+#define SANOV_CORE_SOLVER_H
+
+#include <memory>
+
+#include "frame.h"
+#include "parallel.h"
+
+namespace sanov {
+
+// Minimises relative entropy over one face, for one model after another.
+class Solver {
+ public:
+  Solver(const Face& face, double tolerance, Monitor& monitor)
+      : frame_(face), tolerance_(tolerance), monitor_(monitor) {}
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  virtual ~Solver() = default;
+
+  // `log_p` is finite on the face's cells and padded with -Inf; it must stay as it is while the
+  // results are read. `turning` says not to extrapolate from earlier solutions.
+  virtual Status solve(const Vector& log_p, bool turning) = 0;
+
+  // The minimising type, by cell of the face.
+  virtual Vector mass() = 0;
+
+  double divergence() const { return divergence_; }
+  const Frame& frame() const { return frame_; }
+
+  // Both in the frame's coordinates. The covariance leaves out column 0; for a chain it is that of
+  // sqrt(n) times the mean.
+  auto multipliers() const { return point_.head(frame_.width()); }
+  const Matrix& covariance() const { return covariance_; }
+
+ protected:
+  Frame frame_;
+  double tolerance_;
+  Monitor& monitor_;
+  double divergence_ = 0;
+  Vector point_;  // The multipliers, then for a chain each node's potential.
+  Matrix covariance_;
+};
+
+std::unique_ptr<Solver> independent_solver(const Face& face, double tolerance, Monitor& monitor);
+std::unique_ptr<Solver> chain_solver(const Face& face, double tolerance, Monitor& monitor);
+
+}  // namespace sanov
+
+#endif

@@ -1,0 +1,229 @@
+// Theorem 2 by Newton's method on the dual. It starts from an extrapolated guess; failing that it
+// follows the solution from the last model to this one; failing that it takes the barrier method.
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "barrier.h"
+#include "solver.h"
+#include "step.h"
+#include "walk.h"
+
+namespace sanov {
+namespace {
+
+// When to give up on a start.
+struct Patience {
+  int passes;
+  double squared_step;
+};
+
+constexpr Patience kNearby{12, 4};
+constexpr Patience kCold{20, 100};
+constexpr Patience kUniform{100, kInfinity};
+
+class IndependentSolver : public Solver {
+ public:
+  IndependentSolver(const Face& face, double tolerance, Monitor& monitor)
+      : Solver(face, tolerance, monitor),
+        size_(face.width() - 1),
+        step_(size_),
+        trail_(face.width()),
+        moments_(face.width(), face.width()) {
+    point_.setZero(face.width());
+    covariance_.resize(size_, size_);
+  }
+
+  Status solve(const Vector& log_p, bool turning) override {
+    log_p_ = &log_p;
+    barrier_mass_.reset();
+    const Index version = frame_.version();
+    const bool warm = !trail_.empty();
+    start_ = point_;
+    if (warm) trail_.guess(point_, turning);
+    if (!newton(log_p, tolerance_, warm ? kNearby : kCold) && !follow(warm)) {
+      const Status status = from_barrier();
+      if (status != Status::kOptimal) {
+        trail_.clear();
+        point_.setZero();
+        return status;
+      }
+    }
+    trail_.record(point_, turning || frame_.version() != version);
+    last_log_p_ = log_p;
+    return Status::kOptimal;
+  }
+
+  Vector mass() override {
+    if (barrier_mass_) return *barrier_mass_;
+    // The last step is applied linearly, which meets the constraints exactly.
+    Vector before = point_;
+    before.tail(size_) -= step_.step();
+    return weights(*log_p_, before).cwiseProduct(linear_change().cwiseMax(0));
+  }
+
+ private:
+  auto mean() const { return moments_.col(0).tail(size_); }
+  auto features() const { return frame_.features().topRightCorner(frame_.face().size(), size_); }
+
+  Vector weights(const Vector& log_p, const Vector& point) const {
+    Vector result = log_p.head(frame_.face().size()) + features() * point.tail(size_);
+    const double total = kernel().exp(result.data(), result.size(), result.maxCoeff());
+    return result / total;
+  }
+
+  Vector linear_change() const {
+    return (features() * step_.step()).array() + (1 - mean().dot(step_.step()));
+  }
+
+  // The dual objective of (11), which is a lower bound on D at any point.
+  double evaluate(const Vector& log_p) {
+    const double log_total =
+        kernel().tilt(log_p.data(), frame_.columns(), point_.data(), moments_.data());
+    return frame_.support(point_) - log_total;
+  }
+
+  bool find_step(const Eigen::Ref<const Vector>& from_mean) {
+    for (Index j = 0; j < size_; ++j)
+      covariance_.col(j) = moments_.col(j + 1).tail(size_) - mean()[j] * mean();
+    return step_.solve(covariance_, from_mean, frame_.lower().tail(size_),
+                       frame_.upper().tail(size_), point_.tail(size_));
+  }
+
+  // The error that rounding leaves in the exponents.
+  double noise(double value) const {
+    double size = 1 + std::abs(value);
+    for (Index j = 1; j <= size_; ++j) size += std::abs(point_[j]) * std::sqrt(moments_(j, j));
+    return 4 * kEpsilon * size;
+  }
+
+  // A short step proves that D is near only if it leads to a feasible type, with no weight below
+  // zero. Otherwise a far cell of almost no weight may be hiding the rest of the way.
+  bool step_is_feasible(const Vector& log_p) const {
+    if (step_.step().cwiseAbs().dot(frame_.reach().tail(size_)) < 0.5) return true;
+    const Vector current = weights(log_p, point_);
+    const Vector lost = current.cwiseProduct((-linear_change()).cwiseMax(0));
+    const Matrix sizes = features().cwiseAbs().transpose();
+    return ((sizes * lost).array() <= kDependent * (sizes * current).array()).all();
+  }
+
+  void whiten(const Vector& cell_weights) {
+    const Vector unmixed_start = frame_.mixing() * start_;
+    frame_.whiten(cell_weights, point_);
+    start_ = frame_.mixing().triangularView<Eigen::Upper>().solve(unmixed_start);
+  }
+
+  bool newton(const Vector& log_p, double tolerance, Patience patience) {
+    double value = evaluate(log_p);
+    bool may_whiten = true;
+    for (int pass = 1; std::isfinite(value) && find_step(mean()); ++pass) {
+      const double squared = step_.squared_length();
+      if (squared > patience.squared_step) return false;
+      if (step_.independence() < kPoorFrame && may_whiten && frame_.is_poor(moments_)) {
+        whiten(weights(log_p, point_));
+        value = evaluate(log_p);
+        may_whiten = false;
+        continue;
+      }
+      const double rounding = noise(value);
+      const double enough =
+          std::max(tolerance, rounding / std::sqrt(std::max(step_.independence(), kPoorFrame)));
+      origin_ = point_;
+      if (squared <= enough * enough && step_is_feasible(log_p)) {
+        point_.tail(size_) += step_.step();
+        divergence_ = value + frame_.support(point_) - frame_.support(origin_) -
+                      mean().dot(step_.step()) - squared / 2;
+        return true;
+      }
+      for (double share = std::min(1.0, 4 / std::sqrt(squared));; share /= 4, ++pass) {
+        if (pass >= patience.passes) return false;
+        if (pass > 2) monitor_.checkpoint();
+        point_.tail(size_) = origin_.tail(size_) + share * step_.step();
+        const double reached = evaluate(log_p);
+        if (reached < value + 1e-4 * share * squared - rounding) continue;
+        value = reached;
+        break;
+      }
+      may_whiten = true;
+    }
+    return false;
+  }
+
+  // Moves log p in steps from a solved model to the present one, predicting each solution from the
+  // last. The prediction is exact for an exponential family, however far apart the two are.
+  bool follow(bool warm) {
+    const Index cells = frame_.face().size();
+    Vector reached = *log_p_;
+    point_ = start_;
+    if (warm) {
+      reached = last_log_p_;
+    } else {
+      reached.head(cells).setZero();
+      if (!newton(reached, 1e-3, kUniform)) return false;
+    }
+    Vector change = Vector::Zero(reached.size());
+    change.head(cells) = log_p_->head(cells) - reached.head(cells);
+    Matrix joint(size_ + 2, size_ + 2);
+    Vector extended(size_ + 2);
+    double left = 1;
+    double stride = 1;
+    for (int attempt = 0; attempt < 60; ++attempt) {
+      monitor_.checkpoint();
+      start_ = point_;
+      extended << point_, 0;
+      kernel().tilt(reached.data(), frame_.columns_with(change), extended.data(), joint.data());
+      moments_ = joint.topLeftCorner(size_ + 1, size_ + 1);
+      const Vector drift = joint.col(size_ + 1).segment(1, size_) - joint(0, size_ + 1) * mean();
+      stride = std::min(stride, left);
+      if (!find_step(mean() + stride * drift)) return false;
+      point_.tail(size_) += step_.step();
+      const bool last = stride == left;
+      const Vector next = *log_p_ - (left - stride) * change;
+      if (newton(next, last ? tolerance_ : 1e-3, kNearby)) {
+        if (last) return true;
+        reached = next;
+        left -= stride;
+        stride *= 3;
+      } else {
+        point_ = start_;
+        // From the uniform model, start at a size that Newton's method can take in its stride.
+        const bool untried = !warm && left == 1;
+        stride = std::min(stride / 5, untried ? 30 / change.cwiseAbs().maxCoeff() : 1.0);
+      }
+    }
+    return false;
+  }
+
+  Status from_barrier() {
+    const BarrierResult result = solve_by_barrier(frame_, *log_p_, monitor_);
+    start_ = point_ = result.point.head(size_ + 1);
+    if (result.status == Status::kInfeasible) return result.status;
+    if (newton(*log_p_, tolerance_, kCold)) return Status::kOptimal;
+    if (result.status != Status::kOptimal) return result.status;
+    point_ = start_;
+    divergence_ = result.divergence;
+    barrier_mass_ = result.mass.head(frame_.face().size());
+    whiten(result.mass);
+    kernel().gram(frame_.columns(), result.mass.data(), moments_.data());
+    covariance_ = moments_.bottomRightCorner(size_, size_) - mean() * mean().transpose();
+    return Status::kOptimal;
+  }
+
+  Index size_;  // The number of components.
+  BoundedStep step_;
+  Trail trail_;
+  Matrix moments_;
+  Vector origin_;  // Where the line search began.
+  Vector start_;   // The last solution, to go back to.
+  const Vector* log_p_ = nullptr;
+  Vector last_log_p_;
+  std::optional<Vector> barrier_mass_;
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> independent_solver(const Face& face, double tolerance, Monitor& monitor) {
+  return std::make_unique<IndependentSolver>(face, tolerance, monitor);
+}
+
+}  // namespace sanov

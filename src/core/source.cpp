@@ -1,0 +1,61 @@
+#include "source.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "kernel.h"
+
+namespace sanov {
+
+using ArrayMap = Eigen::Map<Eigen::ArrayXd>;
+
+Source::Source(Network network, Index values, bool normalised, Weights weights)
+    : network_(std::move(network)),
+      values_(values),
+      normalised_(normalised),
+      weights_(std::move(weights)) {}
+
+Source Source::family(const LogDensity& density, Index points, const Matrix& parameters) {
+  return {Network::independent(points), parameters.cols(), false, [=](Index value, double* out) {
+            density(parameters.col(value).data(), ArrayMap(out, points));
+          }};
+}
+
+Source Source::autoregression(const LogDensity& noise, const Vector& points,
+                              const Matrix& parameters, Network complete) {
+  return {std::move(complete), parameters.cols(), false, [=](Index value, double* out) {
+            const double coef = parameters(0, value);
+            const double mean = parameters(2, value);
+            for (Index from = 0; from < points.size(); ++from) {
+              const std::array<double, 2> step{mean + coef * (points[from] - mean),
+                                               parameters(1, value)};
+              noise(step.data(), ArrayMap(out + from * points.size(), points.size()));
+            }
+          }};
+}
+
+Source Source::table(const MatrixView& table, const Indices& columns, bool normalised,
+                     Network network) {
+  return {std::move(network), length(columns), normalised, [=](Index value, double* out) {
+            std::copy_n(table.col(columns[value]).data(), table.rows(), out);
+          }};
+}
+
+void Source::fill(Index value, double* log_p) const {
+  weights_(value, log_p);
+  if (normalised_) return;
+  for (Index row = 0; row < network_.rows(); ++row) {
+    ArrayMap cells(log_p + network_.row_start[row], network_.row_size(row));
+    double log_total = kernel().log_sum_exp(cells.data(), cells.size());
+    if (log_total == -kInfinity) continue;
+    // A large total is rounded too coarsely to leave a sum of one, so take it off in two steps.
+    if (std::abs(log_total) > 64) {
+      cells -= log_total;
+      log_total = kernel().log_sum_exp(cells.data(), cells.size());
+    }
+    cells -= log_total;
+  }
+}
+
+}  // namespace sanov

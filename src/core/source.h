@@ -1,0 +1,44 @@
+// A model on its cells: log S_theta for a batch of parameter values, one value at a time.
+#ifndef SANOV_CORE_SOURCE_H
+#define SANOV_CORE_SOURCE_H
+
+#include <functional>
+
+#include "family.h"
+#include "network.h"
+
+namespace sanov {
+
+class Source {
+ public:
+  // `parameters` has a column for each value.
+  static Source family(const LogDensity& density, Index points, const Matrix& parameters);
+
+  // `noise` takes a location and a scale; `parameters` has rows coef, scale and mean.
+  static Source autoregression(const LogDensity& noise, const Vector& points,
+                               const Matrix& parameters, Network complete);
+
+  // `table` must outlive the source.
+  static Source table(const MatrixView& table, const Indices& columns, bool normalised,
+                      Network network);
+
+  const Network& network() const { return network_; }
+  Index values() const { return values_; }
+
+  // Writes the log probability of each cell, given its row. Any thread may call it.
+  void fill(Index value, double* log_p) const;
+
+ private:
+  using Weights = std::function<void(Index value, double* log_weights)>;
+
+  Source(Network network, Index values, bool normalised, Weights weights);
+
+  Network network_;
+  Index values_;
+  bool normalised_;
+  Weights weights_;
+};
+
+}  // namespace sanov
+
+#endif

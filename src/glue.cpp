@@ -1,0 +1,80 @@
+#include "glue.h"
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace glue {
+namespace {
+
+SEXP field(const Rcpp::List& list, const char* name) {
+  const bool present = !Rf_isNull(list.names()) && list.containsElementNamed(name);
+  return present ? static_cast<SEXP>(list[name]) : R_NilValue;
+}
+
+sanov::Vector vector_or_empty(SEXP x) {
+  if (Rf_isNull(x)) return {};
+  const Rcpp::NumericVector doubles(x);
+  return vector_view(doubles);
+}
+
+sanov::Network chain(const Rcpp::List& graph) {
+  return sanov::Network::chain(Rcpp::as<int>(graph["states"]), indices(graph["from"]),
+                               indices(graph["to"]));
+}
+
+}  // namespace
+
+sanov::VectorView vector_view(SEXP x) {
+  if (TYPEOF(x) != REALSXP) throw std::invalid_argument("The core needs doubles.");
+  return {REAL_RO(x), Rf_xlength(x)};
+}
+
+sanov::MatrixView matrix_view(SEXP x) { return {vector_view(x).data(), Rf_nrows(x), Rf_ncols(x)}; }
+
+sanov::Indices indices(const Rcpp::IntegerVector& x) {
+  sanov::Indices result;
+  result.reserve(x.size());
+  for (const int index : x) result.push_back(index == NA_INTEGER ? -1 : index - 1);
+  return result;
+}
+
+Rcpp::NumericVector numeric(const sanov::Vector& x) { return {x.data(), x.data() + x.size()}; }
+
+sanov::Source source(const Rcpp::List& description) {
+  SEXP graph = field(description, "graph");
+  if (description.containsElementNamed("table")) {
+    const sanov::MatrixView table = matrix_view(description["table"]);
+    return sanov::Source::table(
+        table, indices(description["columns"]), Rcpp::as<bool>(description["normalised"]),
+        Rf_isNull(graph) ? sanov::Network::independent(table.rows()) : chain(graph));
+  }
+  const sanov::Vector points = vector_or_empty(description["x"]);
+  const sanov::Matrix parameters = matrix_view(description["theta"]).transpose();
+  const sanov::LogDensity density =
+      sanov::family_on(Rcpp::as<std::string>(description["family"]), points);
+  if (Rf_isNull(graph)) return sanov::Source::family(density, points.size(), parameters);
+  return sanov::Source::autoregression(density, points, parameters, chain(graph));
+}
+
+sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network) {
+  const Rcpp::List ends(field(constraints, "ends"));
+  return {network,
+          matrix_view(constraints["h"]),
+          vector_or_empty(constraints["lower"]),
+          vector_or_empty(constraints["upper"]),
+          vector_or_empty(field(constraints, "n")).sum(),
+          {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
+           vector_or_empty(field(ends, "net")), vector_or_empty(field(ends, "sequences")).sum()}};
+}
+
+std::function<void(sanov::Index)> poll(SEXP tick) {
+  return [tick](sanov::Index done) {
+    Rcpp::checkUserInterrupt();
+    if (Rf_isNull(tick)) return;
+    const Rcpp::Function report(tick);
+    report(static_cast<double>(done));
+  };
+}
+
+}  // namespace glue

@@ -1,0 +1,31 @@
+// Conversions from R's lists to the core's types. R has checked their contents, and keeps alive
+// whatever a view points to.
+#ifndef SANOV_GLUE_H
+#define SANOV_GLUE_H
+
+#include <Rcpp/Light>
+
+#include <functional>
+
+#include "core/problem.h"
+#include "core/source.h"
+
+namespace glue {
+
+// These throw unless `x` holds doubles, because a converted copy would not outlive its view.
+sanov::VectorView vector_view(SEXP x);
+sanov::MatrixView matrix_view(SEXP x);
+
+// From 1-based indices; NA becomes -1.
+sanov::Indices indices(const Rcpp::IntegerVector& x);
+
+Rcpp::NumericVector numeric(const sanov::Vector& x);
+sanov::Source source(const Rcpp::List& description);
+sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network);
+
+// Checks for Ctrl-C, then calls `tick` unless it is NULL.
+std::function<void(sanov::Index)> poll(SEXP tick);
+
+}  // namespace glue
+
+#endif
