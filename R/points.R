@@ -120,3 +120,12 @@ cast_points <- function(x, like) {
   cast <- if (is.logical(like)) as.logical(x) else parse_numbers(x)
   if (anyNA(cast) || (is.numeric(x) && any(cast != x))) x else cast
 }
+
+as_complete_points <- function(x, arg) {
+  x <- as_points(x, arg)
+  if (NROW(x) == 0L) {
+    abort_sanov("{.arg {arg}} is empty: give at least one value.")
+  }
+  check_complete(x, arg)
+  x
+}

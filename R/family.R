@@ -1,0 +1,77 @@
+# The model of a family that the core evaluates. The parameters are the arguments in `frame` that
+# `ranges` names, in the core's order. `poles` gives the point at which the density is infinite
+# when that parameter is below one.
+family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), poles = NULL,
+                         whole = FALSE, order = 0L, frame = parent.frame()) {
+  values <- lapply(rlang::set_names(names(ranges)), function(parameter) {
+    eval(call("check_required", as.name(parameter), parameter), frame)
+    as_parameter_values(frame[[parameter]], parameter)
+  })
+  check_ranges(values, ranges)
+  space <- complete_space(as_family_support(support, domain, whole), order)
+  source <- list(family = family, x = space$support)
+  source$graph <- space$graph
+  model <- new_model(
+    "family", name, space, as_parameters(values),
+    ranges = ranges, poles = poles, source = source
+  )
+  model$source$theta <- family_theta(model, model$grid)
+  model
+}
+
+# The range of whichever of two alternative arguments the caller was given.
+one_of <- function(ranges, frame = parent.frame()) {
+  absent <- vapply(names(ranges), function(name) eval(call("missing", as.name(name)), frame), NA)
+  if (sum(absent) != 1L) {
+    abort_sanov("Give exactly one of {.arg {names(ranges)}}, not {sum(!absent)}.")
+  }
+  ranges[!absent]
+}
+
+as_family_support <- function(support, domain, whole) {
+  support <- as_support(support)
+  if (is.logical(support)) {
+    support <- as.double(support)
+  }
+  if (!is.numeric(support)) {
+    abort_argument(support, "a numeric vector", "support", "For labels, use model_table().")
+  }
+  if (whole) {
+    check_each(support, support == round(support), "whole numbers", "support")
+  }
+  if (!any(support >= domain[[1L]] & support <= domain[[2L]])) {
+    abort_sanov(c(
+      "{.arg support} has no point that this family can take: it is {describe_support(support)}.",
+      i = "Give points between {round(domain[[1]])} and {domain[[2]]}."
+    ))
+  }
+  support
+}
+
+# Every parameter, fixed ones too, as the core takes them: a row for each row of `at`.
+family_theta <- function(model, at) {
+  values <- c(at, model$fixed)[names(model$ranges)]
+  check_ranges(values, model$ranges)
+  check_poles(values, model$poles, support_points(model))
+  family <- model$source$family
+  if (family == "gamma" && !is.null(values[["scale"]])) {
+    values <- list(shape = values$shape, rate = 1 / values$scale)
+    check_numbers(values$rate, arg = "1 / scale")
+  } else if (family == "negbinomial" && !is.null(values[["prob"]])) {
+    values <- list(size = values$size, mu = values$size * (1 - values$prob) / values$prob)
+    check_numbers(values$mu, arg = "size / prob")
+  }
+  do.call(cbind, lapply(values, rep_len, nrow(at)))
+}
+
+check_poles <- function(values, poles, support) {
+  for (name in names(poles)) {
+    if (min(values[[name]]) < 1 && poles[[name]] %in% support) {
+      abort_sanov(c(
+        "{.arg support} holds {poles[[name]]}, where the density is infinite for
+         {.arg {name}} = {min(values[[name]])}.",
+        i = "Leave that point out, for example by using the midpoints of intervals."
+      ))
+    }
+  }
+}

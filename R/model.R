@@ -1,0 +1,117 @@
+# `kind` is "family", "function" or "table", and `...` holds what that kind needs.
+new_model <- function(kind, name, space, parameters, ...) {
+  structure(
+    list(
+      kind = kind, name = name, order = space$order, space = space,
+      grid = parameters$grid, fixed = parameters$fixed, ...
+    ),
+    class = "sanov_model"
+  )
+}
+
+support_points <- function(model) {
+  model$space$support
+}
+
+# Calls `f(source, rows)` for batches of the rows of `at` (NULL: the grid), and lists the results.
+map_sources <- function(model, at, f) {
+  if (model$kind == "function") {
+    return(map_function_sources(model, if (is.null(at)) model$grid else at, f))
+  }
+  source <- model$source
+  if (model$kind == "family") {
+    if (!is.null(at)) {
+      source$theta <- family_theta(model, at)
+    }
+    list(f(source, seq_len(nrow(source$theta))))
+  } else {
+    if (!is.null(at)) {
+      source$columns <- table_columns(model, at)
+    }
+    list(f(source, seq_along(source$columns)))
+  }
+}
+
+# Log probabilities, with a row for each cell and a column for each row of `at`.
+model_log_probabilities <- function(model, at) {
+  check_size(
+    as.double(cell_count(model$space)) * nrow(if (is.null(at)) model$grid else at), 5e8,
+    "probabilities", "at", "Ask for fewer parameter values at a time."
+  )
+  do.call(cbind, map_sources(model, at, function(source, rows) core_log_table(source)))
+}
+
+model_probabilities <- function(model, at) {
+  exp(model_log_probabilities(model, at))
+}
+
+#' Methods for models
+#'
+#' `predict()` gives a model's probabilities as the plain tables that [i_projection()] and
+#' [markov_projection()] take. `as.data.frame()` gives its grid, and `print()` describes it.
+#'
+#' @param object,x A model.
+#' @param at Parameter values: a vector if one parameter is free; otherwise a named vector, a named
+#'   list (whose elements are crossed) or a data frame with a row for each value. `NULL` is the
+#'   model's grid. Values may lie off the grid, except for a [model_table()].
+#' @param row.names,optional Ignored.
+#' @param ... Must be empty for `predict()`, and is ignored otherwise.
+#' @returns For independent data, `predict()` returns a matrix with a row for each support point
+#'   and a column for each parameter value. For a chain it returns a list of `[from, to]` transition
+#'   matrices, or one matrix for one value; these are sparse if the model's were. Above order 1 they
+#'   have a row for each history and a column for each next value.
+#'
+#'   `as.data.frame()` returns a column for each free parameter. `print()` returns `x` invisibly.
+#' @examples
+#' model <- model_binomial(size = 3, prob = c(0.2, 0.5, 0.8))
+#' model
+#' as.data.frame(model)
+#' predict(model, at = c(0.5, 0.6))
+#' @name model-methods
+NULL
+
+#' @rdname model-methods
+#' @importFrom stats predict
+#' @export
+predict.sanov_model <- function(object, at = NULL, ...) {
+  check_dots_empty(...)
+  at <- resolve_at(object, at)
+  probabilities <- model_probabilities(object, at)
+  labels <- parameter_labels(at)
+  if (object$order == 0L) {
+    dimnames(probabilities) <- list(point_labels(support_points(object)), labels)
+    return(probabilities)
+  }
+  matrices <- lapply(seq_along(labels), function(j) cell_matrix(probabilities[, j], object$space))
+  if (length(matrices) == 1L) matrices[[1L]] else rlang::set_names(matrices, labels)
+}
+
+#' @rdname model-methods
+#' @export
+as.data.frame.sanov_model <- function(x, row.names = NULL, # nolint: object_name_linter.
+                                      optional = FALSE, ...) {
+  x$grid
+}
+
+#' @rdname model-methods
+#' @export
+print.sanov_model <- function(x, ...) {
+  free <- vapply(x$grid, function(values) describe_grid(unique(values)), "")
+  fixed <- vapply(x$fixed, function(value) paste("fixed at", short_labels(value)), "")
+  writeLines(c(
+    paste0("<sanov model> ", x$name, ", for ", describe_order(x$order)),
+    paste("Support:", describe_support(support_points(x))),
+    paste("Parameter values:", format_count(nrow(x$grid))),
+    paste0("  ", names(c(free, fixed)), ": ", c(free, fixed))
+  ))
+  invisible(x)
+}
+
+describe_grid <- function(values) {
+  if (is.numeric(values) && length(values) > 5L) {
+    limits <- short_labels(range(values))
+    paste(format_count(length(values)), "values from", limits[[1L]], "to", limits[[2L]])
+  } else {
+    format_values(if (is.numeric(values)) signif(values, 7L) else values)
+  }
+}

@@ -1,0 +1,145 @@
+#' Model of independent data from a log density
+#'
+#' Any distribution on a finite support. The density is renormalised on the support, so it is
+#' needed only up to a constant, which may depend on the parameters. It is evaluated for a batch of
+#' parameter values at a time, and the whole table is never held.
+#'
+#' @param log_density A function `log_density(x, <parameters by name>)`. It gets all the support's
+#'   points as `x` (a data frame for several variables) and one value of each parameter, and returns
+#'   a number for each point: `-Inf` where the probability is zero.
+#' @param parameters A named list or a data frame, of numbers or labels. In a list, one value fixes
+#'   a parameter and several make a grid; grids are crossed, the first varying fastest. A data frame
+#'   has a row for each value.
+#' @param support The distinct values that an observation can take: a vector of numbers or labels
+#'   or, for several variables, a data frame of points or a named list of vectors to be crossed.
+#'   An observation matches a number if it lies within 1e-6 of the spacing from it.
+#' @returns A model, of class `sanov_model`.
+#' @seealso [families] for built-in densities, which are faster, and [model-methods].
+#' @examples
+#' zipf <- model_iid(function(x, power) -power * log(x), list(power = 1:3), support = 1:5)
+#' predict(zipf)
+#'
+#' model_iid(
+#'   function(x, coupling) coupling * x$left * x$right,
+#'   parameters = list(coupling = seq(-1, 1, by = 0.1)),
+#'   support = list(left = c(-1, 1), right = c(-1, 1))
+#' )
+#' @export
+model_iid <- function(log_density, parameters, support) {
+  function_model(log_density, parameters, support, 0L)
+}
+
+#' Markov chain from a log density
+#'
+#' Any chain on a finite support, of any order. The density is renormalised over `to` for each
+#' `from`. Every transition is evaluated, so a large chain with few possible transitions is better
+#' given to [model_table()] as sparse matrices.
+#'
+#' @param log_density A function `log_density(from, to, <parameters by name>)`. It gets all the
+#'   transitions at once and one value of each parameter, and returns a number for each transition:
+#'   `-Inf` where the probability is zero. Above order 1, `from` is a matrix with a column for each
+#'   lag, latest first.
+#' @param order A whole number, 1 or more: how many past values the next depends on. A support of
+#'   several variables needs order 1.
+#' @inheritParams model_iid
+#' @returns A model, of class `sanov_model`.
+#' @seealso [model_ar()], and [model-methods].
+#' @examples
+#' sticky <- model_markov(
+#'   function(from, to, stay) log(ifelse(from == to, stay, 1 - stay)),
+#'   parameters = list(stay = seq(0.1, 0.9, by = 0.1)),
+#'   support = c("dry", "wet")
+#' )
+#' predict(sticky, at = 0.8)
+#'
+#' model_markov(
+#'   function(from, to, coef) -(to - coef * from[, 1] + 0.3 * from[, 2])^2 / 2,
+#'   parameters = list(coef = seq(0, 1, by = 0.1)), support = -3:3, order = 2
+#' )
+#' @export
+model_markov <- function(log_density, parameters, support, order = 1) {
+  check_order(order, min = 1)
+  function_model(log_density, parameters, support, order)
+}
+
+check_order <- function(order, min = 0) {
+  check_number(order, min = min, max = 30, whole = TRUE)
+}
+
+function_model <- function(log_density, parameters, support, order) {
+  check_function(log_density)
+  parameters <- as_parameters(parameters)
+  check_signature(log_density, order, c(names(parameters$grid), names(parameters$fixed)))
+  space <- complete_space(as_support(support), order)
+  model <- new_model("function", "Custom density", space, parameters, log_density = log_density)
+  # One trial, so that a mistake shows where the model is written.
+  evaluate_log_density(model, step_arguments(cell_steps(space)), take_rows(model$grid, 1L))
+  model
+}
+
+# `f` must take the observations first, and then `parameters` by name.
+check_signature <- function(f, order, parameters = NULL, arg = rlang::caller_arg(f)) {
+  leading <- if (order == 0L) "x" else c("from", "to")
+  arguments <- if (is.primitive(f)) "..." else names(formals(f))
+  takes_all <- length(arguments) >= length(leading) &&
+    all(parameters %in% arguments[-seq_along(leading)])
+  if (!takes_all && !"..." %in% arguments) {
+    abort_sanov(c(
+      "{.arg {arg}} takes the arguments {.code ({toString(arguments)})}.",
+      i = "For {describe_order(order)}, write {.code function({toString(c(leading, parameters))})}."
+    ))
+  }
+}
+
+map_function_sources <- function(model, at, f) {
+  cells <- cell_count(model$space)
+  arguments <- step_arguments(cell_steps(model$space))
+  lapply(row_batches(nrow(at), max(1, 2^19 %/% cells)), function(rows) {
+    table <- evaluate_log_density(model, arguments, take_rows(at, rows))
+    source <- list(table = table, columns = seq_along(rows), normalised = FALSE)
+    source$graph <- model$space$graph
+    f(source, rows)
+  })
+}
+
+row_batches <- function(count, size) {
+  lapply((seq_len(ceiling(count / size)) - 1) * size, function(done) {
+    (done + 1):min(count, done + size)
+  })
+}
+
+evaluate_log_density <- function(model, arguments, at) {
+  cells <- cell_count(model$space)
+  # Calling by name keeps the points out of the call that an error or a warning would print.
+  names(arguments) <- if (model$order == 0L) "x" else c("from", "to")
+  frame <- c(arguments, log_density = model$log_density)
+  leading <- c(quote(log_density), lapply(names(arguments), as.name), model$fixed)
+  table <- vapply(seq_len(nrow(at)), function(row) {
+    values <- with_user_errors(
+      eval(as.call(c(leading, lapply(at, `[[`, row))), frame), "log_density",
+      paste0("It was given all the points at once, at ", parameter_labels(take_rows(at, row)), ".")
+    )
+    check_log_density(values, model$space, parameter_labels(take_rows(at, row)))
+    as.double(values)
+  }, numeric(cells))
+  dim(table) <- c(cells, nrow(at))
+  table
+}
+
+check_log_density <- function(values, space, where) {
+  if (!is.numeric(values) || length(values) != cell_count(space)) {
+    abort_sanov(c(
+      "{.arg log_density} must return {cell_count(space)} number{?s}, but at {where} it returned
+       {describe_value(values)}.",
+      i = "It gets all the points at once: vectorise it, for example with {.fn ifelse}."
+    ))
+  }
+  if (anyNA(values) || max(values) == Inf) {
+    cell <- which(is.na(values) | values == Inf)[[1L]]
+    abort_sanov(c(
+      "{.arg log_density} returned {values[[cell]]} for
+       {.val {step_labels(take_steps(cell_steps(space), cell))}} at {where}.",
+      i = "Return a finite number, or {.code -Inf} for a probability of zero."
+    ))
+  }
+}

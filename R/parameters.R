@@ -1,0 +1,134 @@
+max_grid <- 2e7
+
+# Columns that a fit adds to the parameters'.
+result_columns <- c("divergence", "prior", "posterior", "status")
+
+# The grid of the free parameters and the list of the fixed ones. Each column of a data frame is
+# free.
+as_parameters <- function(parameters, arg = "parameters") {
+  check_required(parameters, arg)
+  if (!is.list(parameters)) {
+    abort_argument(parameters, "a named list or a data frame", arg, "Try list(theta = ...).")
+  }
+  check_named_list(parameters, arg)
+  check_each(
+    names(parameters), !names(parameters) %in% result_columns,
+    "names other than those of a fit's columns", arg, "Rename that parameter."
+  )
+  values <- Map(as_parameter_values, parameters, names(parameters))
+  if (is.data.frame(parameters)) {
+    grid <- new_data_frame(values)
+    check_distinct(grid, arg)
+    return(list(grid = grid, fixed = list()))
+  }
+  free <- lengths(values) > 1L
+  grid <- cross_values(values[free], max_grid, paste(names(values)[free], collapse = " * "))
+  Map(check_distinct, values, names(values))
+  list(grid = grid, fixed = values[!free])
+}
+
+as_parameter_values <- function(values, arg) {
+  if (length(values) == 0L) {
+    abort_sanov("{.arg {arg}} is empty: give one value to fix it, or several for a grid.")
+  }
+  check_size(length(values), max_grid, "values", arg, "Use a coarser grid.")
+  values <- as_variable(values, arg)
+  check_complete(values, arg)
+  values
+}
+
+parameter_ranges <- list(
+  real = list(text = "finite numbers", holds = is.finite),
+  positive = list(text = "positive numbers", holds = function(x) x > 0),
+  non_negative = list(text = "numbers that are zero or more", holds = function(x) x >= 0),
+  count = list(
+    text = "whole numbers that are zero or more", holds = function(x) x >= 0 & x == round(x)
+  ),
+  probability = list(text = "numbers from 0 to 1", holds = function(x) x >= 0 & x <= 1),
+  positive_probability = list(
+    text = "numbers above 0 and at most 1", holds = function(x) x > 0 & x <= 1
+  )
+)
+
+# `ranges` names an element of `parameter_ranges` for each parameter.
+check_ranges <- function(values, ranges) {
+  for (name in names(ranges)) {
+    range <- parameter_ranges[[ranges[[name]]]]
+    check_numbers(values[[name]], arg = name)
+    check_each(values[[name]], range$holds(values[[name]]), range$text, name)
+  }
+}
+
+parameter_grid <- function(model) {
+  model$grid
+}
+
+# A user's parameter values as a data frame like the grid.
+resolve_at <- function(model, at, arg = "at") {
+  if (is.null(at)) {
+    return(model$grid)
+  }
+  free <- names(model$grid)
+  at <- at_as_list(at, model, arg)
+  check_at_names(at, model, arg)
+  values <- lapply(as.list(at)[free], as_parameter_values, arg)
+  for (name in free) {
+    if (is.numeric(model$grid[[name]])) {
+      check_numbers(values[[name]], arg = arg)
+    }
+  }
+  if (is.data.frame(at)) new_data_frame(values, nrow(at)) else cross_values(values, max_grid, arg)
+}
+
+at_as_list <- function(at, model, arg) {
+  free <- names(model$grid)
+  if (is.matrix(at) && !is.null(colnames(at))) {
+    return(as.data.frame(at, stringsAsFactors = FALSE))
+  }
+  if (is.list(at) || any(names(at) %in% c(free, names(model$fixed)))) {
+    at <- if (is.data.frame(at)) at else as.list(at)
+    check_named_list(at, arg)
+    return(at)
+  }
+  if (length(free) != 1L) {
+    abort_argument(
+      at, "a data frame or a named list", arg,
+      paste("The model's free parameters:", if (length(free) > 0L) toString(free) else "none")
+    )
+  }
+  rlang::set_names(list(at), free)
+}
+
+# A data frame may have other columns, so that rows of a fit's table can be passed back.
+check_at_names <- function(at, model, arg) {
+  free <- names(model$grid)
+  for (name in intersect(names(at), names(model$fixed))) {
+    if (!isTRUE(all(at[[name]] == model$fixed[[name]]))) {
+      abort_sanov(c(
+        "{.arg {arg}} sets {.field {name}}, which the model fixes at {model$fixed[[name]]}.",
+        i = "Leave it out, or give the model several values of it."
+      ))
+    }
+  }
+  absent <- setdiff(free, names(at))
+  if (length(absent) > 0L) {
+    abort_sanov("{.arg {arg}} has no value for {.field {absent}}: give every free parameter.")
+  }
+  if (!is.data.frame(at)) {
+    known <- names(at) %in% c(free, names(model$fixed))
+    check_each(names(at), known, "only the model's parameters", arg)
+  }
+}
+
+# "location = 1, scale = 2" for each row.
+parameter_labels <- function(at) {
+  if (length(at) == 0L) {
+    return(rep("the fixed values", nrow(at)))
+  }
+  settings <- Map(function(name, x) paste(name, "=", short_labels(x)), names(at), at)
+  point_labels(settings)
+}
+
+short_labels <- function(x) {
+  point_labels(if (is.numeric(x)) signif(x, 7L) else x)
+}

@@ -1,0 +1,104 @@
+#' Simulate data from a model
+#'
+#' @param object A model.
+#' @param nsim A whole number: how many data sets to draw.
+#' @param seed `NULL`, or a whole number for [set.seed()]. The session's own random numbers are
+#'   then left as they were.
+#' @param n A whole number: the observations in each data set. For a chain it counts transitions,
+#'   so that a sequence has `n + order` values.
+#' @param at One parameter value, as in [predict.sanov_model()]. It can be left out if the model has
+#'   only one.
+#' @param start For a chain, its first `order` values, earliest first. By default they are drawn
+#'   uniformly from the states that the chain can leave.
+#' @param ... Must be empty.
+#' @returns A data frame with a column for each data set: `sim_1`, `sim_2` and so on. If the support
+#'   has several variables, a list of data frames with those names.
+#' @examples
+#' simulate(model_poisson(1:5, support = 0:30), nsim = 2, seed = 1, n = 5, at = 2.5)
+#' simulate(model_ar(0.9, scale = 1, support = -5:5), seed = 1, n = 5, start = 0)
+#' @importFrom stats simulate
+#' @export
+simulate.sanov_model <- function(object, nsim = 1, seed = NULL, n, at = NULL, start = NULL, ...) {
+  check_dots_empty(...)
+  check_number(nsim, min = 1, max = .Machine$integer.max, whole = TRUE)
+  check_number(n, min = 1, max = .Machine$integer.max, whole = TRUE)
+  at <- resolve_at(object, at)
+  if (nrow(at) != 1L) {
+    abort_sanov("{.arg at} must pick one parameter value to simulate from, not {nrow(at)}.")
+  }
+  draw <- new_sampler(object, at, start)
+  with_seed(seed, collect_samples(lapply(seq_len(nsim), function(i) draw(n))))
+}
+
+with_seed <- function(seed, code) {
+  if (!is.null(seed)) {
+    check_number(seed, min = -.Machine$integer.max, max = .Machine$integer.max, whole = TRUE)
+    previous <- get0(".Random.seed", globalenv(), ifnotfound = rlang::zap())
+    on.exit(rlang::env_bind(globalenv(), .Random.seed = previous))
+    set.seed(seed)
+  }
+  code
+}
+
+collect_samples <- function(samples) {
+  names(samples) <- paste0("sim_", seq_along(samples))
+  if (is.data.frame(samples[[1L]])) samples else new_data_frame(samples)
+}
+
+draw_sample <- function(model, at_row, n, start = NULL) {
+  new_sampler(model, at_row, start)(n)
+}
+
+# A function of `n` that draws one data set.
+new_sampler <- function(model, at_row, start) {
+  probabilities <- model_probabilities(model, at_row)[, 1L]
+  if (!any(probabilities > 0)) {
+    abort_sanov(
+      "The model gives no support point any probability at {parameter_labels(at_row)}: choose
+       another {.arg at}."
+    )
+  }
+  if (model$order > 0L) {
+    return(chain_sampler(model$space, probabilities, start))
+  }
+  if (!is.null(start)) {
+    abort_argument(start, "NULL for independent data", "start")
+  }
+  function(n) {
+    take_rows(support_points(model), sample.int(length(probabilities), n, TRUE, probabilities))
+  }
+}
+
+chain_sampler <- function(space, probabilities, start) {
+  possible <- which(probabilities > 0)
+  exits <- split(possible, factor(space$graph$from[possible], seq_len(space$graph$states)))
+  thresholds <- lapply(exits, function(cells) cumsum(probabilities[cells])[-length(cells)])
+  origins <- if (is.null(start)) which(lengths(exits) > 0L) else start_state(start, space)
+  symbols <- cell_symbols(space)
+  destinations <- space$graph$to
+  function(n) {
+    state <- origin <- origins[[sample.int(length(origins), 1L)]]
+    uniform <- stats::runif(n)
+    path <- integer(n)
+    for (i in seq_len(n)) {
+      cell <- exits[[state]][sum(uniform[[i]] > thresholds[[state]]) + 1L]
+      if (is.na(cell)) {
+        abort_sanov(c(
+          "The chain reached {.val {step_labels(state_lags(state, space))}}, which has no exit.",
+          i = "To make it absorbing, let it follow itself with probability one."
+        ))
+      }
+      path[[i]] <- cell
+      state <- destinations[[cell]]
+    }
+    bind_points(c(rev(state_lags(origin, space)), list(take_rows(space$support, symbols[path]))))
+  }
+}
+
+start_state <- function(start, space) {
+  start <- as_complete_points(start, "start")
+  if (NROW(start) != space$order) {
+    abort_argument(start, paste("of length", space$order, "as the chain's order is"), "start")
+  }
+  tuple_states(rev(locate_points(start, space$support, "start")), NROW(space$support))
+}

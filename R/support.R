@@ -1,0 +1,116 @@
+max_points <- 5e7
+
+as_support <- function(support, arg = "support") {
+  if (missing(support) || is.null(support)) {
+    abort_sanov(c(
+      "{.arg {arg}} is missing.",
+      i = "Give the values that an observation can take, such as {.code seq(-20, 20, by = 0.5)}."
+    ))
+  }
+  if (rlang::is_bare_list(support)) {
+    check_named_list(support, arg)
+    support <- cross_values(lapply(support, as_support, arg), max_points, arg)
+  }
+  check_size(NROW(support), max_points, "points", arg, "Use fewer points.")
+  support <- as_complete_points(support, arg)
+  check_distinct(support, arg)
+  support
+}
+
+check_named_list <- function(x, arg) {
+  if (length(x) == 0L || !rlang::is_named(x) || any(vapply(x, is.list, NA))) {
+    abort_argument(x, "a list of vectors that all have names, or a data frame", arg)
+  }
+  check_distinct(names(x), paste0("names(", arg, ")"))
+}
+
+# Every combination, the first varying fastest.
+cross_values <- function(values, limit, arg) {
+  size <- prod(lengths(values))
+  check_size(size, limit, "combinations", arg, "Use fewer values of each.")
+  repeats <- cumprod(c(1, lengths(values)))[seq_along(values)]
+  crossed <- Map(function(x, each) rep(x, each = each, length.out = size), values, repeats)
+  new_data_frame(crossed, size)
+}
+
+# The index in `support` of each row of `x`, or NA.
+match_points <- function(x, support, arg) {
+  x <- align_variables(x, support, arg)
+  if (!is.data.frame(support)) {
+    return(match_variable(x, support))
+  }
+  codes <- Map(function(values, points) {
+    levels <- unique(points)
+    c(match(points, levels), match_variable(values, levels))
+  }, x, support)
+  ids <- row_ids(codes)
+  own <- seq_len(nrow(support))
+  match(ids[-own], ids[own])
+}
+
+match_variable <- function(x, points) {
+  if (is.numeric(points)) {
+    numbers <- if (is.character(x)) parse_numbers(x) else as.double(x)
+    core_match(numbers, points)
+  } else if (is.numeric(x)) {
+    match(x, parse_numbers(points), incomparables = NA)
+  } else {
+    match(x, points)
+  }
+}
+
+# The columns of `x` that `support` describes, in its order.
+align_variables <- function(x, support, arg) {
+  if (!is.data.frame(x) && !is.data.frame(support)) {
+    return(x)
+  }
+  if (is.data.frame(x) && is.data.frame(support)) {
+    if (all(names(support) %in% names(x))) {
+      return(x[names(support)])
+    }
+    if (has_default_names(x, length(support)) || has_default_names(support, length(x))) {
+      return(rlang::set_names(x, names(support)))
+    }
+  }
+  abort_sanov(c(
+    "{.arg {arg}} has {describe_variables(x)}, where {describe_variables(support)} must be.",
+    i = "Columns are variables: choose them with {.code sketch(column =)}, or rename them.",
+    i = "Several sequences of a chain go in a list."
+  ))
+}
+
+# Columns that came from a matrix with no names can only be matched by position.
+has_default_names <- function(x, count) {
+  identical(names(x), paste0("V", seq_len(count)))
+}
+
+describe_variables <- function(x) {
+  if (is.data.frame(x)) paste("the variables", format_values(names(x))) else "a single variable"
+}
+
+# As match_points(), but a value off the support is an error. NA stays NA.
+locate_points <- function(x, support, arg) {
+  index <- match_points(x, support, arg)
+  if (anyNA(index)) {
+    off <- which(is.na(index) & stats::complete.cases(x))
+    if (length(off) > 0L) {
+      abort_sanov(c(
+        "{.arg {arg}} holds {format_values(unique(take_rows(x, off)))}, off the support.",
+        i = "The support is {describe_support(support)}.",
+        i = "Widen the support, or round the data to its points."
+      ))
+    }
+  }
+  index
+}
+
+describe_support <- function(support) {
+  count <- format_count(NROW(support))
+  if (is.data.frame(support)) {
+    paste(count, "points of", toString(names(support)))
+  } else if (is.numeric(support) && length(support) > 5L) {
+    paste(count, "points from", format(min(support)), "to", format(max(support)))
+  } else {
+    format_values(support)
+  }
+}
