@@ -1,0 +1,138 @@
+# A user's function as plain data: its code, and the values of the variables that it names. The
+# closure itself would carry its environment and source file, and with them any raw data.
+#
+# `functions` lists it and the helpers that it reaches, which refer to each other by position, so
+# recursion needs no cycle and identical() compares definitions.
+
+capture_function <- function(f) {
+  seen <- list()
+  functions <- list()
+  capture <- function(value) {
+    if (rlang::is_bare_list(value)) {
+      value[] <- lapply(value, capture)
+    }
+    if (!is_user_function(value)) {
+      return(value)
+    }
+    index <- Position(function(other) identical(other, value), seen)
+    if (is.na(index)) {
+      index <- length(seen) + 1L
+      seen[[index]] <<- value
+      described <- describe_closure(value)
+      described$values <- lapply(described$values, capture)
+      functions[[index]] <<- described
+    }
+    structure(index, class = "sanov_helper")
+  }
+  root <- capture(f)
+  list(root = root, functions = functions)
+}
+
+# A package's function is saved with a mere reference to its namespace.
+is_user_function <- function(x) {
+  is.function(x) && !is.primitive(x) && !is_package_frame(environment(x))
+}
+
+is_package_frame <- function(env) {
+  isNamespace(env) && identical(env, asNamespace(getNamespaceName(env)))
+}
+
+describe_closure <- function(f) {
+  globals <- suppressWarnings(codetools::findGlobals(f, merge = FALSE))
+  variables <- union(globals$variables, read_before_set(f))
+  names <- sort(union(variables, globals$functions), method = "radix")
+  modes <- ifelse(names %in% variables, "any", "function")
+  homes <- Map(find_binding, names, modes, list(environment(f)))
+  homes <- Filter(Negate(is.null), homes)
+  in_package <- vapply(homes, is_package_frame, NA)
+  list(
+    formals = lapply(formals(f), strip_source),
+    body = strip_source(body(f)),
+    values = Map(get_binding, names(homes)[!in_package], homes[!in_package]),
+    packages = lapply(homes[in_package], environmentName)
+  )
+}
+
+strip_source <- function(code) {
+  if (!is.call(code) && !is.pairlist(code)) {
+    return(code)
+  }
+  pieces <- lapply(as.list(code), strip_source)
+  if (!is.call(code)) {
+    return(as.pairlist(pieces))
+  }
+  if (identical(code[[1L]], quote(`function`))) {
+    pieces[4L] <- list(NULL)
+  }
+  as.call(pieces)
+}
+
+# codetools counts `breaks` as local in `breaks <- c(-Inf, breaks)`, and skips formulas.
+read_before_set <- function(f) {
+  uses <- variable_uses(body(f))
+  first <- uses[!duplicated(names(uses))]
+  locals <- codetools::findFuncLocals(formals(f), body(f))
+  wanted <- first == "formula" | (first == "read" & names(first) %in% locals)
+  setdiff(names(first)[wanted], names(formals(f)))
+}
+
+# How each variable is used, in the order of evaluation.
+variable_uses <- function(code) {
+  if (!is.call(code) || rlang::is_call(code, c("function", "~"))) {
+    names <- if (is.name(code) || rlang::is_call(code, "~")) all.vars(code) else character()
+    return(rlang::rep_named(names, if (is.name(code)) "read" else "formula"))
+  }
+  arguments <- unname(as.list(code)[-1L])
+  if (rlang::is_call(code, c("$", "@"))) {
+    arguments <- arguments[1L]
+  }
+  uses <- lapply(arguments, variable_uses)
+  if (rlang::is_call(code, c("<-", "=", "for")) && is.name(code[[2L]])) {
+    uses[[1L]][] <- "set"
+    uses[1:2] <- uses[2:1]
+  }
+  unlist(uses)
+}
+
+# The environment in which `name` is found, or NULL if it is base R's or is not found.
+find_binding <- function(name, mode, env) {
+  while (!identical(env, emptyenv()) && !identical(env, baseenv())) {
+    is_bound <- !isBaseNamespace(env) && exists(name, env, inherits = FALSE)
+    if (is_bound && (mode == "any" || is.function(get_binding(name, env)))) {
+      return(env)
+    }
+    env <- parent.env(env)
+  }
+  NULL
+}
+
+# An argument that the enclosing function was never given has no value to keep.
+get_binding <- function(name, env) {
+  tryCatch(get(name, env, inherits = FALSE), error = function(error) NULL)
+}
+
+restore_function <- function(definition) {
+  closures <- lapply(definition$functions, function(described) {
+    as.function(c(described$formals, list(described$body)), new.env(FALSE, baseenv()))
+  })
+  restore <- function(value) {
+    if (inherits(value, "sanov_helper")) {
+      return(closures[[unclass(value)]])
+    }
+    if (is.list(value) && !is.object(value)) {
+      value[] <- lapply(value, restore)
+    }
+    value
+  }
+  for (i in seq_along(closures)) {
+    described <- definition$functions[[i]]
+    frame <- environment(closures[[i]])
+    for (name in names(described$values)) {
+      frame[[name]] <- restore(described$values[[name]])
+    }
+    for (name in names(described$packages)) {
+      frame[[name]] <- asNamespace(described$packages[[name]])[[name]]
+    }
+  }
+  restore(definition$root)
+}

@@ -1,0 +1,116 @@
+#' Moments
+#'
+#' The means of `x`, `x^2` and so on. A sketch holds them about the sample's mean, so that a mean of
+#' 1e9 with a standard deviation of 1 loses nothing. [reported()] takes plain powers, and
+#' `as.data.frame()` and `predict()` give them.
+#'
+#' @param degree A whole number from 1 to 50: the highest power.
+#' @returns A statistic for independent data, of class `sanov_statistic`.
+#' @examples
+#' sketch(1e9 + c(1, 2, 3), statistic_moments(2))
+#' reported(statistic_moments(2), n = 40, value = c(3, 3^2 + 1.5))
+#' @export
+statistic_moments <- function(degree = 2) {
+  check_number(degree, min = 1, max = 50, whole = TRUE)
+  new_statistic(list(list(kind = "moments", powers = seq_len(degree))), 0L)
+}
+
+# The fact's bounds are on powers of `x - centre`, or on plain powers if it has no `centre`. Only
+# exact values of the powers 1, 2, ... can change centre, so only they have one.
+moments_kind <- function() {
+  list(
+    describe = function(part) paste("Powers of x:", toString(part$powers)),
+    size = function(part) length(part$powers),
+    names = function(part) ifelse(part$powers == 1L, "x", paste0("x^", part$powers)),
+    values = function(part, steps, arg) centred_powers(steps[[1L]], part$powers, NULL, arg),
+    on_cells = function(part, fact, space) {
+      centred_powers(space$support, part$powers, fact$centre, "support")
+    },
+    summarise = summarise_moments,
+    pool = pool_moments,
+    select = select_moments
+  )
+}
+
+as_numeric_variable <- function(x, arg) {
+  if (is.double(x)) {
+    return(x)
+  }
+  if (is.data.frame(x)) {
+    abort_sanov(c(
+      "Moments and bins take one variable, but {.arg {arg}} has {describe_variables(x)}.",
+      i = "Choose one with {.arg column}, or write a {.fn statistic} of the data frame."
+    ))
+  }
+  numbers <- parse_numbers(x)
+  check_each(x, is.finite(numbers), "numbers", arg, "For labels, use statistic_type().")
+  numbers
+}
+
+centred_powers <- function(x, powers, centre, arg) {
+  x <- as_numeric_variable(x, arg)
+  deviations <- if (is.null(centre)) x else x - centre
+  values <- rep.int(deviations, length(powers))^rep(powers, each = length(x))
+  check_each(
+    rep.int(x, length(powers)), is.finite(values), "numbers whose powers do not overflow", arg,
+    "Rescale them, or lower `degree`."
+  )
+  dim(values) <- c(length(x), length(powers))
+  values
+}
+
+is_prefix <- function(powers) {
+  all(powers == seq_along(powers))
+}
+
+summarise_moments <- function(part, steps, weights) {
+  x <- as_numeric_variable(steps[[1L]], "x")
+  centre <- if (is_prefix(part$powers)) {
+    if (is.null(weights)) mean(x) else sum(x * (weights / sum(weights)))
+  }
+  fact <- summarise_in_chunks(list(x), weights, pool = pool_bounds, function(steps, weights) {
+    exact_fact(weighted_means(centred_powers(steps[[1L]], part$powers, centre, "x"), weights))
+  })
+  fact$centre <- centre
+  fact
+}
+
+# The same moments about `centre` (NULL: plain powers), by the binomial theorem.
+recentre <- function(fact, centre) {
+  shift <- sum(fact$centre) - sum(centre)
+  moments <- c(1, fact$lower)
+  fact <- exact_fact(vapply(seq_along(fact$lower), function(power) {
+    lower <- 0:power
+    sum(choose(power, lower) * moments[lower + 1L] * shift^(power - lower))
+  }, 0))
+  fact$centre <- centre
+  fact
+}
+
+plain_fact <- function(fact) {
+  if (is.null(fact$centre)) fact else recentre(fact, NULL)
+}
+
+pool_moments <- function(facts, n) {
+  centres <- unlist(lapply(facts, `[[`, "centre"))
+  if (length(centres) < length(facts)) {
+    return(pool_bounds(lapply(facts, plain_fact), n))
+  }
+  centre <- centres[[1L]] + sum((centres - centres[[1L]]) * (n / sum(n)))
+  pool_bounds(lapply(facts, recentre, centre), n)
+}
+
+select_moments <- function(part, fact, i) {
+  part$powers <- part$powers[i]
+  list(part = part, fact = select_bounds(if (is_prefix(i)) fact else plain_fact(fact), i))
+}
+
+# "Mean 2, SD 1", with n - 1 as in sd(); NULL unless the fact has a centre.
+describe_moments <- function(fact, n) {
+  if (is.null(fact$centre)) {
+    return(NULL)
+  }
+  text <- paste("Mean", format(fact$centre + fact$lower[[1L]], digits = 10L))
+  variance <- (fact$lower[2L] - fact$lower[[1L]]^2) * n / (n - 1)
+  if (isTRUE(n > 1 && variance >= 0)) paste0(text, ", SD ", format(sqrt(variance))) else text
+}
