@@ -1,0 +1,135 @@
+# What one sketch, or one sample of raw observations, says about the type on a model's cells, in
+# the form that the core takes. This runs on every fit, so its usual path does little.
+sample_constraints <- function(data, model) {
+  space <- model$space
+  if (!inherits(data, "sanov_sketch")) {
+    return(raw_constraints(data, space))
+  }
+  parts <- data$statistic$parts
+  if (data$statistic$order != space$order) {
+    abort_sanov(c(
+      "{.arg data} is a sketch of {describe_order(data$statistic$order)}, but {.arg model}
+       describes {describe_order(space$order)}.",
+      i = "Use a statistic of the model's order: see {.arg order} in {.fn statistic}."
+    ))
+  }
+  if (data$n == 0) {
+    return(empty_constraints(space))
+  }
+  pieces <- vector("list", length(parts))
+  for (i in seq_along(parts)) {
+    fact <- data$facts[[i]]
+    values <- part_kind(parts[[i]])$on_cells(parts[[i]], fact, space)
+    pieces[[i]] <- list(values = values, lower = fact$lower, upper = fact$upper)
+  }
+  ends <- if (space$order > 0L) ends_constraint(data$ends, data$n, space)
+  closed <- closed_form(pieces, parts, data$n, ends, space)
+  if (is.null(closed)) general_form(pieces, data$n, ends) else closed
+}
+
+raw_constraints <- function(data, space) {
+  if (is.null(data) || inherits(data, c("sanov_model", "sanov_statistic", "sanov_fit"))) {
+    abort_argument(data, "a sketch, a list of sketches, or observations", "data")
+  }
+  data <- read_observations(data, space$order, space$support, arg = "data")
+  if (data$n == 0) {
+    return(empty_constraints(space))
+  }
+  type_constraints(count_cells(data$steps, data$weights, space, "data") / data$n, data$n)
+}
+
+type_constraints <- function(shares, n) {
+  list(n = n, group = seq_along(shares), share = shares)
+}
+
+empty_constraints <- function(space) {
+  nothing <- list(values = matrix(0, cell_count(space), 1L), lower = 0, upper = 0)
+  general_form(list(nothing), 0, if (space$order > 0L) list(sequences = 1))
+}
+
+general_form <- function(pieces, n, ends) {
+  h <- lower <- upper <- NULL
+  for (piece in pieces) {
+    if (!is.matrix(piece$values)) {
+      piece <- indicator_piece(piece)
+    }
+    h <- if (is.null(h)) piece$values else cbind(h, piece$values)
+    lower <- c(lower, piece$lower)
+    upper <- c(upper, piece$upper)
+  }
+  constraints <- list(n = n, h = h, lower = lower, upper = upper)
+  constraints$ends <- ends
+  constraints
+}
+
+# Cells where the data cannot have been get one more indicator, whose mean is zero.
+indicator_piece <- function(piece) {
+  grouping <- piece$values
+  if (anyNA(grouping$group)) {
+    size <- grouping$size + 1L
+    grouping <- new_grouping(replace(grouping$group, is.na(grouping$group), size), size)
+    piece$lower <- c(piece$lower, 0)
+    piece$upper <- c(piece$upper, 0)
+  }
+  piece$values <- values_as_matrix(grouping)
+  piece
+}
+
+# NULL if there is none. Facts that contradict each other are left to the solver to find infeasible.
+closed_form <- function(pieces, parts, n, ends, space) {
+  for (i in seq_along(pieces)) {
+    piece <- pieces[[i]]
+    if (is.matrix(piece$values) || !is_exact(piece)) {
+      next
+    }
+    if (parts[[i]]$kind == "type" && is.null(parts[[i]]$keep)) {
+      shares <- replace(piece$lower[piece$values$group], is.na(piece$values$group), 0)
+      fits <- all(vapply(pieces[-i], type_satisfies, NA, shares), has_ends(shares, ends, n, space))
+      return(if (fits) type_constraints(shares, n))
+    }
+    if (length(pieces) == 1L && space$order == 0L) {
+      return(group_constraints(piece, n))
+    }
+  }
+  NULL
+}
+
+# The whole type settles every other mean, so those need only agree with it.
+type_satisfies <- function(piece, shares) {
+  if (is.matrix(piece$values)) {
+    means <- colSums(piece$values * shares)
+    slack <- 1e-9 * colSums(abs(piece$values) * shares)
+  } else {
+    if (any(shares[is.na(piece$values$group)] > 0)) {
+      return(FALSE)
+    }
+    means <- grouping_shares(piece$values, shares)
+    slack <- 1e-12
+  }
+  all(means >= piece$lower - slack & means <= piece$upper + slack)
+}
+
+has_ends <- function(shares, ends, n, space) {
+  if (is.null(ends) || !is.null(ends$sequences)) {
+    return(TRUE)
+  }
+  graph <- space$graph
+  net <- if (is.null(ends$net)) (ends$starts - ends$finishes) / n else ends$net
+  flow <- sum_by(shares, graph$from, graph$states) - sum_by(shares, graph$to, graph$states)
+  all(abs(flow - net) < 1e-9)
+}
+
+# The components that were not kept form one more group, and the impossible cells another.
+group_constraints <- function(piece, n) {
+  size <- piece$values$size
+  group <- piece$values$group
+  group[is.na(group)] <- size + 2L
+  group[group == 0L] <- size + 1L
+  rest <- 1 - sum(piece$lower)
+  share <- c(piece$lower, if (abs(rest) < 1e-14) 0 else rest, 0)
+  used <- tabulate(group, size + 2L) > 0L
+  if (any(share < 0) || any(share[!used] > 0)) {
+    return(NULL)
+  }
+  list(n = n, group = cumsum(used)[group], share = share[used])
+}

@@ -1,0 +1,112 @@
+#' Sketch from counts
+#'
+#' Counts by band, counts by value, or a table of transition counts. Each gives the exact posterior
+#' for what was counted, in closed form. A table of transitions implies its own ends, so it may come
+#' from any number of sequences.
+#'
+#' @param counts Whole numbers. With `breaks`, a vector with a count for each band. Without, a
+#'   vector or one-way table of counts by value, or a `[from, to]` matrix (dense or sparse) or
+#'   two-way table of transition counts. Names are matched to the model's support, and values that
+#'   are not listed were not seen. Counts with no names must follow the whole support, in its order.
+#' @param breaks,right The bands, as in [statistic_bins()].
+#' @returns A sketch, of class `sanov_sketch`.
+#' @seealso [reported()] for means and bounds.
+#' @examples
+#' reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
+#' reported_counts(c(heads = 61, tails = 39))
+#'
+#' weather <- c("dry", "dry", "wet", "dry", "wet", "wet")
+#' reported_counts(table(from = weather[-6], to = weather[-1]))
+#' @export
+reported_counts <- function(counts, breaks = NULL, right = NULL) {
+  check_required(counts)
+  is_matrix <- length(dim(counts)) == 2L && (ncol(counts) > 1L || is.table(counts))
+  if (is.list(counts) || length(dim(counts)) > 2L || (is_matrix && !is.null(breaks))) {
+    abort_argument(
+      counts, if (is.null(breaks)) "a vector or a [from, to] matrix" else "a vector", "counts",
+      "For a data frame or a table of several variables, use sketch() and its `weights`."
+    )
+  }
+  if (!is.null(breaks)) {
+    return(band_counts(counts, statistic_bins(breaks, right)))
+  }
+  if (!is.null(right)) {
+    abort_sanov("{.arg right} needs {.arg breaks}: give the edges of the bands.")
+  }
+  if (is_matrix) transition_counts(as_transition_matrix(counts)) else value_counts(counts)
+}
+
+counts_sketch <- function(statistic, counts, ends = NULL, missing = 0) {
+  counts <- as.double(counts)
+  n <- sum(counts)
+  check_size(n, 2^53, "observations", "counts", "Larger counts cannot be held exactly.")
+  if (n == 0) {
+    return(empty_sketch(statistic, missing))
+  }
+  new_sketch(statistic, n, list(exact_fact(counts / n)), ends, missing)
+}
+
+count_names <- function(counts) {
+  if (is.matrix(counts)) rownames(counts) else names(counts)
+}
+
+band_counts <- function(counts, statistic) {
+  check_counts(counts)
+  bands <- part_names(statistic$parts[[1L]])
+  if (length(counts) != length(bands)) {
+    abort_argument(
+      counts, paste("one count for each of the", length(bands), "bands"), "counts",
+      "There is one break more than there are bands; the outer ones may be infinite."
+    )
+  }
+  positions <- match_component_names(count_names(counts), bands, "counts")
+  counts_sketch(statistic, if (is.null(positions)) counts else counts[order(positions)])
+}
+
+value_counts <- function(counts) {
+  check_counts(counts)
+  labels <- count_names(counts)
+  is_missing <- if (is.null(labels)) logical(length(counts)) else is.na(labels)
+  support <- support_from_names(labels[!is_missing], length(counts), "counts")
+  statistic <- type_statistic(new_space(support), positional = is.null(labels))
+  counts_sketch(statistic, counts[!is_missing], missing = sum(as.double(counts[is_missing])))
+}
+
+transition_counts <- function(counts) {
+  entries <- matrix_entries(counts, "counts")
+  check_counts(entries$value, "counts")
+  labels <- transition_labels(counts)
+  states <- union(labels$from, labels$to)
+  support <- support_from_names(states, nrow(counts), "dimnames(counts)")
+  size <- NROW(support)
+  from <- if (is.null(states)) entries$row else match(labels$from, states)[entries$row]
+  to <- if (is.null(states)) entries$column else match(labels$to, states)[entries$column]
+  keys <- transition_keys(from, to, size)
+  # A small table lists its zeros too, so that it can be merged with another.
+  space <- if (is_sparse(counts) || size > 1000L) {
+    keyed_space(support, 1L, sort(keys), is_sparse(counts))
+  } else {
+    complete_space(support, 1L)
+  }
+  net <- sum_by(entries$value, from, size) - sum_by(entries$value, to, size)
+  counts_sketch(
+    type_statistic(space, positional = is.null(states)),
+    sum_by(entries$value, match(keys, cell_keys(space)), cell_count(space)),
+    list(net = if (is.null(states)) list(count = net) else new_tally(list(support), net))
+  )
+}
+
+# table() leaves out a state that occurs only first or only last, so the sides may differ.
+transition_labels <- function(counts) {
+  labels <- list(from = rownames(counts), to = colnames(counts))
+  if (identical(names(dimnames(counts)), c("to", "from"))) {
+    abort_sanov("{.arg counts} is {.code [to, from]}: transpose it with {.fn t}.")
+  }
+  unnamed <- lengths(labels) == 0L
+  if (any(unnamed) && nrow(counts) != ncol(counts)) {
+    abort_argument(counts, "square, unless its rows and columns all have names", "counts")
+  }
+  lapply(labels, check_distinct, "dimnames(counts)")
+  labels[unnamed] <- rev(labels)[unnamed]
+  labels
+}
