@@ -56,7 +56,7 @@ is_surprising <- function(deviance, freedom, fit) {
 }
 
 # How far the deviance could fall between grid points. If a step along parameter j raises a
-# quadratic by c_j, a point within half a step of its minimum is at most (sum sqrt(c_j) / 2)^2 above.
+# quadratic by c_j, it rises at most (sum sqrt(c_j) / 2)^2 within half a step of its minimum.
 grid_allowance <- function(fit) {
   rise <- 2 * (fit$excess - min(fit$excess))
   best <- which.min(rise)

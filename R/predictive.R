@@ -6,8 +6,8 @@
 #'
 #' @param object A fit from [sanov()].
 #' @param nsim A whole number: how many data sets.
-#' @param seed `NULL`, or a whole number that seeds this call and leaves the session's random numbers
-#'   as they were.
+#' @param seed `NULL`, or a whole number that seeds this call and leaves the session's random
+#'   numbers as they were.
 #' @param n A whole number: the observations, or transitions, in each data set. By default, as many
 #'   as were fitted.
 #' @param at `NULL` to draw from the posterior, or one parameter value as in [divergence()].

@@ -1,15 +1,15 @@
 #' The nearest distribution with given means
 #'
 #' Finds the distribution of least relative entropy from `p` among those under which the means of
-#' `h` take given values or lie within given bounds: the paper's Theorem 2. The same problem is known
-#' as the I-projection, exponential tilting, entropy balancing and raking.
+#' `h` take given values or lie within given bounds: the paper's Theorem 2. The same problem is
+#' known as the I-projection, exponential tilting, entropy balancing and raking.
 #'
 #' Components of `h` may be on any scale and may repeat one another. A solution that the solver
 #' cannot verify is an error, never a result.
 #'
-#' @param p A numeric vector of non-negative weights, one for each point. It is scaled to sum to one.
-#' @param h A numeric or logical vector, matrix or data frame, with a row for each point and a column
-#'   for each component.
+#' @param p A numeric vector of non-negative weights, one for each point. Only their ratios matter.
+#' @param h A numeric or logical vector, matrix or data frame, with a row for each point and a
+#'   column for each component.
 #' @param value A numeric vector: the mean of each component. `NA` leaves a component to its bounds,
 #'   and `NULL` leaves them all.
 #' @param lower,upper Numeric vectors: bounds on each mean, or one bound for all.
@@ -105,8 +105,8 @@ project <- function(source, h, value, lower, upper, ends = NULL) {
 
 as_component_matrix <- function(h, points) {
   check_required(h)
-  if (is.data.frame(h) || (is.atomic(h) && !is.object(h) && length(dim(h)) %in% 0:1)) {
-    h <- if (!is.null(h)) as.matrix(h)
+  if (is.data.frame(h) || is.numeric(h) || is.logical(h)) {
+    h <- if (length(dim(h)) <= 2) as.matrix(h) else h
   }
   if (!is.matrix(h) || nrow(h) != points) {
     abort_argument(h, paste("a matrix with a row for each of the", points, "points of `p`"), "h")

@@ -21,9 +21,9 @@
 #' @inheritParams coef.sanov_fit
 #' @param digits A whole number: the fewest significant digits to print.
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
-#'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for each
-#'   label-valued parameter), `divergence` (the least on the grid), `n` (the size of each sample),
-#'   `disagree` (`NA` for one sample) and `notes`.
+#'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
+#'   each label-valued parameter), `divergence` (the least on the grid), `n` (the size of each
+#'   sample), `disagree` (`NA` for one sample) and `notes`.
 #' @examples
 #' model <- model_lognormal(
 #'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
@@ -143,13 +143,17 @@ derived_columns <- function(derive, model, grid) {
   }
   check_function(derive)
   result <- evaluate_at_parameters(derive, model, grid, "derive")
-  columns <- if (is.matrix(result)) asplit(result, 2) else result
+  columns <- if (is.matrix(result)) matrix_columns(result) else result
   if (!is.list(columns)) {
     columns <- list(columns)
   }
   unnamed <- rlang::names2(columns) == ""
   names(columns)[unnamed] <- paste0("derived", if (length(columns) > 1) which(unnamed))
   Map(check_derived, columns, names(columns), list(grid))
+}
+
+matrix_columns <- function(x) {
+  stats::setNames(lapply(seq_len(ncol(x)), function(j) as.vector(x[, j])), colnames(x))
 }
 
 check_derived <- function(column, name, grid) {

@@ -13,7 +13,7 @@ fit <- sanov(example$model, kept)
 
 cat("100 Cauchy-like observations with location 1, reduced to two numbers:\n\n")
 print(kept)
-cat("\nThe posterior from those two numbers (", sanov:::core_kernels()[1], " kernel):\n\n", sep = "")
+cat(sprintf("\nThe posterior from those two numbers (%s kernel):\n\n", sanov:::core_kernels()[1]))
 print(fit)
 cat("\nThe exact posterior from all 100 observations:\n\n")
 print(example$exact)

@@ -12,5 +12,5 @@ results <- as.data.frame(testthat::test_dir(
 
 # A warning that no test expected is a failure.
 failed <- sum(results$failed, results$error, results$warning)
-cat(sprintf("%d passed, %d failed, %d skipped\n", sum(results$passed), failed, sum(results$skipped)))
+cat(sprintf("%d passed, %d failed\n", sum(results$passed), failed))
 quit(status = as.integer(failed > 0))

@@ -1,0 +1,117 @@
+test_that("raw observations give Bayes' rule", {
+  prob <- 1:9 / 10
+  x <- c(0, 3, 2, 2, 1, 3)
+  prior <- 9:1
+  expected <- prior * vapply(prob, function(p) prod(dbinom(x, 3, p)), 0)
+  fit <- sanov(model_binomial(3, prob), x, prior = prior)
+  expect_s3_class(fit, "sanov_fit")
+  expect_equal(as.data.frame(fit)$posterior, expected / sum(expected))
+})
+
+test_that("without the correction the posterior is prior * exp(-n * D)", {
+  model <- model_cauchy(seq(-2, 2, 0.5), 1, support = -8:8)
+  known <- reported(statistic(function(x) x), n = 12, value = 0.75)
+  table <- as.data.frame(sanov(model, known, prior = 1:9, correction = "none"))
+  expect_equal(table$divergence, divergence(model, known))
+  expect_equal(table$posterior, from_log_weights(log(1:9) - 12 * table$divergence))
+})
+
+test_that("the saddlepoint term recovers an SD from studies that report only their means", {
+  means <- c(-0.9, 0.4, 0.1, -0.3, 0.7, -0.2, 0.5, -0.6, 0.2, 0.3)
+  sd <- seq(0.8, 8, by = 0.1)
+  model <- model_normal(0, sd, support = seq(-60, 60, by = 0.25))
+  studies <- lapply(means, function(mean) reported(statistic(function(x) x), 20, mean))
+  exact <- from_log_weights(vapply(sd, function(s) sum(dnorm(means, 0, s / sqrt(20), TRUE)), 0))
+  expect_lt(total_variation(posterior_of(model, studies), exact), 1e-3)
+  expect_gt(total_variation(posterior_of(model, studies, correction = "none"), exact), 0.5)
+})
+
+test_that("a list of sketches multiplies their likelihoods, whatever their statistics", {
+  model <- model_poisson(seq(1, 6, by = 0.25), support = 0:40)
+  mean <- reported(statistic(function(x) x), n = 10, value = 3.1)
+  bands <- reported_counts(c(12, 18), breaks = c(-Inf, 2.5, Inf))
+  both <- sanov(model, list(mean, bands))
+  lambda <- as.data.frame(both)$lambda
+  expected <- dpois(31, 10 * lambda) * dbinom(12, 30, ppois(2, lambda))
+  expect_equal(as.data.frame(both)$posterior, expected / sum(expected), tolerance = 1e-6)
+  expect_equal(nobs(both), 40)
+  expect_equal(
+    as.data.frame(both)$divergence,
+    (10 * divergence(model, mean) + 30 * divergence(model, bands)) / 40
+  )
+})
+
+test_that("an empty sketch gives the prior and adds nothing to a list", {
+  empty <- sketch(NULL, statistic_moments(1))
+  expect_equal(posterior_of(coin_model(), empty, prior = 1:19), 1:19 / 190)
+  expect_equal(
+    posterior_of(coin_model(), list(empty, coin_tosses(3, 10))),
+    posterior_of(coin_model(), coin_tosses(3, 10))
+  )
+})
+
+test_that("the prior still decides between equal fits at any n", {
+  model <- model_table(cbind(c(0.3, 0.7), c(0.3, 0.7), c(0.1, 0.9)), support = 0:1)
+  for (n in c(1e9, 1e12, 2^53)) {
+    expect_equal(posterior_of(model, coin_tosses(n / 2, n), prior = 1:3), c(1, 2, 0) / 3)
+  }
+  expect_equal(posterior_of(model, coin_tosses(5e14, 1e15), prior = c(0, 0, 1)), c(0, 0, 1))
+})
+
+test_that("impossible values get no mass and say why", {
+  model <- model_table(cbind(c(1, 0, 0), c(0.5, 0.5, 0), c(0.2, 0.3, 0.5)))
+  table <- as.data.frame(sanov(model, reported(statistic(function(x) x), n = 4, value = 2)))
+  expect_equal(table$status, c("infeasible", "boundary", "optimal"))
+  expect_equal(table$divergence[1:2], c(Inf, log(2)))
+  expect_equal(table$posterior[1], 0)
+})
+
+test_that("data that no value explains are an error that says which", {
+  model <- model_table(cbind(c(1, 0), c(0, 1)), support = 0:1)
+  expect_error(sanov(model, coin_tosses(1, 2)), "No parameter value", class = "sanov_error")
+  expect_error(
+    sanov(model, list(coin_tosses(2, 2), coin_tosses(1, 2))), "sample 2",
+    class = "sanov_error"
+  )
+  expect_error(
+    sanov(model, list(coin_tosses(2, 2), coin_tosses(0, 2))), "all the samples",
+    class = "sanov_error"
+  )
+  expect_error(sanov(model, coin_tosses(2, 2), prior = 1:0), "`prior` is zero",
+    class = "sanov_error"
+  )
+})
+
+test_that("a fit survives serialisation and a trip to another process", {
+  skip_if_not_installed("callr")
+  skip_if(!dir.exists(file.path(find.package("sanov"), "Meta")), "sanov is not installed")
+  fit <- sanov(coin_model(), coin_tosses(3, 10))
+  there <- callr::r(function(fit) {
+    loadNamespace("sanov")
+    list(mean = stats::coef(fit), has_ggplot2 = isNamespaceLoaded("ggplot2"))
+  }, list(fit))
+  expect_equal(there, list(mean = coef(fit), has_ggplot2 = FALSE))
+})
+
+test_that("bad arguments are named", {
+  model <- coin_model()
+  data <- coin_tosses(3, 10)
+  expect_error(sanov(), "`model`", class = "sanov_error")
+  expect_error(sanov(data, model), "`model`", class = "sanov_error")
+  expect_error(sanov(model), "`data`", class = "sanov_error")
+  expect_error(sanov(model, list(data, 0:1)), "Element 2", class = "sanov_error")
+  expect_error(sanov(model, c(0, 1, 7)), "7", class = "sanov_error")
+  expect_error(sanov(model, data, correction = "exact"), "`correction`", class = "sanov_error")
+  expect_error(sanov(model, data, control = list(threads = 1)), "`control`", class = "sanov_error")
+  expect_error(sanov(swap_model(), data), "order|chain", class = "sanov_error")
+  for (threads in list(0, 1.5, NA, "2", 1:2)) {
+    expect_error(sanov_control(threads = threads), "`threads`", class = "sanov_error")
+  }
+  expect_error(sanov_control(tolerance = 0), "`tolerance`", class = "sanov_error")
+  expect_error(sanov_control(progress = NA), "`progress`", class = "sanov_error")
+})
+
+test_that("at most two threads are used unless the user asks", {
+  expect_lte(sanov_control()$threads, 2)
+  expect_identical(sanov_control(threads = 8)$threads, 8L)
+})
