@@ -61,5 +61,5 @@ format_values <- function(x, most = 5L) {
 }
 
 format_count <- function(n) {
-  format(n, big.mark = ",", scientific = n >= 1e16, trim = TRUE)
+  format(n, big.mark = ",", scientific = any(n >= 1e16), trim = TRUE)
 }

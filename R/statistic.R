@@ -61,7 +61,8 @@ values_as_matrix <- function(values) {
     as.double(rows) * values$size, 2.5e8, "indicator values", "statistic",
     "Use fewer components. All the shares, known exactly and given alone, need no such table."
   )
-  indicators <- matrix(0, rows, values$size, dimnames = list(NULL, values$names))
+  indicators <- matrix(0, rows, values$size)
+  colnames(indicators) <- values$names
   marked <- which(values$group > 0L)
   indicators[cbind(marked, values$group[marked])] <- 1
   indicators

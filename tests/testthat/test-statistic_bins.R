@@ -1,0 +1,37 @@
+test_that("shares agree with cut() on either side", {
+  x <- c(0, 1, 1, 2, 7)
+  breaks <- c(-Inf, 0, 2, Inf)
+  for (right in c(TRUE, FALSE)) {
+    s <- sketch(x, statistic_bins(breaks, right))
+    expect_equal(unname(sketch_means(s)), as.vector(table(cut(x, breaks, right = right))) / 5)
+  }
+})
+
+test_that("a value outside the breaks, or on one with no side given, is an error", {
+  expect_sanov_error(sketch(c(1, 9), statistic_bins(c(0, 5))), "within `breaks`, not 9")
+  expect_sanov_error(sketch(0, statistic_bins(c(0, 5), right = TRUE)), "not 0")
+  expect_sanov_error(sketch(3, statistic_bins(c(0, 3, 7))), "`x` .* not 3.*`right = TRUE`")
+  s <- sketch(2, statistic_bins(c(0, 3, 7)))
+  expect_sanov_error(sample_constraints(s, die_model()), "`support` .* not 3")
+})
+
+test_that("rounding does not move a point across a break", {
+  nearly <- c(0.1 + 0.2, 0.3, 0.7 - 0.4)
+  for (right in c(TRUE, FALSE)) {
+    expect_equal(predict(statistic_bins(c(0, 0.3, 1), right), nearly)[, 1], rep(right + 0, 3))
+  }
+})
+
+test_that("bad breaks are refused", {
+  expect_sanov_error(statistic_bins(3), "two or more")
+  expect_sanov_error(statistic_bins(c(0, 2, 1)), "increasing numbers, not 1")
+  expect_sanov_error(statistic_bins(c(0, Inf, Inf)), "increasing")
+  expect_sanov_error(statistic_bins(c(0, NA)), "NA")
+})
+
+test_that("support points outside the breaks hold nothing, and a bin needs a point", {
+  constraints <- sample_constraints(reported_counts(c(1, 3), c(0, 2.5, 4.5)), die_model())
+  expect_equal(constraints$share[constraints$group], c(0.25, 0.25, 0.75, 0.75, 0, 0))
+  stranded <- reported_counts(c(1, 3), c(0, 6.5, 9))
+  expect_sanov_error(sample_constraints(stranded, die_model()), "\\(6.5,9\\)")
+})
