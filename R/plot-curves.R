@@ -47,7 +47,7 @@ plot_curves <- function(curves, y_label) {
       axis = factor(curve$axis, names(axes)),
       x = axis_positions(curve, axis, series_names, several = length(axes) > 1),
       y = curve$y,
-      joined = is.null(axis$labels) && length(curve$x) > 1,
+      joined = is.null(axis$labels) && sum(!is.na(curve$y)) > 1,
       # A line alone would hide how few values there are.
       marked = !is.null(axis$labels) || sum(!is.na(curve$y)) <= 15
     )

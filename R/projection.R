@@ -12,7 +12,8 @@
 #'   column for each component.
 #' @param value A numeric vector: the mean of each component. `NA` leaves a component to its bounds,
 #'   and `NULL` leaves them all.
-#' @param lower,upper Numeric vectors: bounds on each mean, or one bound for all.
+#' @param lower,upper Numeric vectors: bounds on each mean, or one bound for all. Here and in
+#'   `value`, names are matched to those of the components.
 #' @return A list of:
 #'   * `divergence`: the least relative entropy, or `Inf`;
 #'   * `distribution`: the distribution that attains it;
@@ -26,7 +27,7 @@
 #' i_projection(die, 1:6, value = 4.5)
 #'
 #' # A mean of 4.5, with at most a quarter of sixes
-#' i_projection(die, cbind(face = 1:6, six = 1:6 == 6), value = c(4.5, NA), upper = c(Inf, 0.25))
+#' i_projection(die, cbind(face = 1:6, six = 1:6 == 6), c(face = 4.5), upper = c(six = 0.25))
 #' @export
 i_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf) {
   check_non_negative(p)
@@ -75,15 +76,19 @@ markov_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf, end
   check_required(p)
   check_required(h)
   p <- as_transition_matrix(p)
-  check_transition_shape(p, NROW(p), log = FALSE, arg = "p")
+  if (!(is.matrix(p) || is_sparse(p)) || nrow(p) != ncol(p)) {
+    abort_argument(p, "a square matrix", "p", "For one distribution, use i_projection().")
+  }
   model <- model_table(list(p))
   space <- model$space
   matrices <- if (rlang::is_bare_list(h)) h else list(h)
   components <- vapply(matrices, transition_values, numeric(cell_count(space)), space)
   h <- matrix(components, cell_count(space), dimnames = list(NULL, names(matrices)))
   check_numbers(h)
+  check_numbers(ends)
+  ends <- ends_constraint(as_ends(ends, sequences = 1, n = 1, order = 1), n = 1, space)
 
-  result <- project(model$source, h, value, lower, upper, list(net = net_flow(ends, space)))
+  result <- project(model$source, h, value, lower, upper, ends)
   result$distribution <- cell_matrix(result$distribution, space)
   if (is.null(rownames(p)) && is.null(colnames(p))) {
     dimnames(result$distribution) <- if (space$sparse) list(NULL, NULL)
@@ -92,7 +97,13 @@ markov_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf, end
 }
 
 project <- function(source, h, value, lower, upper, ends = NULL) {
-  constraints <- c(list(n = 1, h = h), resolve_bounds(value, lower, upper, ncol(h)))
+  bounds <- resolve_bounds(
+    arrange_by_name(value, colnames(h), NA, "value"),
+    arrange_by_name(lower, colnames(h), -Inf, "lower"),
+    arrange_by_name(upper, colnames(h), Inf, "upper"),
+    ncol(h)
+  )
+  constraints <- c(list(n = 1, h = h), bounds)
   constraints$ends <- ends
   result <- core_project(source, constraints, sanov_control()$tolerance)
   if (result$status == status_unverified) {
@@ -135,22 +146,4 @@ transition_values <- function(h, space) {
 state_order <- function(labels, space) {
   positions <- positions_by_name(labels, space$support)
   if (is.null(positions)) seq_len(space$graph$states) else order(positions)
-}
-
-net_flow <- function(ends, space) {
-  check_numbers(ends)
-  states <- space$graph$states
-  if (length(ends) == 1 && ends == 0) {
-    return(numeric(states))
-  }
-  if (length(ends) != states) {
-    abort_argument(ends, paste("0, or a number for each of the", states, "states"), "ends")
-  }
-  if (abs(sum(ends)) > 1e-9 * sum(abs(ends))) {
-    abort_sanov(c(
-      "{.arg ends} must sum to zero, not {sum(ends)}.",
-      i = "It is {.code (starts - finishes) / n}, and every sequence that starts also finishes."
-    ))
-  }
-  as.double(ends)[state_order(names(ends), space)]
 }

@@ -106,7 +106,7 @@ summary_header <- function(x, digits) {
     paste("Model:", x$model),
     paste("Data: ", data),
     if (isFALSE(x$disagree)) "       no sign that the samples disagree",
-    paste("Least divergence:", format(x$divergence, digits = digits))
+    paste("Least divergence:", format(round(x$divergence, 14), digits = digits))
   )
 }
 

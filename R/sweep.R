@@ -25,10 +25,9 @@ as_samples <- function(data) {
     return(list(data))
   }
   if (!all(is_sketch)) {
-    first <- which(!is_sketch)[1]
     abort_sanov(c(
       "A list of samples in {.arg data} must hold only sketches.",
-      x = "Element {first} is {describe_value(data[[first]])}.",
+      x = "Element {which.min(is_sketch)} is {describe_value(data[[which.min(is_sketch)]])}.",
       i = "Keep all of a raw sample with {.code sketch(x, statistic_type(model))}."
     ))
   }

@@ -15,7 +15,8 @@ column for each component.}
 \item{value}{A numeric vector: the mean of each component. \code{NA} leaves a component to its bounds,
 and \code{NULL} leaves them all.}
 
-\item{lower, upper}{Numeric vectors: bounds on each mean, or one bound for all.}
+\item{lower, upper}{Numeric vectors: bounds on each mean, or one bound for all. Here and in
+\code{value}, names are matched to those of the components.}
 }
 \value{
 A list of:
@@ -42,7 +43,7 @@ die <- rep(1 / 6, 6)
 i_projection(die, 1:6, value = 4.5)
 
 # A mean of 4.5, with at most a quarter of sixes
-i_projection(die, cbind(face = 1:6, six = 1:6 == 6), value = c(4.5, NA), upper = c(Inf, 0.25))
+i_projection(die, cbind(face = 1:6, six = 1:6 == 6), c(face = 4.5), upper = c(six = 0.25))
 }
 \seealso{
 \code{\link[=markov_projection]{markov_projection()}} for chains.

@@ -16,7 +16,8 @@ scaled to sum to one.}
 \item{value}{A numeric vector: the mean of each component. \code{NA} leaves a component to its bounds,
 and \code{NULL} leaves them all.}
 
-\item{lower, upper}{Numeric vectors: bounds on each mean, or one bound for all.}
+\item{lower, upper}{Numeric vectors: bounds on each mean, or one bound for all. Here and in
+\code{value}, names are matched to those of the components.}
 
 \item{ends}{\code{0}, or a numeric vector that sums to zero, with an element for each state: the
 number of sequences that start there, less the number that finish there, over the number of

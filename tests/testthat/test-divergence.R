@@ -30,7 +30,7 @@ test_that("a chain's ends count", {
 })
 
 test_that("bad arguments are named", {
-  expect_error(divergence(coin_model()), "`data`", class = "sanov_error")
-  expect_error(divergence(coin_model(), 0:1, at = "a"), "`at`", class = "sanov_error")
-  expect_error(divergence(swap_model(), 1:2, at = 0.55), "0.55", class = "sanov_error")
+  expect_sanov_error(divergence(coin_model()), "`data`")
+  expect_sanov_error(divergence(coin_model(), 0:1, at = "a"), "`at`")
+  expect_sanov_error(divergence(swap_model(), 1:2, at = 0.55), "0.55")
 })

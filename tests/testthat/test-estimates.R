@@ -44,7 +44,7 @@ test_that("labels and fixed parameters are left out of the moments", {
   fit <- fit_with_posterior(list(kind = c("x", "y"), a = 1:2), 1:4)
   expect_equal(coef(fit), c(a = 1.7))
   expect_equal(dim(vcov(fit)), c(1, 1))
-  expect_error(confint(fit, "kind"), "kind", class = "sanov_error")
+  expect_sanov_error(confint(fit, "kind"), "kind")
 
   fixed <- sanov(coin_model(0.5), coin_tosses(3, 10))
   expect_length(coef(fixed), 0)
@@ -55,9 +55,9 @@ test_that("labels and fixed parameters are left out of the moments", {
 
 test_that("bad arguments are named", {
   fit <- sanov(coin_model(), coin_tosses(3, 10))
-  expect_error(confint(fit, level = 95), "`level`", class = "sanov_error")
-  expect_error(confint(fit, 2), "`parm`", class = "sanov_error")
-  expect_error(confint(fit, conf.level = 0.9), "conf.level", class = "sanov_error")
-  expect_error(quantile(fit, c(0.5, 2)), "`probs`", class = "sanov_error")
-  expect_error(quantile(fit, NA_real_), "`probs`", class = "sanov_error")
+  expect_sanov_error(confint(fit, level = 95), "`level`")
+  expect_sanov_error(confint(fit, 2), "`parm`")
+  expect_sanov_error(confint(fit, conf.level = 0.9), "conf.level")
+  expect_sanov_error(quantile(fit, c(0.5, 2)), "`probs`")
+  expect_sanov_error(quantile(fit, NA_real_), "`probs`")
 })

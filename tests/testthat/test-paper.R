@@ -36,7 +36,7 @@ test_that("an example takes the user's data", {
   expect_named(example, c("data", "model", "statistic", "exact", "compressed"))
   expect_identical(example$data, x)
   expect_equal(nobs(example$compressed), 5)
-  expect_error(paper_example("cauchy_scale", 0.123), "`data`.*0.123", class = "sanov_error")
+  expect_sanov_error(paper_example("cauchy_scale", 0.123), "`data`.*0.123")
 })
 
 test_that("all twelve figures build, with compressed data solid and full data dashed", {
@@ -52,8 +52,8 @@ test_that("all twelve figures build, with compressed data solid and full data da
 })
 
 test_that("unknown examples and figures are refused", {
-  expect_error(paper_example("cauchy"), "cauchy_location", class = "sanov_error")
-  expect_error(paper_figure(13), "13", class = "sanov_error")
-  expect_error(paper_figure("1"), "`number`", class = "sanov_error")
-  expect_error(paper_figure(), "`number`", class = "sanov_error")
+  expect_sanov_error(paper_example("cauchy"), "cauchy_location")
+  expect_sanov_error(paper_figure(13), "13")
+  expect_sanov_error(paper_figure("1"), "`number`")
+  expect_sanov_error(paper_figure(), "`number`")
 })

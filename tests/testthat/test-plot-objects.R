@@ -6,7 +6,7 @@ test_that("a model is drawn at the values asked for", {
   expect_equal(plot$data$y, c(dbinom(0:3, 3, 0.25), dbinom(0:3, 3, 0.5)))
   expect_draws(plot(model_binomial(3, 1:9 / 10)))
   expect_draws(plot(coin_model(0.5)))
-  expect_error(autoplot(coin_model(), at = 1:99 / 100), "`at`", class = "sanov_error")
+  expect_sanov_error(autoplot(coin_model(), at = 1:99 / 100), "`at`")
 })
 
 test_that("a model of several variables is drawn by its marginals", {
@@ -31,7 +31,7 @@ test_that("a statistic is drawn over its own support or a given one", {
   plot <- autoplot(h, support = -2:2)
   expect_equal(series_of(plot), c("first", "second"))
   expect_equal(plot$data$y, c(-2:2, (-2:2)^2))
-  expect_error(autoplot(h), "`support`", class = "sanov_error")
+  expect_sanov_error(autoplot(h), "`support`")
   expect_draws(plot(statistic_log_ratios(coin_model(), c(0.2, 0.5))))
   expect_draws(plot(statistic_log_ratios(swap_model(), c(0.2, 0.5))))
 
@@ -46,5 +46,5 @@ test_that("a sketch is drawn as points and bounds", {
   expect_equal(sort(ggplot2::layer_data(autoplot(known), 3)$x), 2:4)
   expect_draws(plot(known))
   expect_draws(plot(sketch(1:5, h)))
-  expect_error(autoplot(sketch(NULL, h)), "no data", class = "sanov_error")
+  expect_sanov_error(autoplot(sketch(NULL, h)), "no data")
 })

@@ -37,8 +37,8 @@ test_that("simulation defaults to the fitted size and leaves the random stream a
 
 test_that("bad arguments are named", {
   fit <- sanov(coin_model(), coin_tosses(3, 10))
-  expect_error(simulate(fit, nsim = 0), "`nsim`", class = "sanov_error")
-  expect_error(simulate(fit, n = 2.5), "`n`", class = "sanov_error")
-  expect_error(simulate(fit, at = c(0.1, 0.2)), "`at`", class = "sanov_error")
-  expect_error(predict(fit, newdata = 1), "newdata", class = "sanov_error")
+  expect_sanov_error(simulate(fit, nsim = 0), "`nsim`")
+  expect_sanov_error(simulate(fit, n = 2.5), "`n`")
+  expect_sanov_error(simulate(fit, at = c(0.1, 0.2)), "`at`")
+  expect_sanov_error(predict(fit, newdata = 1), "newdata")
 })

@@ -31,12 +31,12 @@ test_that("a density takes parameters by name, fixed ones too, and need not be v
 
 test_that("named weights are matched to labels", {
   expect_equal(prior_of(list(kind = c("x", "y")), c(y = 3, x = 1)), c(0.25, 0.75))
-  expect_error(prior_of(list(kind = c("x", "y")), c(y = 3, z = 1)), "z", class = "sanov_error")
+  expect_sanov_error(prior_of(list(kind = c("x", "y")), c(y = 3, z = 1)), "z")
 })
 
 test_that("bad priors are refused with the cause", {
   refuses <- function(prior, cause) {
-    expect_error(prior_of(list(a = 0:2), prior), cause, class = "sanov_error")
+    expect_sanov_error(prior_of(list(a = 0:2), prior), cause)
   }
   refuses(1:2, "2 weights.*3 values")
   refuses(c(1, -1, 1), "-1 for a = 1")

@@ -15,11 +15,14 @@ test_that("values and bounds mix by component", {
   result <- i_projection(rep(1, 3), h, value = c(0.5, NA), upper = c(Inf, 0.1))
   expect_equal(result$distribution, c(0.5, 0.1, 0.4))
   expect_equal(i_projection(rep(1, 3), h, lower = 0.4)$distribution, c(0.4, 0.4, 0.2))
+  colnames(h) <- c("a", "b")
+  expect_equal(i_projection(rep(1, 3), h, c(b = 0.1, a = 0.5))$distribution, c(0.5, 0.1, 0.4))
+  expect_equal(i_projection(rep(1, 3), h, upper = c(b = 0.2))$distribution, c(0.4, 0.2, 0.4))
 })
 
 test_that("i_projection() names bad input", {
   refuses <- function(cause, p = rep(1, 3), h = 1:3, ...) {
-    expect_error(i_projection(p, h, ...), cause, class = "sanov_error")
+    expect_sanov_error(i_projection(p, h, ...), cause)
   }
   refuses("`p`.*-1", p = c(1, -1, 1))
   refuses("`p`.*NaN", p = c(1, NaN, 1))
@@ -60,7 +63,7 @@ test_that("h and ends are matched to the states by name, and h is not used where
 
 test_that("markov_projection() names bad input", {
   refuses <- function(cause, p = matrix(0.5, 2, 2), h = list(diag(2)), ...) {
-    expect_error(markov_projection(p, h, ...), cause, class = "sanov_error")
+    expect_sanov_error(markov_projection(p, h, ...), cause)
   }
   refuses("`p`", p = matrix(0.5, 2, 3))
   refuses("`p`", p = c(0.5, 0.5))
@@ -69,6 +72,7 @@ test_that("markov_projection() names bad input", {
   refuses("`h`", h = list(diag(3)))
   refuses("`h`.*NA", h = list(diag(c(1, NA))))
   refuses("`value`", value = 1:2)
-  refuses("`ends`", ends = 0.1)
+  refuses("`ends`", ends = c(0.1, -0.1, 0))
+  refuses("`ends`.*x", ends = c(x = 0.1, y = -0.1))
   refuses("sum to zero", ends = c(0.1, 0.1))
 })

@@ -68,18 +68,10 @@ test_that("impossible values get no mass and say why", {
 
 test_that("data that no value explains are an error that says which", {
   model <- model_table(cbind(c(1, 0), c(0, 1)), support = 0:1)
-  expect_error(sanov(model, coin_tosses(1, 2)), "No parameter value", class = "sanov_error")
-  expect_error(
-    sanov(model, list(coin_tosses(2, 2), coin_tosses(1, 2))), "sample 2",
-    class = "sanov_error"
-  )
-  expect_error(
-    sanov(model, list(coin_tosses(2, 2), coin_tosses(0, 2))), "all the samples",
-    class = "sanov_error"
-  )
-  expect_error(sanov(model, coin_tosses(2, 2), prior = 1:0), "`prior` is zero",
-    class = "sanov_error"
-  )
+  expect_sanov_error(sanov(model, coin_tosses(1, 2)), "No parameter value")
+  expect_sanov_error(sanov(model, list(coin_tosses(2, 2), coin_tosses(1, 2))), "sample 2")
+  expect_sanov_error(sanov(model, list(coin_tosses(2, 2), coin_tosses(0, 2))), "all the samples")
+  expect_sanov_error(sanov(model, coin_tosses(2, 2), prior = 1:0), "`prior` is zero")
 })
 
 test_that("a fit survives serialisation and a trip to another process", {
@@ -96,19 +88,19 @@ test_that("a fit survives serialisation and a trip to another process", {
 test_that("bad arguments are named", {
   model <- coin_model()
   data <- coin_tosses(3, 10)
-  expect_error(sanov(), "`model`", class = "sanov_error")
-  expect_error(sanov(data, model), "`model`", class = "sanov_error")
-  expect_error(sanov(model), "`data`", class = "sanov_error")
-  expect_error(sanov(model, list(data, 0:1)), "Element 2", class = "sanov_error")
-  expect_error(sanov(model, c(0, 1, 7)), "7", class = "sanov_error")
-  expect_error(sanov(model, data, correction = "exact"), "`correction`", class = "sanov_error")
-  expect_error(sanov(model, data, control = list(threads = 1)), "`control`", class = "sanov_error")
-  expect_error(sanov(swap_model(), data), "order|chain", class = "sanov_error")
+  expect_sanov_error(sanov(), "`model`")
+  expect_sanov_error(sanov(data, model), "`model`")
+  expect_sanov_error(sanov(model), "`data`")
+  expect_sanov_error(sanov(model, list(data, 0:1)), "Element 2")
+  expect_sanov_error(sanov(model, c(0, 1, 7)), "7")
+  expect_sanov_error(sanov(model, data, correction = "exact"), "`correction`")
+  expect_sanov_error(sanov(model, data, control = list(threads = 1)), "`control`")
+  expect_sanov_error(sanov(swap_model(), data), "order|chain")
   for (threads in list(0, 1.5, NA, "2", 1:2)) {
-    expect_error(sanov_control(threads = threads), "`threads`", class = "sanov_error")
+    expect_sanov_error(sanov_control(threads = threads), "`threads`")
   }
-  expect_error(sanov_control(tolerance = 0), "`tolerance`", class = "sanov_error")
-  expect_error(sanov_control(progress = NA), "`progress`", class = "sanov_error")
+  expect_sanov_error(sanov_control(tolerance = 0), "`tolerance`")
+  expect_sanov_error(sanov_control(progress = NA), "`progress`")
 })
 
 test_that("at most two threads are used unless the user asks", {

@@ -31,7 +31,7 @@ test_that("a derived quantity need only exist where there is mass", {
 test_that("bad derived quantities are refused with the cause", {
   fit <- sanov(coin_model(), coin_tosses(3, 10))
   refuses <- function(derive, cause) {
-    expect_error(summary(fit, derive = derive), cause, class = "sanov_error")
+    expect_sanov_error(summary(fit, derive = derive), cause)
   }
   refuses("odds", "`derive` must be a function")
   refuses(function(p) p, "`p`")
