@@ -6,6 +6,8 @@ TARBALL := sanov_$(VERSION).tar.gz
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 NEED := MAKEFLAGS= Rscript tools/install-missing.R
+# Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
+INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
 TEST_PACKAGES := testthat withr callr tibble Matrix ECOSolveR
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
@@ -62,7 +64,7 @@ document: imports
 
 # The one target that writes elsewhere: into R's own library.
 install: build/$(TARBALL)
-	MAKEFLAGS=-j$(JOBS) R CMD INSTALL $<
+	$(INSTALL) $<
 
 imports:
 	$(NEED) Imports LinkingTo
@@ -72,10 +74,10 @@ build/$(TARBALL): $(SOURCES) | imports
 	mkdir -p build
 	cd build && R CMD build --no-build-vignettes --no-manual "$(CURDIR)"
 
-build/library-wide/.installed: export PKG_CPPFLAGS = -DSANOV_EMULATE_AVX512
+build/library-wide/.installed: VARIANT := -DSANOV_EMULATE_AVX512
 build/%/.installed: build/$(TARBALL)
 	mkdir -p $(@D)
-	MAKEFLAGS=-j$(JOBS) R CMD INSTALL --library=$(@D) $<
+	$(INSTALL) --library=$(@D) $<
 	touch $@
 
 clean:
