@@ -7,6 +7,16 @@ expect_curve <- function(actual, expected) {
   expect_lt(max(abs(actual - expected)[known] / pmax(1, expected[known])), 1e-6)
 }
 
+# Weak duality: for any positive v, no flow from `start` to `finish` in n steps has a divergence
+# below log(v[finish] / v[start]) / n - log(max(p v / v)). The resolvent of p gives the best v.
+least_path_divergence <- function(p, start, finish, n) {
+  bound <- function(log_gap) {
+    v <- abs(solve((1 + exp(log_gap)) * diag(nrow(p)) - p, seq_len(nrow(p)) == finish, tol = 0))
+    log(v[[finish]] / v[[start]]) / n - log(max(p %*% v / v))
+  }
+  stats::optimize(bound, c(-20, 0), maximum = TRUE)$objective
+}
+
 for (name in unique(curves$example)) {
   test_that(paste("every curve of", name, "matches the reference at every value"), {
     expected <- curves[curves$example == name, ]
@@ -24,7 +34,11 @@ for (name in unique(curves$example)) {
       expect_curve(known(lower = means), expected$at_least)
     } else {
       ends <- list(starts = example$data[1], finishes = example$data[101])
-      expect_curve(known(lower = means, ends = ends), expected$at_least)
+      # At the smallest scales the general solver's answers are up to 1e-5 below this proven bound.
+      states <- match(example$data[c(1, 101)], support_points(example$model))
+      least <- vapply(predict(example$model), least_path_divergence, 0, states[1], states[2], 100)
+      expect_lt(max(least - expected$at_least, na.rm = TRUE), 1e-5)
+      expect_curve(known(lower = means, ends = ends), pmax(expected$at_least, least))
       expect_curve(known(value = means, ends = 0), expected$theorem_4)
     }
   })
