@@ -171,7 +171,7 @@ progress_reporter <- function(enabled, total, frame) {
     if (now >= due) {
       if (is.null(bar)) {
         bar <<- cli::cli_progress_bar(
-          "Parameter values",
+          format = "Parameter values {cli::pb_bar} {cli::pb_percent}",
           total = total, auto_terminate = FALSE, .envir = frame
         )
       }
