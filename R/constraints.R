@@ -77,24 +77,26 @@ indicator_piece <- function(piece) {
 
 # NULL if there is none. Facts that contradict each other are left to the solver to find infeasible.
 closed_form <- function(pieces, parts, n, ends, space) {
-  for (i in seq_along(pieces)) {
-    piece <- pieces[[i]]
-    if (is.matrix(piece$values) || !is_exact(piece)) {
-      next
-    }
-    if (parts[[i]]$kind == "type" && is.null(parts[[i]]$keep)) {
-      shares <- replace(piece$lower[piece$values$group], is.na(piece$values$group), 0)
-      fits <- all(vapply(pieces[-i], type_satisfies, NA, shares), has_ends(shares, ends, n, space))
-      return(if (fits) type_constraints(shares, n))
-    }
-    if (length(pieces) == 1L && space$order == 0L) {
-      return(group_constraints(piece, n))
+  for (i in seq_along(parts)) {
+    if (is_whole_type(parts[[i]]) && is_exact(pieces[[i]])) {
+      return(whole_type_constraints(pieces[[i]], pieces[-i], n, ends, space))
     }
   }
-  NULL
+  piece <- pieces[[1L]]
+  if (!is.matrix(piece$values) && all(length(pieces) == 1L, space$order == 0L, is_exact(piece))) {
+    group_constraints(piece, n)
+  }
 }
 
 # The whole type settles every other mean, so those need only agree with it.
+whole_type_constraints <- function(type, others, n, ends, space) {
+  shares <- type$lower[type$values$group]
+  shares[is.na(shares)] <- 0
+  if (all(vapply(others, type_satisfies, NA, shares), has_ends(shares, ends, n, space))) {
+    type_constraints(shares, n)
+  }
+}
+
 type_satisfies <- function(piece, shares) {
   if (is.matrix(piece$values)) {
     means <- colSums(piece$values * shares)

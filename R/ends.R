@@ -33,7 +33,8 @@ add_tallies <- function(tallies) {
     ))
   }
   stacked <- lapply(seq_along(lags[[1L]]), function(lag) {
-    bind_points(lapply(lags, function(own) align_variables(own[[lag]], lags[[1L]][[lag]], "ends")))
+    states <- lapply(lags, `[[`, lag)
+    bind_points(lapply(states, align_variables, states[[1L]], "ends", "the first sketch"))
   })
   new_tally(stacked, unlist(counts))
 }

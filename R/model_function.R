@@ -135,11 +135,14 @@ check_log_density <- function(values, space, where) {
     ))
   }
   if (anyNA(values) || max(values) == Inf) {
-    cell <- which(is.na(values) | values == Inf)[[1L]]
-    abort_sanov(c(
-      "{.arg log_density} returned {values[[cell]]} for
-       {.val {step_labels(take_steps(cell_steps(space), cell))}} at {where}.",
-      i = "Return a finite number, or {.code -Inf} for a probability of zero."
-    ))
+    abort_log_density(values, which(is.na(values) | values == Inf)[[1L]], space, where)
   }
+}
+
+abort_log_density <- function(values, cell, space, where) {
+  abort_sanov(c(
+    "{.arg log_density} returned {values[[cell]]} for {.val {step_label(cell_steps(space), cell)}}
+     at {where}.",
+    i = "Return a finite number, or {.code -Inf} for a probability of zero."
+  ))
 }

@@ -20,10 +20,9 @@
 #' @export
 reported_counts <- function(counts, breaks = NULL, right = NULL) {
   check_required(counts)
-  is_matrix <- length(dim(counts)) == 2L && (ncol(counts) > 1L || is.table(counts))
-  if (is.list(counts) || length(dim(counts)) > 2L || (is_matrix && !is.null(breaks))) {
+  if (is.list(counts) || length(dim(counts)) > 2L) {
     abort_argument(
-      counts, if (is.null(breaks)) "a vector or a [from, to] matrix" else "a vector", "counts",
+      counts, "a vector or a [from, to] matrix", "counts",
       "For a data frame or a table of several variables, use sketch() and its `weights`."
     )
   }
@@ -33,6 +32,7 @@ reported_counts <- function(counts, breaks = NULL, right = NULL) {
   if (!is.null(right)) {
     abort_sanov("{.arg right} needs {.arg breaks}: give the edges of the bands.")
   }
+  is_matrix <- length(dim(counts)) == 2L && (ncol(counts) > 1L || is.table(counts))
   if (is_matrix) transition_counts(as_transition_matrix(counts)) else value_counts(counts)
 }
 
@@ -53,7 +53,7 @@ count_names <- function(counts) {
 band_counts <- function(counts, statistic) {
   check_counts(counts)
   bands <- part_names(statistic$parts[[1L]])
-  if (length(counts) != length(bands)) {
+  if (length(counts) != length(bands) || NCOL(counts) > 1L) {
     abort_argument(
       counts, paste("one count for each of the", length(bands), "bands"), "counts",
       "There is one break more than there are bands; the outer ones may be infinite."

@@ -17,8 +17,12 @@ read_sequence_list <- function(x, column, order_by, group_by, step, weights, arg
 }
 
 stack_sequences <- function(x, column, arg) {
-  # All the levels together decide whether they spell numbers.
-  if (length(x) > 0L && is.null(column) && all(vapply(x, is.factor, NA))) {
+  # One conversion is much faster than many, and lets all the levels of factors decide together
+  # whether they spell numbers.
+  classes <- unique(lapply(x, class))
+  is_plain <- length(classes) == 1L &&
+    all(classes[[1L]] %in% c("numeric", "integer", "character", "ordered", "factor"))
+  if (is_plain && is.null(column)) {
     return(as_variable(unlist(x, use.names = FALSE), arg))
   }
   pieces <- lapply(x, read_values, column, NULL, arg)
@@ -54,7 +58,7 @@ read_long_sequences <- function(x, column, order_by, group_by, step, weights, ar
   } else if (!is.null(group_by)) {
     list(pull_column(x, group_by, "group_by"))
   }
-  lapply(keys, function(key) check_each(key, !is.na(key), "no missing values", "group_by"))
+  lapply(keys, check_group_labels)
   group <- if (is.null(keys)) rep.int(1L, NROW(values)) else row_ids(keys)
   if (!is.null(weights)) {
     weights <- group_weights(x, weights, group, keys)
@@ -67,6 +71,13 @@ read_long_sequences <- function(x, column, order_by, group_by, step, weights, ar
     abort_sanov("{.arg step} needs {.arg order_by}: name the column of times.")
   }
   if (is.null(keys)) data else take_observations(data, order(group))
+}
+
+check_group_labels <- function(labels) {
+  if (!is.atomic(labels) || NCOL(labels) > 1L) {
+    abort_argument(labels, "a column of numbers or labels", "group_by")
+  }
+  check_each(labels, !is.na(labels), "a label for every row", "group_by", "Drop the other rows.")
 }
 
 # One frequency for each sequence, given as a column or as a vector, repeated along the sequence.

@@ -12,14 +12,12 @@ new_space <- function(support, order = 0L, graph = NULL, sparse = FALSE) {
 }
 
 # The space in which every point may follow every state.
-complete_space <- function(support, order, arg = "support") {
+complete_space <- function(support, order, arg = "support",
+                           advice = "Use fewer points, or give model_table() sparse matrices.") {
   if (order == 0L) {
     return(new_space(support))
   }
-  check_size(
-    NROW(support)^(order + 1), max_transitions, "transitions", arg,
-    "Use fewer points or a lower order, or give model_table() sparse matrices."
-  )
+  check_size(NROW(support)^(order + 1), max_transitions, "transitions", arg, advice)
   keyed_space(support, order, seq_len(NROW(support)^(order + 1)))
 }
 
@@ -92,6 +90,10 @@ step_labels <- function(steps) {
   do.call(paste, c(lapply(rev(steps), point_labels), sep = " -> "))
 }
 
+step_label <- function(steps, row) {
+  step_labels(take_steps(steps, row))
+}
+
 step_keys <- function(indices, symbols) {
   transition_keys(tuple_states(indices[-1L], symbols), indices[[1L]], symbols)
 }
@@ -112,7 +114,7 @@ locate_cells <- function(steps, space, arg) {
   cells <- match_cells(steps, space, arg)
   if (anyNA(cells)) {
     lapply(steps, locate_points, space$support, arg)
-    abort_impossible_step(step_labels(take_steps(steps, which(is.na(cells))[[1L]])), arg)
+    abort_impossible_step(step_label(steps, which(is.na(cells))[[1L]]), arg)
   }
   cells
 }

@@ -58,7 +58,7 @@ values_as_matrix <- function(values) {
   }
   rows <- length(values$group)
   check_size(
-    as.double(rows) * values$size, 2.5e8, "indicator values", "statistic",
+    as.double(rows) * values$size, 5e7, "indicator values", "statistic",
     "Use fewer components. All the shares, known exactly and given alone, need no such table."
   )
   indicators <- matrix(0, rows, values$size)
@@ -179,7 +179,8 @@ transition_steps <- function(x, order) {
 prediction_space <- function(statistic, states) {
   own <- statistic_space(statistic)
   if (is.null(own)) {
-    return(complete_space(states, statistic$order, "x"))
+    advice <- "Give the possible transitions, as a data frame of `from` and `to`."
+    return(complete_space(states, statistic$order, "x", advice))
   }
   locate_points(states, own$support, "x")
   keys <- step_keys(lapply(cell_steps(own), match_points, states, "x"), NROW(states))

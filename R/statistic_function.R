@@ -68,45 +68,57 @@ as_values <- function(result, steps) {
     result <- if (is_factor) result[[1L]] else as.matrix(result)
   }
   rows <- NROW(steps[[1L]])
-  if ((is.factor(result) || is.character(result)) && length(result) == rows) {
-    check_finite_values(result, !is.na(result), steps)
-    levels <- if (is.factor(result)) levels(result) else sort(unique(c(result)), method = "radix")
-    group <- if (is.factor(result)) as.integer(result) else match(result, levels)
-    check_each(levels, !is.na(levels), "levels that have names", "statistic")
-    return(new_grouping(group, length(levels), levels))
+  if (is.numeric(result) || is.logical(result)) {
+    as_value_matrix(result, rows, steps)
+  } else if (inherits(result, c("factor", "character")) && length(result) == rows) {
+    as_value_grouping(result, steps)
+  } else {
+    abort_value_shape(result, rows)
   }
-  values <- as_value_matrix(result, rows)
-  check_finite_values(values, is.finite(values), steps)
+}
+
+as_value_matrix <- function(result, rows, steps) {
+  # For one observation, sapply() and indexing drop a matrix to a vector.
+  if (rows == 1L && length(result) > 1L && is.null(dim(result))) {
+    result <- t(result)
+  }
+  if (length(result) == 0L || NROW(result) != rows || length(dim(result)) > 2L) {
+    abort_value_shape(result, rows)
+  }
+  values <- as.double(result)
+  dim(values) <- c(rows, length(values) %/% rows)
+  dimnames(values) <- list(NULL, if (is.matrix(result)) dimnames(result)[[2L]])
+  if (!all(is.finite(values))) {
+    abort_not_finite(values, which(!is.finite(values))[[1L]], steps)
+  }
   values
 }
 
-as_value_matrix <- function(result, rows) {
-  is_numeric <- (is.numeric(result) || is.logical(result)) && length(result) > 0L
-  # For one observation, sapply() and indexing drop a matrix to a vector.
-  if (is_numeric && rows == 1L && length(result) > 1L && is.null(dim(result))) {
-    result <- t(result)
+as_value_grouping <- function(result, steps) {
+  levels <- if (is.factor(result)) levels(result) else sort(unique(result), method = "radix")
+  levels <- levels[!is.na(levels)]
+  group <- match(result, levels)
+  if (anyNA(group)) {
+    abort_not_finite(group, which(is.na(group))[[1L]], steps)
   }
-  if (!is_numeric || NROW(result) != rows || length(dim(result)) > 2L) {
-    abort_sanov(c(
-      "The function of {.arg statistic} returned {describe_value(result)} for {rows} value{?s}.",
-      i = "Return a number, a level or a row for each. Join components with {.fn cbind}, and leave
-           the averaging to {.fn sketch}."
-    ))
-  }
-  matrix(as.double(result), rows, dimnames = list(NULL, if (is.matrix(result)) colnames(result)))
+  new_grouping(group, length(levels), levels)
 }
 
-check_finite_values <- function(values, valid, steps) {
-  if (!all(valid)) {
-    first <- which(!valid)[[1L]]
-    row <- (first - 1L) %% NROW(values) + 1L
-    abort_sanov(c(
-      "{.arg statistic} is {as.character(values[[first]])} at
-       {.val {step_labels(take_steps(steps, row))}}.",
-      i = "It must be finite for every observation and on the whole support: change it there, or
-           leave that value out."
-    ))
-  }
+abort_value_shape <- function(result, rows) {
+  abort_sanov(c(
+    "The function of {.arg statistic} returned {describe_value(result)} for {rows} value{?s}.",
+    i = "Return a number, a level or a row for each. Join components with {.fn cbind}, and leave
+         the averaging to {.fn sketch}."
+  ))
+}
+
+abort_not_finite <- function(values, first, steps) {
+  abort_sanov(c(
+    "{.arg statistic} is {format_values(values[[first]])} at
+     {.val {step_label(steps, (first - 1) %% NROW(values) + 1)}}.",
+    i = "It must be finite for every observation and on the whole support: change it there, or
+         leave that value out."
+  ))
 }
 
 # `keep` is a factor's levels, or positions. Names on positions win where the values have them.
@@ -116,14 +128,16 @@ keep_function_components <- function(values, keep) {
     position <- match(values$names, names, nomatch = 0L)
     return(new_grouping(position[values$group], length(names), names))
   }
-  by_name <- if (is.matrix(values)) match(names, colnames(values), incomparables = "")
-  if (length(by_name) > 0L && !anyNA(by_name) && !anyDuplicated(colnames(values))) {
-    keep <- by_name
-  }
+  keep <- named_columns(names, colnames(values), otherwise = keep)
   if (is.character(keep) || max(keep) > count_components(values)) {
     abort_component_count(values, if (is.character(keep)) length(keep) else max(keep))
   }
   keep_components(values, keep)
+}
+
+named_columns <- function(names, available, otherwise) {
+  columns <- match(names, available, incomparables = "")
+  if (length(columns) == 0L || anyNA(columns) || anyDuplicated(available)) otherwise else columns
 }
 
 count_components <- function(values) {
@@ -157,7 +171,10 @@ function_on_cells <- function(part, fact, space) {
 }
 
 like_prototype <- function(points, prototype) {
-  cast_points(align_variables(points, prototype, "support"), prototype)
+  if (is.double(points) && is.double(prototype)) {
+    return(points)
+  }
+  cast_points(align_variables(points, prototype, "support", "the sketch"), prototype)
 }
 
 # Levels that the data never showed have share zero. Those that a report leaves out are unknown.

@@ -33,7 +33,7 @@ statistic_log_ratios <- function(model, anchors) {
   if (length(partial) > 0L) {
     abort_sanov(c(
       "{.arg anchors} give an infinite log ratio at
-       {.val {step_labels(take_steps(cell_steps(model$space), partial[[1]]))}}, whose probability
+       {.val {step_label(cell_steps(model$space), partial[[1]])}}, whose probability
        is zero for {labels[[which.min(log_s[partial[[1]], ])]]}.",
       i = "Choose anchors that allow the same values."
     ))
@@ -72,7 +72,7 @@ log_ratios_on_cells <- function(part, fact, space) {
   cells <- match_cells(steps, part$space, "support")
   if (anyNA(cells)) {
     abort_sanov(c(
-      "{.arg model} allows {.val {step_labels(take_steps(steps, which(is.na(cells))[[1]]))}}, where
+      "{.arg model} allows {.val {step_label(steps, which(is.na(cells))[[1]])}}, where
        the sketch's log ratios are not defined.",
       i = "Use the support of the model that {.fn statistic_log_ratios} was given, or part of it."
     ))

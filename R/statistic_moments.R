@@ -50,7 +50,7 @@ as_numeric_variable <- function(x, arg) {
 centred_powers <- function(x, powers, centre, arg) {
   x <- as_numeric_variable(x, arg)
   deviations <- if (is.null(centre)) x else x - centre
-  values <- rep.int(deviations, length(powers))^rep(powers, each = length(x))
+  values <- vapply(powers, function(power) if (power == 1L) deviations else deviations^power, x)
   check_each(
     rep.int(x, length(powers)), is.finite(values), "numbers whose powers do not overflow", arg,
     "Rescale them, or lower `degree`."

@@ -33,6 +33,10 @@ type_kind <- function() {
   )
 }
 
+is_whole_type <- function(part) {
+  part$kind == "type" && is.null(part$keep)
+}
+
 type_values <- function(part, cells) {
   keep_components(new_grouping(cells, cell_count(part$space)), part$keep)
 }
@@ -63,8 +67,7 @@ check_positional <- function(count, expected, arg) {
 
 # The fact of `part`, reordered for `target` if both are whole types on the same cells; else NULL.
 reorder_type <- function(part, fact, target) {
-  is_whole <- function(part) part$kind == "type" && is.null(part$keep) && !part$positional
-  if (!is_whole(part) || !is_whole(target) || part$space$order != target$space$order) {
+  if (!is_whole_type(part) || !is_whole_type(target) || part$positional || target$positional) {
     return(NULL)
   }
   cells <- match_cells(cell_steps(target$space), part$space, "y")

@@ -60,7 +60,7 @@ match_variable <- function(x, points) {
 }
 
 # The columns of `x` that `support` describes, in its order.
-align_variables <- function(x, support, arg) {
+align_variables <- function(x, support, arg, other = "the support") {
   if (!is.data.frame(x) && !is.data.frame(support)) {
     return(x)
   }
@@ -73,7 +73,7 @@ align_variables <- function(x, support, arg) {
     }
   }
   abort_sanov(c(
-    "{.arg {arg}} has {describe_variables(x)}, where {describe_variables(support)} must be.",
+    "{.arg {arg}} has {describe_variables(x)}, but {other} has {describe_variables(support)}.",
     i = "Columns are variables: choose them with {.code sketch(column =)}, or rename them.",
     i = "Several sequences of a chain go in a list."
   ))

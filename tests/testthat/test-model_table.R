@@ -70,14 +70,13 @@ test_that("a large sparse chain stays sparse from model to constraints", {
   model <- model_table(lapply(c(0.2, 0.6), banded_matrix, states = 10000L))
   path <- simulate(model, seed = 1, n = 200, at = 1)[[1]]
   ratios <- statistic_log_ratios(model, 1:2)
+  counts <- Matrix::sparseMatrix(1:9999, 2:10000, x = 1, dims = c(10000, 10000))
   results <- list(
     model, predict(model), predict(ratios), empirical_type(path, 1:10000, order = 1),
     sample_constraints(path, model),
     sample_constraints(sketch(path, c(ratios, changes_statistic())), model),
     sample_constraints(sketch(path, c(statistic_type(model), ratios)), model),
-    sample_constraints(reported_counts(Matrix::sparseMatrix(1:9999, 2:10000, x = 1,
-      dims = c(10000, 10000)
-    )), model)
+    sample_constraints(reported_counts(counts), model)
   )
   for (result in results) {
     expect_lt(object.size(result), 1e7)

@@ -56,6 +56,7 @@ test_that("unclear times and groups are refused", {
   expect_sanov_error(by_time(1:3, order_by = "time", step = 0), "`step`")
   expect_sanov_error(by_time(1:3, step = 1), "needs `order_by`")
   expect_sanov_error(by_time(c(1, NA, 2), group_by = "time"), "`group_by`")
+  expect_sanov_error(by_time(1:3, group_by = list(1, 1, 2)), "numbers or labels")
   expect_sanov_error(sketch(table(1:2, 1:2), transitions), "reported_counts")
 })
 
