@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "flow_system.h"
@@ -16,8 +17,19 @@ using Array = Eigen::ArrayXd;
 constexpr double kWanted = 1e-13;
 constexpr double kAcceptable = 1e-8;
 
-// Keeps a row's curvature above this as the barrier fades, so that the system can be factored.
-constexpr double kLeastRowCurvature = 1e-10;
+// A fainter barrier gains nothing, and lets the potentials of unused states drift.
+constexpr double kLeastProduct = 1e-17;
+
+struct Attempt {
+  // Cells that cost more than this start with less mass.
+  double dearest;
+  // Keeps a row's curvature from fading with the barrier. More of it resolves fainter flows between
+  // classes of states, and less of it closer contests between them.
+  double damping;
+};
+
+constexpr std::array<Attempt, 4> kAttempts{
+    {{1e3, 1e-6}, {1e3, 1e-3}, {kInfinity, 1e-6}, {1e3, 1e-9}}};
 
 // The variables that stay positive: each cell's mass, then each finite bound's slack, with their
 // prices. A bound's price is its part of the multiplier.
@@ -47,16 +59,17 @@ class Barrier {
              Vector::Zero(padded(cells_))};
   }
 
-  // Cells that cost more than `dearest` start with less mass.
-  const BarrierResult& run(double dearest, Monitor& monitor) {
-    start(dearest);
+  const BarrierResult& run(const Attempt& attempt, Monitor& monitor) {
+    start(attempt.dearest);
     for (int iteration = 0, stalled = 0; iteration < 300 && stalled < 8; ++iteration) {
       monitor.checkpoint();
       linearise();
       const bool improved = judge();
       if (best_.status == Status::kInfeasible || best_error_ < kWanted) break;
-      stalled = improved || best_error_ > kAcceptable ? 0 : stalled + 1;
-      if (!factor() || !advance()) break;
+      const bool near_end =
+          best_error_ < kAcceptable || (now_.amount * now_.price).mean() < kWanted;
+      stalled = improved || !near_end ? 0 : stalled + 1;
+      if (!factor(attempt.damping) || !advance()) break;
     }
     return best_;
   }
@@ -151,32 +164,35 @@ class Barrier {
                      now_.point.head(sizes.size()).cwiseAbs().dot(sizes) +
                      now_.point.tail(network_.nodes).cwiseAbs().maxCoeff() * (network_.nodes > 1));
     // No type is further from the model than its dearest cell.
-    if (bound > 1 + 2 * cost_.maxCoeff() + 100 * rounding) best_.status = Status::kInfeasible;
-
-    double missed = (total_.tail(network_.nodes) - face.supply).lpNorm<1>();
-    for (Index j = 0; j < frame_.width(); ++j) {
-      const double gap =
-          std::max({frame_.lower()[j] - total_[j], total_[j] - frame_.upper()[j], 0.0});
-      missed = std::max(missed, gap / std::max(sizes[j], 1e-300));
+    if (!face.known_feasible && bound > 1 + 2 * cost_.maxCoeff() + 100 * rounding) {
+      best_.status = Status::kInfeasible;
     }
+
+    const double missed = system_.shortfall(total_, sizes);
     const double value = (mass() * gradient_).sum();
-    const double error = std::max(missed, std::abs(value - bound) / (1 + std::abs(value)));
+    if (bound - rounding > best_bound_ - best_rounding_) {
+      best_bound_ = bound;
+      best_rounding_ = rounding;
+
+      best_.point = now_.point;
+    }
+    const double gap = std::abs(value - best_bound_) / (1 + std::abs(value));
+    const double error = std::max(missed, gap);
     if (!(error < best_error_) || best_.status == Status::kInfeasible) return false;
     const bool clearly = error < best_error_ / 2;
     best_error_ = error;
     best_.status = error < kAcceptable ? Status::kOptimal : Status::kUnverified;
-    best_.divergence = bound;
-    best_.point = now_.point;
+    best_.divergence = best_bound_;
     best_.mass.head(cells_) = mass();
     return clearly;
   }
 
   // The objective's Hessian is diagonal less one square for each row, and so its inverse is
   // diag(ease_) plus a square for each row, with the weight row_ease_.
-  bool factor() {
+  bool factor(double damping) {
     const auto price = now_.price.head(cells_);
     ease_ = mass() / (1 + price);
-    row_ease_ = (by_row(ease_ * price) + kLeastRowCurvature * row_mass_).cwiseInverse();
+    row_ease_ = (by_row(ease_ * price) + damping * row_mass_).cwiseInverse();
     if (!system_.factor(ease_, Vector::Ones(network_.rows()), row_ease_)) return false;
     stiffness_.setZero(frame_.width());
     for (Index i = 0; i < length(bounds_); ++i) {
@@ -245,7 +261,8 @@ class Barrier {
     const Iterate greedy = direction(Array::Zero(now_.amount.size()));
     const double reach = std::min(1.0, room_for(greedy));
     const double shrink = std::max(std::pow(1 - reach, 2), 0.02);
-    const Iterate step = direction(shrink * product - reach * greedy.amount * greedy.price);
+    const double aim = std::max(shrink * product, kLeastProduct);
+    const Iterate step = direction(aim - reach * greedy.amount * greedy.price);
     const double share = std::min(1.0, 0.97 * room_for(step));
     now_.point += share * step.point;
     now_.amount += share * step.amount;
@@ -270,14 +287,20 @@ class Barrier {
   Eigen::LLT<Matrix> columns_factor_;
   BarrierResult best_;
   double best_error_ = kInfinity;
+  double best_bound_ = -kInfinity;
+  double best_rounding_ = 0;
 };
 
 }  // namespace
 
 BarrierResult solve_by_barrier(Frame& frame, const Vector& log_p, Monitor& monitor) {
   Barrier barrier(frame, log_p);
-  const BarrierResult& result = barrier.run(1e3, monitor);
-  return result.status == Status::kUnverified ? barrier.run(kInfinity, monitor) : result;
+  BarrierResult result;
+  for (const Attempt& attempt : kAttempts) {
+    result = barrier.run(attempt, monitor);
+    if (result.status != Status::kUnverified) break;
+  }
+  return result;
 }
 
 }  // namespace sanov

@@ -9,8 +9,8 @@
 namespace sanov {
 
 struct BarrierResult {
-  Status status;  // Optimal only if a feasible type and the dual bound agree.
-  double divergence;
+  Status status = Status::kUnverified;  // Optimal only if a feasible type and the dual bound agree.
+  double divergence = 0;
   Vector point;  // As in FlowSystem, in the frame as it is left.
   Vector mass;   // Padded.
 };

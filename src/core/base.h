@@ -27,6 +27,9 @@ constexpr double kRounding = 16 * kEpsilon;
 // Vectors this close, relative to their size, are taken to depend on each other.
 constexpr double kDependent = 1e-12;
 
+// Known values that should be equal may differ by this share of their range: people type them.
+constexpr double kAgreement = 1e-9;
+
 // The numbers are R's factor codes.
 enum class Status : std::uint8_t { kOptimal = 1, kBoundary = 2, kInfeasible = 3, kUnverified = 4 };
 

@@ -11,7 +11,8 @@
 namespace sanov {
 namespace {
 
-// Applies each way of shrinking the problem, cheapest first, until none does anything.
+// Applies each way of shrinking the problem, cheapest first, until none does anything. Once the
+// target has been found on a facet, later misses are rounding error.
 class Reduction {
  public:
   Reduction(const Problem& problem, const Mask& possible)
@@ -25,6 +26,7 @@ class Reduction {
     face_.supply = problem.supply;
     face_.infinite_multipliers = Vector::Zero(problem.h.cols());
     components_ = which(Mask(problem.h.cols(), 1));
+    ranges_.setZero(problem.h.cols());
   }
 
   Face run(Monitor& monitor) {
@@ -78,7 +80,7 @@ class Reduction {
     for (Index node = 0; node < balance.size(); ++node) {
       balance[face_.forest.root[node]] += face_.supply[node];
     }
-    const bool balanced = balance.lpNorm<1>() <= 1e3 * kDependent * face_.supply.lpNorm<1>();
+    const bool balanced = balance.lpNorm<1>() <= kAgreement * face_.supply.lpNorm<1>();
     return (observed() == 0 || !balanced) && refuse();
   }
 
@@ -97,9 +99,11 @@ class Reduction {
       for (Index i = 0; i < size; ++i) values[i] = problem_.h(face_.cells[i], j);
       const double least = values.minCoeff();
       const double most = values.maxCoeff();
-      const double margin =
-          kDependent * 1e3 * (most - least) + kRounding * std::max(std::abs(least), std::abs(most));
-      if (!feasible_ && (lower_[j] > most + margin || upper_[j] < least - margin)) return refuse();
+      ranges_[j] = std::max(ranges_[j], most - least);
+      const double margin = kAgreement * (most - least) +
+                            kRounding * (ranges_[j] + std::max(std::abs(least), std::abs(most)));
+      if (!face_.known_feasible && (lower_[j] > most + margin || upper_[j] < least - margin))
+        return refuse();
       if (least < most && (upper_[j] == least || lower_[j] == most)) {
         const double edge = upper_[j] == least ? least : most;
         mark_infinite(j, edge == least ? -1 : 1);
@@ -131,12 +135,13 @@ class Reduction {
       column.window = covered < 1 ? (upper - lower) / (1 - covered) : kInfinity;
     }
     column.spread = std::max(most - column.centre, column.centre - least);
+    column.rounding = kRounding * (ranges_[j] + std::abs(column.centre));
     return column;
   }
 
   bool drop_redundant() {
     const Redundancy redundancy = find_redundancy(face_);
-    if (redundancy.contradicts && !feasible_) return refuse();
+    if (redundancy.contradicts && !face_.known_feasible) return refuse();
     face_.count_follows = redundancy.count_follows;
     if (length(redundancy.columns) == face_.width()) return false;
     components_.clear();
@@ -154,9 +159,9 @@ class Reduction {
   bool shrink(Monitor& monitor) {
     if (face_.width() == 1 && face_.supply.isZero(0)) return false;
     const Location location = locate_target(face_, monitor);
-    if (location.side == Location::Side::kOutside && !feasible_) return refuse();
+    if (location.side == Location::Side::kOutside && !face_.known_feasible) return refuse();
+    if (location.side != Location::Side::kUnknown) face_.known_feasible = true;
     if (location.on_facet.empty()) return false;
-    feasible_ = true;
     const bool fewer_cells = keep_cells(location.on_facet);
     for (Index i = 1; i < face_.width(); ++i) {
       const Index j = face_.columns[i].component;
@@ -170,9 +175,10 @@ class Reduction {
   const Problem& problem_;
   Vector lower_;
   Vector upper_;
+  Vector ranges_;  // Of each component, before any cells went.
   Indices components_;
   Index possible_;
-  bool feasible_ = false;  // Once the target is on a facet, later misses are rounding error.
+
   Face face_;
 };
 

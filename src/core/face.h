@@ -18,6 +18,8 @@ struct Column {
   double spread = 1;  // The largest size of a centred value.
   double window = 0;  // The interval's width as the saddlepoint term sees it.
 
+  double rounding = 0;  // How far rounding may have moved the known mean.
+
   bool is_equality() const { return lower == upper; }
 };
 
@@ -30,6 +32,7 @@ struct Face {
   std::vector<Column> columns;
   Matrix features;              // Padded cells by columns.
   bool count_follows = false;   // The flows alone make the mean of column 0 equal to 1.
+  bool known_feasible = false;  // Too large a chain leaves that to the solver.
   Vector infinite_multipliers;  // By component: -1, 0 or 1 times infinity.
 
   Index size() const { return length(cells); }

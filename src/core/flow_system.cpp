@@ -1,8 +1,15 @@
 #include "flow_system.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace sanov {
+namespace {
+
+// A type that rests on cells where a column is zero still has to be measured against something.
+constexpr double kSmallestSize = 1e-30;
+
+}  // namespace
 
 FlowSystem::FlowSystem(const Frame& frame)
     : frame_(frame),
@@ -30,6 +37,15 @@ Vector FlowSystem::total(const Vector& weights) const {
 double FlowSystem::support(const Vector& point) const {
   return point[0] + frame_.support(point.head(frame_.width())) +
          frame_.face().supply.dot(point.tail(network_.nodes));
+}
+
+double FlowSystem::shortfall(const Vector& total, const Vector& sizes) const {
+  double missed = (total.tail(network_.nodes) - frame_.face().supply).lpNorm<1>();
+  for (Index j = 0; j < frame_.width(); ++j) {
+    const double gap = std::max(frame_.lower()[j] - total[j], total[j] - frame_.upper()[j]);
+    missed = std::max(missed, gap / (sizes[j] + kSmallestSize * frame_.reach()[j]));
+  }
+  return missed;
 }
 
 Vector FlowSystem::normalise_rows(Vector& by_cell) const {

@@ -93,6 +93,7 @@ class Ray {
   // Until refine() says better, any entry may be off by a share of the largest.
   void read_normal(Index position) {
     normal_ = inverse_.row(position).cast<double>();
+    doubt_.resize(0);
     normal_error_.setConstant(size_, kClear * normal_.cwiseAbs().maxCoeff());
   }
 
@@ -103,10 +104,9 @@ class Ray {
     inverse_.row(ray_) += (residual().transpose() * inverse_).eval();
     amounts_ += inverse_ * (cone_.target().cast<Long>() - basis_ * amounts_).eval();
     normal_ = inverse_.row(ray_).cast<double>();
-    const LongVector doubt =
-        2 * residual().cwiseAbs() +
-        kLongRounding * (inverse_.row(ray_).cwiseAbs() * basis_.cwiseAbs()).transpose();
-    normal_error_ = (doubt.transpose() * inverse_.cwiseAbs()).cast<double>();
+    doubt_ = 2 * residual().cwiseAbs() +
+             kRounding * (inverse_.row(ray_).cwiseAbs() * basis_.cwiseAbs()).transpose();
+    normal_error_ = (doubt_.transpose() * inverse_.cwiseAbs()).cast<double>();
   }
 
   Height height(Index index) const {
@@ -116,7 +116,13 @@ class Ray {
       height.terms += std::abs(normal_[i] * value);
       height.error += normal_error_[i] * std::abs(value);
     });
-    height.error += kRounding * height.terms;
+    const double own = kRounding * height.terms;
+    // The quick bound squares the basis's condition, so do better wherever it would decide.
+    if (doubt_.size() > 0 && std::abs(height.value) > own &&
+        std::abs(height.value) <= own + height.error) {
+      height.error = static_cast<double>(doubt_.dot(in_basis(generator(index)).cwiseAbs()));
+    }
+    height.error += own;
     return height;
   }
 
@@ -125,7 +131,9 @@ class Ray {
   double depth_error() const {
     const Vector target = cone_.target().cwiseAbs();
     const Vector terms = (basis_.cwiseAbs() * amounts_.cwiseAbs()).cast<double>() + target;
-    return kRounding * normal_.cwiseAbs().dot(terms) + centre_error() + normal_error_.dot(target);
+    return kRounding * normal_.cwiseAbs().dot(terms) + centre_error() +
+           (doubt_.size() > 0 ? static_cast<double>(doubt_.dot(amounts_.cwiseAbs()))
+                              : normal_error_.dot(target));
   }
 
   // The generator with the highest score, or -1 if none is positive. It looks at a spread of the
@@ -201,7 +209,7 @@ class Ray {
     for (Index index = 0; index < cone_.generators(); ++index) {
       const Height h = height(index);
       const bool is_cell = index < face_.size();
-      if (h.value <= h.error + kDependent * h.terms + (is_cell ? offset : 0)) {
+      if (h.value <= h.error + (is_cell ? offset : 0)) {
         if (is_cell) location.on_facet[index] = 1;
         continue;
       }
@@ -231,6 +239,7 @@ class Ray {
   LongVector amounts_;
   Vector normal_;
   Vector normal_error_;
+  LongVector doubt_;  // After refine(): how far each member of the basis may be off the facet.
 };
 
 }  // namespace

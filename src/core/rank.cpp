@@ -7,9 +7,6 @@
 namespace sanov {
 namespace {
 
-// Reported values are often typed with few digits, so agreement is judged more kindly.
-constexpr double kAgreement = 1e3;
-
 // Gram-Schmidt that carries each column's rounding error and known mean along.
 class Elimination {
  public:
@@ -80,8 +77,7 @@ class Elimination {
 
   double allowance(Index j) const {
     const Column& c = result_.columns[j];
-    const double rounding = kRounding * std::abs(c.centre);
-    return rounding + kAgreement * std::min(noise_[j], kDependent * c.spread) + noise_[j];
+    return c.rounding + kAgreement * c.spread + noise_[j];
   }
 
   bool drop_if_determined(Index j) {

@@ -147,7 +147,7 @@ class ChainSolver : public Solver {
       const Vector next_mass = row_mass_ + springs.cwiseProduct(left);
       if (!(squared < 1e3)) return false;
 
-      if (has_settled(squared, next_mass, left)) {
+      if (has_settled(squared + step_.released_gain(), next_mass, left)) {
         point_ += step;
         row_mass_ = next_mass.cwiseMax(0);
         divergence_ = system_.support(point_) - next_mass.dot(left) - squared / 2;
@@ -169,12 +169,12 @@ class ChainSolver : public Solver {
   // and masses that are not negative and balance (which makes it an upper bound).
   bool has_settled(double squared, const Vector& next_mass, const Vector& left) const {
     if (squared > tolerance_ * tolerance_) return false;
-    const Vector balance = system_.row_total(next_mass).tail(network_.nodes) - frame_.face().supply;
+    const Vector sizes = system_.moments().diagonal().cwiseSqrt();
     return std::max(excess_.maxCoeff(), left.maxCoeff()) <= tolerance_ &&
            next_mass.dot(excess_.cwiseAbs()) <= tolerance_ &&
            next_mass.minCoeff() >= -tolerance_ * tolerance_ &&
            (next_mass - row_mass_).lpNorm<1>() <= 10 * tolerance_ &&
-           balance.lpNorm<1>() <= 10 * tolerance_;
+           system_.shortfall(system_.row_total(next_mass), sizes) <= 10 * tolerance_;
   }
 
   Status from_barrier(const Vector& log_p) {

@@ -22,6 +22,9 @@ constexpr Patience kNearby{12, 4};
 constexpr Patience kCold{20, 100};
 constexpr Patience kUniform{100, kInfinity};
 
+// Rounding excuses no larger an error than this, as a share of 1 + D.
+constexpr double kLargestNoise = 1e-8;
+
 class IndependentSolver : public Solver {
  public:
   IndependentSolver(const Face& face, double tolerance, Monitor& monitor)
@@ -125,11 +128,11 @@ class IndependentSolver : public Solver {
         may_whiten = false;
         continue;
       }
-      const double rounding = noise(value);
-      const double enough =
-          std::max(tolerance, rounding / std::sqrt(std::max(step_.independence(), kPoorFrame)));
+      const double rounding = std::min(noise(value), kLargestNoise * (1 + std::abs(value)));
+      const double floor = rounding / std::sqrt(std::max(step_.independence(), kPoorFrame));
+      const double enough = std::max(tolerance, std::min(floor, 1e-3));
       origin_ = point_;
-      if (squared <= enough * enough && step_is_feasible(log_p)) {
+      if (squared + step_.released_gain() <= enough * enough && step_is_feasible(log_p)) {
         point_.tail(size_) += step_.step();
         divergence_ = value + frame_.support(point_) - frame_.support(origin_) -
                       mean().dot(step_.step()) - squared / 2;

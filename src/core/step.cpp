@@ -19,6 +19,7 @@ BoundedStep::BoundedStep(Index size) : side_(size), step_(size), goal_(size), fa
 bool BoundedStep::solve_pushing(const Eigen::Ref<const Matrix>& curvature) {
   const Index size = goal_.size();
   independence_ = 1;
+  goal_length_ = 0;
   for (Index j = 0; j < size; ++j) {
     if (side_[j] == 0) continue;
     const double variance = std::max(curvature(j, j), 0.0) + kLeastVariance;
@@ -35,6 +36,7 @@ bool BoundedStep::solve_pushing(const Eigen::Ref<const Matrix>& curvature) {
     }
     independence_ = std::min(independence_, pivot / variance);
     factor_(j, j) = std::max(pivot, 0.0) + kRidge * variance;
+    goal_length_ += goal_[j] * goal_[j] / factor_(j, j);
   }
   for (Index j = size - 1; j >= 0; --j) {
     if (side_[j] == 0) continue;
@@ -54,6 +56,7 @@ bool BoundedStep::solve(const Eigen::Ref<const Matrix>& curvature,
                         const Eigen::Ref<const Vector>& multipliers) {
   const Index size = goal_.size();
   const auto moved = [&](Index j) { return mean[j] + curvature.col(j).dot(step_); };
+  double longest_leg = 0;
   step_.setZero();
   for (Index j = 0; j < size; ++j) {
     side_[j] = lower[j] == upper[j] || multipliers[j] > 0 ? 1 : (multipliers[j] < 0 ? -1 : 0);
@@ -76,6 +79,7 @@ bool BoundedStep::solve(const Eigen::Ref<const Matrix>& curvature,
       }
     }
     step_ += share * goal_;
+    longest_leg = std::max(longest_leg, share * share * goal_length_);
     if (released >= 0) {
       step_[released] = -multipliers[released];
       side_[released] = 0;
@@ -85,16 +89,20 @@ bool BoundedStep::solve(const Eigen::Ref<const Matrix>& curvature,
     Index violated = -1;
     double worst = kDependent;
     squared_length_ = 0;
+    released_gain_ = 0;
     for (Index j = 0; j < size; ++j) {
-      const double ridge = side_[j] == 0 ? 0 : kRidge * std::abs(curvature(j, j)) + kLeastVariance;
-      const double change_of_mean = curvature.col(j).dot(step_);
-      squared_length_ += step_[j] * (change_of_mean + ridge * step_[j]);
+      squared_length_ += step_[j] * curvature.col(j).dot(step_);
+      const double pushed_from = multipliers[j] > 0 ? lower[j] : upper[j];
+      if (lower[j] < upper[j] && multipliers[j] != 0 && side_[j] * multipliers[j] <= 0) {
+        released_gain_ += std::abs(multipliers[j] * (moved(j) - pushed_from));
+      }
       if (side_[j] != 0) continue;
       const double excess = std::max(lower[j] - moved(j), moved(j) - upper[j]) /
                             std::sqrt(std::max(curvature(j, j), kLeastVariance));
       if (excess > worst) violated = j;
       worst = std::max(worst, excess);
     }
+    squared_length_ = std::max(squared_length_, longest_leg);
     if (violated < 0) return std::isfinite(squared_length_);
     side_[violated] = moved(violated) < lower[violated] ? 1 : -1;
   }

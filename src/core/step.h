@@ -21,6 +21,9 @@ class BoundedStep {
   // step' curvature step, the square of Newton's decrement.
   double squared_length() const { return squared_length_; }
 
+  // What the dual gains, to first order, from the bounds that stop pushing.
+  double released_gain() const { return released_gain_; }
+
   // The least share of its variance that a column had left after those before it.
   double independence() const { return independence_; }
 
@@ -31,7 +34,9 @@ class BoundedStep {
   Vector step_;
   Vector goal_;
   Matrix factor_;
+  double goal_length_ = 0;  // Squared, as a sum of squares that rounding cannot cancel.
   double squared_length_ = 0;
+  double released_gain_ = 0;
   double independence_ = 1;
 };
 
