@@ -12,6 +12,11 @@ SEXP field(const Rcpp::List& list, const char* name) {
   return present ? static_cast<SEXP>(list[name]) : R_NilValue;
 }
 
+double number(const Rcpp::List& list, const char* name, double otherwise) {
+  SEXP value = field(list, name);
+  return Rf_isNull(value) ? otherwise : Rcpp::as<double>(value);
+}
+
 sanov::Vector vector_or_empty(SEXP x) {
   if (Rf_isNull(x)) return {};
   const Rcpp::NumericVector doubles(x);
@@ -57,15 +62,26 @@ sanov::Source source(const Rcpp::List& description) {
   return sanov::Source::autoregression(density, points, parameters, chain(graph));
 }
 
+sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells) {
+  sanov::Mask mask(cells, 1);
+  if (SEXP given = field(constraints, "allowed"); !Rf_isNull(given)) {
+    const Rcpp::LogicalVector flags(given);
+    mask.assign(flags.begin(), flags.end());
+  }
+  return mask;
+}
+
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network) {
   const Rcpp::List ends(field(constraints, "ends"));
   return {network,
           matrix_view(constraints["h"]),
           vector_or_empty(constraints["lower"]),
           vector_or_empty(constraints["upper"]),
-          vector_or_empty(field(constraints, "n")).sum(),
+          number(constraints, "n", 1),
           {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
-           vector_or_empty(field(ends, "net")), vector_or_empty(field(ends, "sequences")).sum()}};
+           vector_or_empty(field(ends, "net")), number(ends, "sequences", 0),
+           number(ends, "forget", 1)},
+          allowed(constraints, network.cells())};
 }
 
 std::function<void(sanov::Index)> poll(SEXP tick) {

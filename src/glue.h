@@ -21,6 +21,7 @@ sanov::Indices indices(const Rcpp::IntegerVector& x);
 
 Rcpp::NumericVector numeric(const sanov::Vector& x);
 sanov::Source source(const Rcpp::List& description);
+sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells);
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network);
 
 // Checks for Ctrl-C, then calls `tick` unless it is NULL.

@@ -40,7 +40,8 @@ Rcpp::List core_sweep(const Rcpp::List& source, const Rcpp::List& constraints,
 
   if (constraints.containsElementNamed("share")) {
     const sanov::Shares shares(model.network(), glue::indices(constraints["group"]),
-                               glue::vector_view(constraints["share"]));
+                               glue::vector_view(constraints["share"]),
+                               glue::allowed(constraints, model.network().cells()));
     return run([&] { return [&](const sanov::Vector& log_p, bool) { return shares(log_p); }; });
   }
   const sanov::Problem problem = glue::problem(constraints, model.network());

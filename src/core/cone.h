@@ -39,7 +39,7 @@ class Cone {
     }
     const Index from = balance_[source_[generator]];
     const Index to = balance_[face_.network.to[generator]];
-    if (from != to && from >= 0) visit(from, 1.0);
+    if (from >= 0) visit(from, face_.network.forget - (from == to ? 1 : 0));
     if (from != to && to >= 0) visit(to, -1.0);
   }
 

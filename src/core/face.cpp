@@ -65,9 +65,13 @@ class Reduction {
     if (sign == 0 && direction != 0) sign = std::copysign(1, direction);
   }
 
-  // Any flow is a sum of cycles and of routes from supply to demand.
+  // Any flow is a sum of cycles and of routes from supply to demand. Under forgetting, cycles
+  // supply flow too.
   bool follow_flows() {
-    if (problem_.is_chain()) {
+    const bool forgets = face_.network.forget < 1;
+    if (forgets) {
+      keep_cells(on_routes(face_.network, Vector::Ones(face_.supply.size()), -face_.supply));
+    } else if (problem_.is_chain()) {
       Mask usable = on_cycles(face_.network);
       if (std::count(usable.begin(), usable.end(), 0) > 0) {
         const Mask routes = on_routes(face_.network, face_.supply, -face_.supply);
@@ -79,6 +83,9 @@ class Reduction {
     Vector balance = Vector::Zero(face_.network.nodes);
     for (Index node = 0; node < balance.size(); ++node) {
       balance[face_.forest.root[node]] += face_.supply[node];
+    }
+    if (forgets) {
+      for (const Index node : face_.network.from) balance[face_.forest.root[node]] = 0;
     }
     const bool balanced = balance.lpNorm<1>() <= kAgreement * face_.supply.lpNorm<1>();
     return (observed() == 0 || !balanced) && refuse();
@@ -187,6 +194,13 @@ class Reduction {
 Index Face::equalities() const {
   return std::count_if(columns.begin(), columns.end(),
                        [](const Column& column) { return column.is_equality(); });
+}
+
+bool Face::has_tied_parts() const {
+  const auto in_other_part = [&](Index node) {
+    return forest.root[node] != forest.root[network.from[0]];
+  };
+  return network.forget < 1 && std::any_of(network.from.begin(), network.from.end(), in_other_part);
 }
 
 Face find_face(const Problem& problem, const Mask& possible, Monitor& monitor) {

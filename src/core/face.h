@@ -38,6 +38,9 @@ struct Face {
   Index size() const { return length(cells); }
   Index width() const { return length(columns); }
   Index equalities() const;
+
+  // Under forgetting, only one connected part's balance follows from the count of observations.
+  bool has_tied_parts() const;
 };
 
 // `possible` marks the model's cells that have a positive probability.

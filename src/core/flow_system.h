@@ -1,5 +1,5 @@
 // The linear algebra of a flow. A point holds a multiplier for each column and then a potential
-// for each node, and a cell's vector `phi` holds its features, +1 at `from` and -1 at `to`.
+// for each node, and a cell's vector `phi` holds its features, `forget` at `from` and -1 at `to`.
 #ifndef SANOV_CORE_FLOW_SYSTEM_H
 #define SANOV_CORE_FLOW_SYSTEM_H
 

@@ -245,6 +245,7 @@ class Ray {
 }  // namespace
 
 Location locate_target(const Face& face, Monitor& monitor) {
+  if (face.has_tied_parts()) return {Side::kUnknown};
   const Cone cone(face);
   if (cone.dimension() - length(cone.bounds()) > kLargestDimension) return {Side::kUnknown};
   return Ray(face, cone).run(monitor);

@@ -11,6 +11,11 @@ namespace {
 // Each level of settling doubles the number of solves.
 constexpr int kDeepestSettling = 4;
 
+// Under forgetting a circulating flow grows, and so must drain to a finish of its own accord.
+bool needs_route(const Problem& problem) {
+  return problem.knows_ends() && problem.ends.forget == 1;
+}
+
 Outcome solve(Projector& projector, const Vector& log_p, bool turning) {
   const Status status = projector.solve(log_p, turning);
   return {status, is_solved(status) ? projector.divergence() : kInfinity};
@@ -61,7 +66,7 @@ void settle(const Atlas& atlas, const Vector& log_p, const Mask& remote, int dep
   lower << problem.lower, 1 / problem.n;
   upper << problem.upper, kInfinity;
   const Problem entering(problem.network, MatrixView(h.data(), h.rows(), h.cols()), lower, upper,
-                         problem.n, problem.ends);
+                         problem.n, problem.ends, problem.allowed);
 
   const Outcome never = solve_afresh(problem, atlas, avoiding, depth + 1);
   const Outcome ever = solve_afresh(entering, atlas, log_p, depth + 1);
@@ -80,7 +85,8 @@ void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int 
   if (!problem.is_chain() || !problem.knows_ends()) return;
   const Vector mass = projector.mass();
   outcome.log_term += finishing_term(problem, mass);
-  const Mask remote = depth < kDeepestSettling ? remote_states(problem, mass) : Mask();
+  if (!needs_route(problem) || depth >= kDeepestSettling) return;
+  const Mask remote = remote_states(problem, mass);
   if (remote.empty()) return;
   if (atlas.settings().settle) {
     settle(atlas, log_p, remote, depth, outcome);
@@ -94,7 +100,7 @@ void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int 
 // Whether any possible cell lies on no route from a start to a finish.
 bool Likelihood::find_routes(const Vector& log_p) {
   const Problem& problem = atlas_.problem();
-  Mask possible = possible_cells(log_p, problem.observed_cells());
+  Mask possible = possible_cells(problem, log_p);
   if (possible != possible_) {
     possible_ = std::move(possible);
     const Indices cells = which(possible_);
@@ -113,7 +119,7 @@ Outcome Likelihood::operator()(const Vector& log_p, bool turning) {
   const Settings& settings = atlas_.settings();
   Outcome outcome = solve(plain_, log_p, turning);
   if (!std::isfinite(outcome.divergence)) return outcome;
-  if (!settings.routes || !problem.knows_ends() || !find_routes(log_p)) {
+  if (!settings.routes || !needs_route(problem) || !find_routes(log_p)) {
     if (settings.saddlepoint) correct(atlas_, plain_, log_p, 0, outcome);
     return outcome;
   }

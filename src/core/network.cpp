@@ -113,7 +113,7 @@ void Network::add_row(Index source, const Indices& targets) {
 
 Network Network::subset(const Indices& kept) const {
   if (length(kept) == cells()) return *this;
-  Network result{nodes, {0}, {}, {}};
+  Network result{nodes, {0}, {}, {}, forget};
   auto cell = kept.begin();
   for (Index row = 0; row < rows(); ++row) {
     Indices targets;

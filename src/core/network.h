@@ -13,6 +13,9 @@ struct Network {
   Indices from;  // By row.
   Indices to;    // By cell.
 
+  // A node's balance is forget * outflow - inflow.
+  double forget = 1;
+
   static Network independent(Index cells);
 
   // From one entry per cell, sorted by `from`.

@@ -3,6 +3,8 @@
 #include <Eigen/Cholesky>
 #include <Eigen/SparseCholesky>
 
+#include <utility>
+
 #include "kernel.h"
 
 namespace sanov {
@@ -17,16 +19,20 @@ class DenseBlock : public NodeBlock {
         matrix_(network_.nodes, network_.nodes) {}
 
   bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) override {
+    const double forget = network_.forget;
+    Vector staying(network_.rows());
     rows_.setZero();
     for (Index row = 0; row < network_.rows(); ++row) {
       for (Index cell = network_.row_start[row]; cell < network_.row_start[row + 1]; ++cell) {
         rows_(row, network_.to[cell]) = -weights[cell];
       }
-      rows_(row, network_.from[row]) = 0;
+      staying[row] = -std::exchange(rows_(row, network_.from[row]), 0.0);
     }
     const Vector leaving = -rows_.rowwise().sum();
     const Vector arriving = -(rows_.topRows(network_.rows()).transpose() * scale);
-    for (Index row = 0; row < network_.rows(); ++row) rows_(row, network_.from[row]) = leaving[row];
+    for (Index row = 0; row < network_.rows(); ++row) {
+      rows_(row, network_.from[row]) = forget * leaving[row] + (forget - 1) * staying[row];
+    }
 
     coupling_.head(network_.rows()) = coupling;
     kernel().gram({rows_.data(), rows_.rows(), rows_.cols()}, coupling_.data(), matrix_.data());
@@ -34,9 +40,10 @@ class DenseBlock : public NodeBlock {
     for (Index row = 0; row < network_.rows(); ++row) {
       const Index from = network_.from[row];
       const Index later = network_.nodes - from - 1;
-      diagonal[from] += scale[row] * leaving[row];
-      matrix_.row(from).head(from) += scale[row] * rows_.row(row).head(from);
-      matrix_.col(from).tail(later) += scale[row] * rows_.row(row).tail(later).transpose();
+      diagonal[from] += scale[row] * (forget * forget * leaving[row] +
+                                      (1 - forget) * (1 - forget) * staying[row]);
+      matrix_.row(from).head(from) += forget * scale[row] * rows_.row(row).head(from);
+      matrix_.col(from).tail(later) += forget * scale[row] * rows_.row(row).tail(later).transpose();
     }
     return factor_firmly(diagonal, [&](const Vector& firm) {
       matrix_.diagonal() = firm;
@@ -72,7 +79,7 @@ class SparseBlock : public NodeBlock {
     };
     network_.for_each_cell([&](Index cell, Index row, Index from, Index to) {
       for (const Index term : {row, network_.rows() + cell}) {
-        add(from, term, 1);
+        add(from, term, network_.forget);
         add(to, term, -1);
       }
     });
@@ -87,9 +94,8 @@ class SparseBlock : public NodeBlock {
   bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) override {
     terms_.coeffs().head(terms_.outerIndexPtr()[network_.rows()]).setZero();
     network_.for_each_cell([&](Index cell, Index row, Index from, Index to) {
-      if (from == to) return;
-      terms_.coeffRef(from, row) += weights[cell];
-      terms_.coeffRef(to, row) -= weights[cell];
+      terms_.coeffRef(from, row) += (network_.forget - (from == to ? 1 : 0)) * weights[cell];
+      if (from != to) terms_.coeffRef(to, row) -= weights[cell];
       term_weights_[network_.rows() + cell] = scale[row] * weights[cell];
     });
     term_weights_.head(network_.rows()) = coupling;
@@ -128,11 +134,13 @@ class SparseBlock : public NodeBlock {
 
 }  // namespace
 
-NodeBlock::NodeBlock(const Face& face) : network_(face.network), root_(face.forest.root) {}
+NodeBlock::NodeBlock(const Face& face)
+    : network_(face.network),
+      part_(face.has_tied_parts() ? Indices(face.network.nodes) : face.forest.root) {}
 
 void NodeBlock::add_differences(const double* potentials, double* by_cell) const {
   for (Index row = 0; row < network_.rows(); ++row) {
-    const double here = potentials[network_.from[row]];
+    const double here = network_.forget * potentials[network_.from[row]];
     const Index end = network_.row_start[row + 1];
     for (Index cell = network_.row_start[row]; cell < end; ++cell) {
       by_cell[cell] += here - potentials[network_.to[cell]];
@@ -140,30 +148,34 @@ void NodeBlock::add_differences(const double* potentials, double* by_cell) const
   }
 }
 
-// Loops are skipped, because they would cancel the digits of a state that is seldom left.
+// Loops are kept apart, because they would cancel the digits of a state that is seldom left.
 void NodeBlock::add_balances(const double* by_cell, double* by_node) const {
   for (Index row = 0; row < network_.rows(); ++row) {
     const Index from = network_.from[row];
     const Index end = network_.row_start[row + 1];
     double leaving = 0;
+    double staying = 0;
     for (Index cell = network_.row_start[row]; cell < end; ++cell) {
-      if (network_.to[cell] == from) continue;
-      leaving += by_cell[cell];
-      by_node[network_.to[cell]] -= by_cell[cell];
+      if (network_.to[cell] == from) {
+        staying = by_cell[cell];
+      } else {
+        leaving += by_cell[cell];
+        by_node[network_.to[cell]] -= by_cell[cell];
+      }
     }
-    by_node[from] += leaving;
+    by_node[from] += network_.forget * leaving + (network_.forget - 1) * staying;
   }
 }
 
 // Holds the busiest node of each part still.
 void NodeBlock::anchor(Vector& diagonal) const {
-  Indices busiest = root_;
+  Indices busiest = part_;
   for (Index node = 0; node < diagonal.size(); ++node) {
-    Index& best = busiest[root_[node]];
+    Index& best = busiest[part_[node]];
     if (diagonal[node] > diagonal[best]) best = node;
   }
   for (Index node = 0; node < diagonal.size(); ++node) {
-    if (busiest[root_[node]] == node) diagonal[node] *= 2;
+    if (busiest[part_[node]] == node) diagonal[node] *= 2;
     if (!(diagonal[node] > 0)) diagonal[node] = 1;
   }
 }

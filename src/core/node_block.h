@@ -15,10 +15,10 @@ class NodeBlock {
   NodeBlock& operator=(const NodeBlock&) = delete;
   virtual ~NodeBlock() = default;
 
-  // Adds potential[from] - potential[to] to each cell.
+  // Adds forget * potential[from] - potential[to] to each cell.
   void add_differences(const double* potentials, double* by_cell) const;
 
-  // Adds each node's outflow less its inflow.
+  // Adds each node's balance.
   void add_balances(const double* by_cell, double* by_node) const;
 
   // Factors this block of FlowSystem::factor()'s matrix as L L'.
@@ -47,7 +47,7 @@ class NodeBlock {
  private:
   void anchor(Vector& diagonal) const;
 
-  const Indices& root_;
+  Indices part_;  // By node: some one node of its connected part.
 };
 
 std::unique_ptr<NodeBlock> make_node_block(const Face& face);

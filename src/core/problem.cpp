@@ -1,18 +1,21 @@
 #include "problem.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sanov {
 
 Problem::Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n,
-                 Ends ends)
+                 Ends ends, Mask allowed)
     : network(std::move(cells)),
       supply(Vector::Zero(network.nodes)),
       h(h),
       lower(std::move(lower)),
       upper(std::move(upper)),
       n(n),
-      ends(std::move(ends)) {
+      ends(std::move(ends)),
+      allowed(std::move(allowed)) {
+  const double forget = network.forget = this->ends.forget;
   if (knows_ends()) {
     supply = (this->ends.starts - this->ends.finishes) / n;
   } else if (this->ends.net.size() > 0) {
@@ -27,8 +30,9 @@ Problem::Problem(Network cells, const MatrixView& h, Vector lower, Vector upper,
       network.add_row(state, {sink});
     }
     supply = Vector::Zero(network.nodes);
-    supply[source] = this->ends.unknown / n;
-    supply[sink] = -supply[source];
+    const double finishing = this->ends.unknown / n;
+    supply[source] = forget * std::max(finishing - (1 - forget), 0.0);
+    supply[sink] = -finishing / forget;
   }
 }
 

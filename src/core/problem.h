@@ -12,21 +12,24 @@ struct Ends {
   Vector finishes;
   Vector net;          // (starts - finishes) / n alone.
   double unknown = 0;  // This many sequences, which may start and finish anywhere.
+  double forget = 1;   // The discount at each step. The counts above are discounted already.
 };
 
 struct Problem {
   // `h` has a row for each of the model's cells, and must outlive the problem.
-  Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n, Ends ends);
+  Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n, Ends ends,
+          Mask allowed);
 
   // The model's cells come first. Unknown ends add a node that supplies every state and one that
   // drains every state, by cells that are no observations and cost nothing.
   Network network;
-  Vector supply;  // Outflow minus inflow, by node.
+  Vector supply;  // Each node's balance.
   MatrixView h;
   Vector lower;
   Vector upper;
   double n;
   Ends ends;
+  Mask allowed;  // The cells that the data can have used.
 
   Index observed_cells() const { return h.rows(); }
   bool is_chain() const { return network.nodes > 1; }

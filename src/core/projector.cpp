@@ -15,17 +15,19 @@ bool same_columns(const Face& a, const Face& b) {
 
 }  // namespace
 
-Mask possible_cells(const Vector& log_p, Index cells) {
-  Mask possible(cells);
-  for (Index i = 0; i < cells; ++i) possible[i] = static_cast<std::uint8_t>(log_p[i] > -kInfinity);
+Mask possible_cells(const Problem& problem, const Vector& log_p) {
+  Mask possible = problem.allowed;
+  for (Index i = 0; i < length(possible); ++i) {
+    if (log_p[i] == -kInfinity) possible[i] = 0;
+  }
   return possible;
 }
 
 Atlas::Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
              Monitor& monitor)
     : problem_(problem), settings_(settings), monitor_(monitor) {
-  if (settings.saddlepoint) complete_ = geometry(Mask(problem.observed_cells(), 1));
-  typical_ = geometry(possible_cells(typical_log_p, problem.observed_cells()));
+  if (settings.saddlepoint) complete_ = geometry(problem.allowed);
+  typical_ = geometry(possible_cells(problem, typical_log_p));
 }
 
 std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
@@ -49,7 +51,7 @@ void Projector::match_zeros(const Vector& log_p) {
   const bool has_zeros = !std::isfinite(log_p.head(problem.observed_cells()).sum());
   if (geometry_ && !has_zeros && !has_zeros_) return;
   has_zeros_ = has_zeros;
-  const Mask possible = possible_cells(log_p, problem.observed_cells());
+  const Mask possible = possible_cells(problem, log_p);
   if (geometry_ && geometry_->possible == possible) return;
 
   solver_.reset();

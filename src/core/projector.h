@@ -18,7 +18,8 @@ struct Settings {
   bool settle = false;  // Also for those that a path would hardly use.
 };
 
-Mask possible_cells(const Vector& log_p, Index cells);
+// The cells that are allowed and have a positive probability.
+Mask possible_cells(const Problem& problem, const Vector& log_p);
 
 // All that follows from a problem and a pattern of zeros.
 struct Geometry {

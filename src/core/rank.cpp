@@ -116,16 +116,19 @@ CycleFeatures cycle_features(const Face& face, Index stride) {
     const Index parent = face.forest.parent[node];
     if (parent < 0) continue;
     const Index link = face.forest.link[node];
-    const double sign = network.to[link] == node ? 1 : -1;
-    potential.row(node) = potential.row(parent) + sign * face.features.row(link);
+    if (network.to[link] == node) {
+      potential.row(node) = network.forget * potential.row(parent) + face.features.row(link);
+    } else {
+      potential.row(node) = (potential.row(parent) - face.features.row(link)) / network.forget;
+    }
   }
   Matrix values((face.size() + stride - 1) / stride, face.width());
   for (Index j = 0; j < face.width(); ++j) {
     for (Index i = 0, row = 0; i < values.rows(); ++i) {
       const Index cell = i * stride;
       while (network.row_start[row + 1] <= cell) ++row;
-      values(i, j) = face.features(cell, j) +
-                     (potential(network.from[row], j) - potential(network.to[cell], j));
+      values(i, j) = face.features(cell, j) + (network.forget * potential(network.from[row], j) -
+                                               potential(network.to[cell], j));
     }
   }
   return {std::move(values), potential.transpose() * face.supply,

@@ -7,10 +7,12 @@
 
 namespace sanov {
 
-Shares::Shares(const Network& network, const Indices& group, const VectorView& share) {
+Shares::Shares(const Network& network, const Indices& group, const VectorView& share,
+               const Mask& allowed) {
   std::vector<Indices> members(share.size());
   Indices group_row(share.size());
   network.for_each_cell([&](Index cell, Index row, Index, Index) {
+    if (allowed[cell] == 0) return;
     const bool occurs = group[cell] >= 0 && share[group[cell]] > 0;
     (occurs ? members[group[cell]] : empty_cells_).push_back(cell);
     if (occurs) group_row[group[cell]] = row;

@@ -9,7 +9,8 @@ namespace sanov {
 class Shares {
  public:
   // `group` is each cell's, or -1 for a share of zero. A chain's groups must be single cells.
-  Shares(const Network& network, const Indices& group, const VectorView& share);
+  Shares(const Network& network, const Indices& group, const VectorView& share,
+         const Mask& allowed);
 
   Outcome operator()(const Vector& log_p) const;
 

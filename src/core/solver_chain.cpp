@@ -23,6 +23,9 @@ constexpr double kLeastMass = 1e-40;
 // The spring puts a floor under the rounding error of the masses.
 constexpr double kLoosening = 100;
 
+// What the flows may miss by, once the last step is applied to them.
+constexpr double kBalanced = 1e-10;
+
 class ChainSolver : public Solver {
  public:
   ChainSolver(const Face& face, double tolerance, Monitor& monitor)
@@ -61,16 +64,15 @@ class ChainSolver : public Solver {
     return Status::kOptimal;
   }
 
-  Vector mass() override {
-    Vector result(network_.cells());
-    for (Index row = 0; row < network_.rows(); ++row) {
-      in_row(result, row) = row_mass_[row] * (in_row(transition_, row).array() *
-                                              (1 + in_row(change_, row).array()).max(0));
-    }
-    return result;
-  }
+  Vector mass() override { return mass_; }
 
  private:
+  void spread(const Vector& row_mass) {
+    mass_ = transition_.array() * (1 + change_.array()).max(0);
+    for (Index row = 0; row < network_.rows(); ++row)
+      in_row(mass_, row) *= std::max(row_mass[row], 0.0);
+  }
+
   Eigen::VectorBlock<Vector> in_row(Vector& by_cell, Index row) const {
     return by_cell.segment(network_.row_start[row], network_.row_size(row));
   }
@@ -98,7 +100,7 @@ class ChainSolver : public Solver {
       arriving[to] += row_mass_[row] * transition_[cell];
     });
     for (Index row = 0; row < network_.rows(); ++row) {
-      const double visits = std::max(arriving[network_.from[row]], kLeastMass);
+      const double visits = std::max(arriving[network_.from[row]] / network_.forget, kLeastMass);
       if (doubted_[row] != 0 && may_rest_[row] == 0) row_mass_[row] = visits;
       const bool resting = row_mass_[row] == 0 && excess_[row] <= 0;
       springs[row] = resting ? 0 : kStiffness * std::max(row_mass_[row], visits);
@@ -118,7 +120,8 @@ class ChainSolver : public Solver {
       if (!system_.factor(transition_, row_mass_, springs - row_mass_)) return false;
       if (may_whiten && frame_.is_poor(system_.moments())) {
         change_.setZero(network_.cells());
-        frame_.whiten(mass(), point_.head(width));
+        spread(row_mass_);
+        frame_.whiten(mass_, point_.head(width));
         may_whiten = false;
         continue;
       }
@@ -167,14 +170,16 @@ class ChainSolver : public Solver {
 
   // Settled means a short step, no row that sums above one (which makes the value a lower bound),
   // and masses that are not negative and balance (which makes it an upper bound).
-  bool has_settled(double squared, const Vector& next_mass, const Vector& left) const {
-    if (squared > tolerance_ * tolerance_) return false;
+  bool has_settled(double squared, const Vector& next_mass, const Vector& left) {
+    const bool still = squared <= tolerance_ * tolerance_ &&
+                       std::max(excess_.maxCoeff(), left.maxCoeff()) <= tolerance_ &&
+                       next_mass.dot(excess_.cwiseAbs()) <= tolerance_ &&
+                       (next_mass - row_mass_).lpNorm<1>() <= 10 * tolerance_;
+    if (!still) return false;
+    spread(next_mass);
     const Vector sizes = system_.moments().diagonal().cwiseSqrt();
-    return std::max(excess_.maxCoeff(), left.maxCoeff()) <= tolerance_ &&
-           next_mass.dot(excess_.cwiseAbs()) <= tolerance_ &&
-           next_mass.minCoeff() >= -tolerance_ * tolerance_ &&
-           (next_mass - row_mass_).lpNorm<1>() <= 10 * tolerance_ &&
-           system_.shortfall(system_.row_total(next_mass), sizes) <= 10 * tolerance_;
+    return system_.shortfall(system_.total(mass_), sizes) <=
+           std::max(kBalanced, 10 * tolerance_ * tolerance_);
   }
 
   Status from_barrier(const Vector& log_p) {
@@ -200,8 +205,8 @@ class ChainSolver : public Solver {
     for (Index row = 0; row < network_.rows(); ++row) {
       in_row(transition_, row) = in_row(result.mass, row) / in_row(result.mass, row).sum();
     }
-    change_.setZero(network_.cells());
     divergence_ = result.divergence;
+    mass_ = result.mass.head(network_.cells());
     const bool factored = system_.factor(transition_, row_mass_, set_springs() - row_mass_);
     return factored ? Status::kOptimal : Status::kUnverified;
   }
@@ -213,6 +218,7 @@ class ChainSolver : public Solver {
   Mask may_rest_;  // Sequences can finish at the row's state, so it need never be left.
   Mask doubted_;
   Vector row_mass_;
+  Vector mass_;
   Vector transition_;  // The tilted matrix, its rows normalised.
   Vector excess_;      // The log of each row's sum before that.
   Vector change_;      // The relative change that the last step makes to each transition.
