@@ -1,20 +1,21 @@
 #include "glue.h"
 
 #include <stdexcept>
-#include <string>
 #include <utility>
 
 namespace glue {
 namespace {
 
-SEXP field(const Rcpp::List& list, const char* name) {
-  const bool present = !Rf_isNull(list.names()) && list.containsElementNamed(name);
-  return present ? static_cast<SEXP>(list[name]) : R_NilValue;
-}
-
 double number(const Rcpp::List& list, const char* name, double otherwise) {
   SEXP value = field(list, name);
   return Rf_isNull(value) ? otherwise : Rcpp::as<double>(value);
+}
+
+}  // namespace
+
+SEXP field(const Rcpp::List& list, const char* name) {
+  const bool present = !Rf_isNull(list.names()) && list.containsElementNamed(name);
+  return present ? static_cast<SEXP>(list[name]) : R_NilValue;
 }
 
 sanov::Vector vector_or_empty(SEXP x) {
@@ -22,13 +23,6 @@ sanov::Vector vector_or_empty(SEXP x) {
   const Rcpp::NumericVector doubles(x);
   return vector_view(doubles);
 }
-
-sanov::Network chain(const Rcpp::List& graph) {
-  return sanov::Network::chain(Rcpp::as<int>(graph["states"]), indices(graph["from"]),
-                               indices(graph["to"]));
-}
-
-}  // namespace
 
 sanov::VectorView vector_view(SEXP x) {
   if (TYPEOF(x) != REALSXP) throw std::invalid_argument("The core needs doubles.");
@@ -45,22 +39,6 @@ sanov::Indices indices(const Rcpp::IntegerVector& x) {
 }
 
 Rcpp::NumericVector numeric(const sanov::Vector& x) { return {x.data(), x.data() + x.size()}; }
-
-sanov::Source source(const Rcpp::List& description) {
-  SEXP graph = field(description, "graph");
-  if (description.containsElementNamed("table")) {
-    const sanov::MatrixView table = matrix_view(description["table"]);
-    return sanov::Source::table(
-        table, indices(description["columns"]), Rcpp::as<bool>(description["normalised"]),
-        Rf_isNull(graph) ? sanov::Network::independent(table.rows()) : chain(graph));
-  }
-  const sanov::Vector points = vector_or_empty(description["x"]);
-  const sanov::Matrix parameters = matrix_view(description["theta"]).transpose();
-  const sanov::LogDensity density =
-      sanov::family_on(Rcpp::as<std::string>(description["family"]), points);
-  if (Rf_isNull(graph)) return sanov::Source::family(density, points.size(), parameters);
-  return sanov::Source::autoregression(density, points, parameters, chain(graph));
-}
 
 sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells) {
   sanov::Mask mask(cells, 1);

@@ -12,6 +12,10 @@
 
 namespace glue {
 
+// NULL if the list has no such element.
+SEXP field(const Rcpp::List& list, const char* name);
+sanov::Vector vector_or_empty(SEXP x);
+
 // These throw unless `x` holds doubles, because a converted copy would not outlive its view.
 sanov::VectorView vector_view(SEXP x);
 sanov::MatrixView matrix_view(SEXP x);

@@ -2,13 +2,38 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "kernel.h"
 
 namespace sanov {
+namespace {
 
 using ArrayMap = Eigen::Map<Eigen::ArrayXd>;
+
+void normalise(ArrayMap& cells, double log_total) {
+  if (log_total == -kInfinity) return;
+  // A large total is rounded too coarsely to leave a sum of one, so take it off in two steps.
+  if (std::abs(log_total) > 64) {
+    cells -= log_total;
+    log_total = kernel().log_sum_exp(cells.data(), cells.size());
+  }
+  cells -= log_total;
+}
+
+// A slight shortfall is quadrature error, which n would multiply, and renormalising cancels it. A
+// large one is mass that lies off the nodes. The one case passes smoothly into the other.
+void absorb_error(ArrayMap& cells, double log_total, double log_constant) {
+  const double slight = 1e-5 + 1e3 * kEpsilon * std::abs(log_constant);
+  if (log_total >= 0) {
+    normalise(cells, log_total);
+  } else if (log_total > -1e4 * slight) {
+    cells -= log_total / (1 + std::pow(log_total / slight, 4));
+  }
+}
+
+}  // namespace
 
 Source::Source(Network network, Index values, bool normalised, Weights weights)
     : network_(std::move(network)),
@@ -45,16 +70,18 @@ Source Source::table(const MatrixView& table, const Indices& columns, bool norma
 void Source::fill(Index value, double* log_p) const {
   weights_(value, log_p);
   if (normalised_) return;
+  const Matrix& constants = measure_.log_constants;
   for (Index row = 0; row < network_.rows(); ++row) {
     ArrayMap cells(log_p + network_.row_start[row], network_.row_size(row));
-    double log_total = kernel().log_sum_exp(cells.data(), cells.size());
-    if (log_total == -kInfinity) continue;
-    // A large total is rounded too coarsely to leave a sum of one, so take it off in two steps.
-    if (std::abs(log_total) > 64) {
-      cells -= log_total;
-      log_total = kernel().log_sum_exp(cells.data(), cells.size());
+    if (measure_.log_weights.size() > 0) cells += measure_.log_weights.array();
+    if (constants.size() == 0) {
+      normalise(cells, kernel().log_sum_exp(cells.data(), cells.size()));
+      continue;
     }
-    cells -= log_total;
+    const double log_constant = constants(std::min(row, constants.rows() - 1), value);
+    cells += log_constant;
+    if (measure_.is_exact) continue;
+    absorb_error(cells, kernel().log_sum_exp(cells.data(), cells.size()), log_constant);
   }
 }
 

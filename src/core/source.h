@@ -3,11 +3,21 @@
 #define SANOV_CORE_SOURCE_H
 
 #include <functional>
+#include <utility>
 
 #include "family.h"
 #include "network.h"
 
 namespace sanov {
+
+// Turns a density on quadrature nodes into probabilities. Any of it may be empty.
+struct Measure {
+  Vector log_weights;  // By cell of a row.
+  // What makes the density integrate to one: a column for each value, with an entry for each row
+  // or one for all. Mass that the nodes miss is then lost, not spread over them.
+  Matrix log_constants;
+  bool is_exact = false;  // The constants are applied and nothing is renormalised.
+};
 
 class Source {
  public:
@@ -25,6 +35,8 @@ class Source {
   const Network& network() const { return network_; }
   Index values() const { return values_; }
 
+  void set_measure(Measure measure) { measure_ = std::move(measure); }
+
   // Writes the log probability of each cell, given its row. Any thread may call it.
   void fill(Index value, double* log_p) const;
 
@@ -37,6 +49,7 @@ class Source {
   Index values_;
   bool normalised_;
   Weights weights_;
+  Measure measure_;
 };
 
 }  // namespace sanov

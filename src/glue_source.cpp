@@ -1,0 +1,41 @@
+#include <string>
+
+#include "glue.h"
+
+namespace glue {
+namespace {
+
+sanov::Network chain(const Rcpp::List& graph) {
+  return sanov::Network::chain(Rcpp::as<int>(graph["states"]), indices(graph["from"]),
+                               indices(graph["to"]));
+}
+
+sanov::Source unweighted_source(const Rcpp::List& description) {
+  SEXP graph = field(description, "graph");
+  if (description.containsElementNamed("table")) {
+    const sanov::MatrixView table = matrix_view(description["table"]);
+    return sanov::Source::table(
+        table, indices(description["columns"]), Rcpp::as<bool>(description["normalised"]),
+        Rf_isNull(graph) ? sanov::Network::independent(table.rows()) : chain(graph));
+  }
+  const sanov::Vector points = vector_or_empty(description["x"]);
+  const sanov::Matrix parameters = matrix_view(description["theta"]).transpose();
+  const sanov::LogDensity density =
+      sanov::family_on(Rcpp::as<std::string>(description["family"]), points);
+  if (Rf_isNull(graph)) return sanov::Source::family(density, points.size(), parameters);
+  return sanov::Source::autoregression(density, points, parameters, chain(graph));
+}
+
+}  // namespace
+
+sanov::Source source(const Rcpp::List& description) {
+  sanov::Source result = unweighted_source(description);
+  SEXP constants = field(description, "log_constant");
+  SEXP exact = field(description, "exact");
+  result.set_measure({vector_or_empty(field(description, "log_weight")),
+                      Rf_isNull(constants) ? sanov::Matrix() : matrix_view(constants),
+                      !Rf_isNull(exact) && Rcpp::as<bool>(exact)});
+  return result;
+}
+
+}  // namespace glue
