@@ -21,6 +21,10 @@ core_log_table <- function(source) {
     .Call(`_sanov_core_log_table`, source)
 }
 
+core_log_likelihood <- function(source, counts) {
+    .Call(`_sanov_core_log_likelihood`, source, counts)
+}
+
 core_match <- function(x, points) {
     .Call(`_sanov_core_match`, x, points)
 }

@@ -66,6 +66,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_log_likelihood
+Rcpp::NumericVector core_log_likelihood(const Rcpp::List& source, const Rcpp::NumericVector& counts);
+RcppExport SEXP _sanov_core_log_likelihood(SEXP sourceSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_likelihood(source, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_match
 Rcpp::IntegerVector core_match(const Rcpp::NumericVector& x, const Rcpp::NumericVector& points);
 RcppExport SEXP _sanov_core_match(SEXP xSEXP, SEXP pointsSEXP) {
@@ -108,6 +119,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
     {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},
     {"_sanov_core_log_table", (DL_FUNC) &_sanov_core_log_table, 1},
+    {"_sanov_core_log_likelihood", (DL_FUNC) &_sanov_core_log_likelihood, 2},
     {"_sanov_core_match", (DL_FUNC) &_sanov_core_match, 2},
     {"_sanov_core_tabulate", (DL_FUNC) &_sanov_core_tabulate, 3},
     {"_sanov_core_relative_entropy", (DL_FUNC) &_sanov_core_relative_entropy, 3},
