@@ -4,10 +4,11 @@ max_grid <- 2e7
 result_columns <- c("divergence", "prior", "posterior", "status")
 
 # The grid of the free parameters and the list of the fixed ones. Each column of a data frame is
-# free.
+# free. A continuous parameter holds the middle of its range in the grid, and the range itself in
+# the grid's attribute "continuous".
 as_parameters <- function(parameters, arg = "parameters") {
   check_required(parameters, arg)
-  if (!is.list(parameters)) {
+  if (!is.list(parameters) || is_continuous(parameters)) {
     abort_argument(parameters, "a named list or a data frame", arg, "Try list(theta = ...).")
   }
   check_named_list(parameters, arg)
@@ -21,13 +22,34 @@ as_parameters <- function(parameters, arg = "parameters") {
     check_distinct(grid, arg)
     return(list(grid = grid, fixed = list()))
   }
-  free <- lengths(values) > 1L
+  ranges <- Filter(is_continuous, values)
+  values[names(ranges)] <- lapply(ranges, range_values, 0.5)
+  free <- lengths(values) > 1L | names(values) %in% names(ranges)
   grid <- cross_values(values[free], max_grid, paste(names(values)[free], collapse = " * "))
   Map(check_distinct, values, names(values))
+  attr(grid, "continuous") <- if (length(ranges) > 0L) ranges
   list(grid = grid, fixed = values[!free])
 }
 
+# The ranges of a model's continuous parameters, by name; NULL if it has none.
+continuous_parameters <- function(model) {
+  attr(model$grid, "continuous")
+}
+
 as_parameter_values <- function(values, arg) {
+  if (!is_continuous(values)) {
+    return(as_listed_values(values, arg))
+  }
+  if (!is.finite(range_length(values))) {
+    abort_sanov(c(
+      "{.arg {arg}} must have a finite range, but is {format(values)}.",
+      i = "Give generous finite ends: a wide range costs little."
+    ))
+  }
+  values
+}
+
+as_listed_values <- function(values, arg) {
   if (length(values) == 0L) {
     abort_sanov("{.arg {arg}} is empty: give one value to fix it, or several for a grid.")
   }
@@ -54,8 +76,23 @@ parameter_ranges <- list(
 check_ranges <- function(values, ranges) {
   for (name in names(ranges)) {
     range <- parameter_ranges[[ranges[[name]]]]
-    check_numbers(values[[name]], arg = name)
-    check_each(values[[name]], range$holds(values[[name]]), range$text, name)
+    if (is_continuous(values[[name]])) {
+      check_continuous_range(values[[name]], range, name)
+    } else {
+      check_numbers(values[[name]], arg = name)
+      check_each(values[[name]], range$holds(values[[name]]), range$text, name)
+    }
+  }
+}
+
+# The ends are never evaluated, so a positive parameter may start at zero.
+check_continuous_range <- function(values, range, name) {
+  just_above <- values$lower + .Machine$double.xmin
+  if (!all(range$holds(c(just_above, range_values(values, 1 / pi), values$upper)))) {
+    abort_sanov(c(
+      "{.arg {name}} must hold {range$text}, but is {format(values)}.",
+      i = "Change the range, or list the values."
+    ))
   }
 }
 
@@ -66,18 +103,29 @@ parameter_grid <- function(model) {
 # A user's parameter values as a data frame like the grid.
 resolve_at <- function(model, at, arg = "at") {
   if (is.null(at)) {
+    check_listed(model, arg)
     return(model$grid)
   }
   free <- names(model$grid)
   at <- at_as_list(at, model, arg)
   check_at_names(at, model, arg)
-  values <- lapply(as.list(at)[free], as_parameter_values, arg)
+  values <- lapply(as.list(at)[free], as_listed_values, arg)
   for (name in free) {
     if (is.numeric(model$grid[[name]])) {
       check_numbers(values[[name]], arg = arg)
     }
   }
   if (is.data.frame(at)) new_data_frame(values, nrow(at)) else cross_values(values, max_grid, arg)
+}
+
+check_listed <- function(model, arg) {
+  names <- names(continuous_parameters(model))
+  if (length(names) > 0L) {
+    abort_sanov(c(
+      "{.arg {arg}} is needed, because {.field {names}} {?is/are} continuous.",
+      i = "Give the values to use, as in {.code {arg} = list({names[1]} = ...)}."
+    ))
+  }
 }
 
 at_as_list <- function(at, model, arg) {

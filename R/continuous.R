@@ -1,0 +1,72 @@
+#' A continuous range
+#'
+#' Stands for every number between two ends, as a parameter of a model or as its support. For a
+#' parameter, [sanov()] finds the posterior wherever it lies in the range, so no grid is needed and
+#' a generous range costs little.
+#'
+#' @param lower,upper Numbers: the ends of the range. Those of a parameter must be finite, and are
+#'   never themselves evaluated, so a scale can start at 0. Those of a support may be infinite.
+#' @param log `TRUE` or `FALSE`: whether a parameter is uniform over its logarithm, rather than over
+#'   the range itself, when [sanov()] is given no prior. It suits a scale or a rate whose order of
+#'   magnitude is unknown, and needs `lower` above 0.
+#' @returns A `sanov_continuous`: a list of `lower`, `upper` and `log`.
+#' @examples
+#' model_cauchy(continuous(-10, 10), scale = continuous(0.1, 10, log = TRUE), support = -50:50)
+#' @export
+continuous <- function(lower, upper, log = FALSE) {
+  check_range_end(lower)
+  check_range_end(upper)
+  check_flag(log)
+  if (lower >= upper) {
+    abort_sanov(c(
+      "{.arg lower} must be below {.arg upper}, but they are {lower} and {upper}.",
+      i = "Swap them, or give one number to fix a parameter."
+    ))
+  }
+  if (log && lower <= 0) {
+    abort_argument(lower, "above 0 when `log` is TRUE", "lower", "Use a small positive number.")
+  }
+  range <- list(lower = as.double(lower), upper = as.double(upper), log = log)
+  structure(range, class = "sanov_continuous")
+}
+
+check_range_end <- function(x, arg = rlang::caller_arg(x)) {
+  check_required(x, arg)
+  if (!is.numeric(x) || length(x) != 1L || is.na(x)) {
+    abort_argument(x, "one number", arg)
+  }
+}
+
+is_continuous <- function(x) {
+  inherits(x, "sanov_continuous")
+}
+
+#' @export
+format.sanov_continuous <- function(x, ...) {
+  ends <- short_labels(c(x$lower, x$upper))
+  paste0("continuous from ", ends[[1L]], " to ", ends[[2L]], if (x$log) ", on a log scale")
+}
+
+#' @export
+print.sanov_continuous <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}
+
+# The values that lie a share `position` of the way along a finite range, on its own scale.
+range_values <- function(range, position) {
+  values <- if (range$log) {
+    exp(log(range$lower) + position * range_length(range))
+  } else {
+    range$lower + position * range_length(range)
+  }
+  pmin.int(pmax.int(values, range$lower), range$upper)
+}
+
+range_positions <- function(range, values) {
+  (if (range$log) log(values) - log(range$lower) else values - range$lower) / range_length(range)
+}
+
+range_length <- function(range) {
+  if (range$log) log(range$upper) - log(range$lower) else range$upper - range$lower
+}
