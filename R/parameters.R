@@ -11,7 +11,7 @@ as_parameters <- function(parameters, arg = "parameters") {
   if (!is.list(parameters) || is_continuous(parameters)) {
     abort_argument(parameters, "a named list or a data frame", arg, "Try list(theta = ...).")
   }
-  check_named_list(parameters, arg)
+  check_named_list(if (is.data.frame(parameters)) parameters else without_ranges(parameters), arg)
   check_each(
     names(parameters), !names(parameters) %in% result_columns,
     "names other than those of a fit's columns", arg, "Rename that parameter."
@@ -29,6 +29,10 @@ as_parameters <- function(parameters, arg = "parameters") {
   Map(check_distinct, values, names(values))
   attr(grid, "continuous") <- if (length(ranges) > 0L) ranges
   list(grid = grid, fixed = values[!free])
+}
+
+without_ranges <- function(parameters) {
+  lapply(parameters, function(values) if (is_continuous(values)) values$lower else values)
 }
 
 # The ranges of a model's continuous parameters, by name; NULL if it has none.
