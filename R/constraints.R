@@ -6,13 +6,7 @@ sample_constraints <- function(data, model) {
     return(raw_constraints(data, space))
   }
   parts <- data$statistic$parts
-  if (data$statistic$order != space$order) {
-    abort_sanov(c(
-      "{.arg data} is a sketch of {describe_order(data$statistic$order)}, but {.arg model}
-       describes {describe_order(space$order)}.",
-      i = "Use a statistic of the model's order: see {.arg order} in {.fn statistic}."
-    ))
-  }
+  check_sketch_order(data, space)
   if (data$n == 0) {
     return(empty_constraints(space))
   }
@@ -27,11 +21,25 @@ sample_constraints <- function(data, model) {
   if (is.null(closed)) general_form(pieces, data$n, ends) else closed
 }
 
-raw_constraints <- function(data, space) {
+check_sketch_order <- function(data, space) {
+  if (data$statistic$order != space$order) {
+    abort_sanov(c(
+      "{.arg data} is a sketch of {describe_order(data$statistic$order)}, but {.arg model}
+       describes {describe_order(space$order)}.",
+      i = "Use a statistic of the model's order: see {.arg order} in {.fn statistic}."
+    ))
+  }
+}
+
+read_raw <- function(data, space) {
   if (is.null(data) || inherits(data, c("sanov_model", "sanov_statistic", "sanov_fit"))) {
     abort_argument(data, "a sketch, a list of sketches, or observations", "data")
   }
-  data <- read_observations(data, space$order, space$support, arg = "data")
+  read_observations(data, space$order, space$support, arg = "data")
+}
+
+raw_constraints <- function(data, space) {
+  data <- read_raw(data, space)
   if (data$n == 0) {
     return(empty_constraints(space))
   }

@@ -23,7 +23,7 @@ empirical_type <- function(x, support = NULL, order = 0) {
     support <- restore_labels(setdiff(levels(x), NA))
   }
   if (!is.null(support)) {
-    support <- as_support(support)
+    support <- as_finite_support(support)
   }
   data <- read_observations(x, order, support)
   if (data$n == 0) {

@@ -9,7 +9,7 @@ family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), p
   })
   check_ranges(values, ranges)
   space <- complete_space(as_family_support(support, domain, whole), order)
-  source <- list(family = family, x = space$support)
+  source <- list(family = family, x = if (!is_continuous(space$support)) space$support)
   source$graph <- space$graph
   model <- new_model(
     "family", name, space, as_parameters(values),
@@ -29,30 +29,38 @@ one_of <- function(ranges, frame = parent.frame()) {
 }
 
 as_family_support <- function(support, domain, whole) {
+  if (is.null(support) || is_continuous(support)) {
+    return(family_range(support, round(domain), whole))
+  }
   support <- as_support(support)
   if (is.logical(support)) {
     support <- as.double(support)
   }
   if (!is.numeric(support)) {
-    abort_argument(support, "a numeric vector", "support", "For labels, use model_table().")
+    expected <- "a numeric vector or continuous()"
+    abort_argument(support, expected, "support", "For labels, use model_table().")
   }
   if (whole) {
     check_each(support, support == round(support), "whole numbers", "support")
   }
   if (!any(support >= domain[[1L]] & support <= domain[[2L]])) {
-    abort_sanov(c(
-      "{.arg support} has no point that this family can take: it is {describe_support(support)}.",
-      i = "Give points between {round(domain[[1]])} and {domain[[2]]}."
-    ))
+    abort_off_domain(support, domain)
   }
   support
+}
+
+abort_off_domain <- function(support, domain) {
+  abort_sanov(c(
+    "{.arg support} has no point that this family can take: it is {describe_support(support)}.",
+    i = "Give points between {round(domain[[1]])} and {domain[[2]]}."
+  ))
 }
 
 # Every parameter, fixed ones too, as the core takes them: a row for each row of `at`.
 family_theta <- function(model, at) {
   values <- c(at, model$fixed)[names(model$ranges)]
   check_ranges(values, model$ranges)
-  check_poles(values, model$poles, support_points(model))
+  check_poles(values, model$poles, model$source$x)
   family <- model$source$family
   if (family == "gamma" && !is.null(values[["scale"]])) {
     values <- list(shape = values$shape, rate = 1 / values$scale)
@@ -64,13 +72,14 @@ family_theta <- function(model, at) {
   do.call(cbind, lapply(values, rep_len, nrow(at)))
 }
 
-check_poles <- function(values, poles, support) {
+check_poles <- function(values, poles, points, arg = "support") {
   for (name in names(poles)) {
-    if (min(values[[name]]) < 1 && poles[[name]] %in% support) {
+    if (min(values[[name]]) < 1 && poles[[name]] %in% points) {
       abort_sanov(c(
-        "{.arg support} holds {poles[[name]]}, where the density is infinite for
+        "{.arg {arg}} holds {poles[[name]]}, where the density is infinite for
          {.arg {name}} = {min(values[[name]])}.",
-        i = "Leave that point out, for example by using the midpoints of intervals."
+        i = if (arg == "support") "Leave that point out, for example by using midpoints.",
+        i = if (arg != "support") "If it was rounded, give the data as counts in bins."
       ))
     }
   }

@@ -23,7 +23,8 @@ map_sources <- function(model, at, f) {
     if (!is.null(at)) {
       source$theta <- family_theta(model, at)
     }
-    list(f(source, seq_len(nrow(source$theta))))
+    rows <- seq_len(nrow(source$theta))
+    if (is.null(model$nodes)) list(f(source, rows)) else map_node_sources(model, source, f)
   } else {
     if (!is.null(at)) {
       source$columns <- table_columns(model, at)
@@ -48,15 +49,19 @@ model_probabilities <- function(model, at) {
 #' Methods for models
 #'
 #' `predict()` gives a model's probabilities as the plain tables that [i_projection()] and
-#' [markov_projection()] take. `as.data.frame()` gives its grid, and `print()` describes it.
+#' [markov_projection()] take, or on a continuous support its density. `as.data.frame()` gives its
+#' grid, and `print()` describes it.
 #'
-#' @param object,x A model.
+#' @param object A model.
+#' @param x For `predict()`, the points at which to evaluate the model: a vector, or a data frame
+#'   for several variables. For a chain these are states. `NULL` is the support or, if that is
+#'   infinite, evenly spaced points across most of the mass. For the other methods, a model.
 #' @param at Parameter values: a vector if one parameter is free; otherwise a named vector, a named
 #'   list (whose elements are crossed) or a data frame with a row for each value. `NULL` is the
 #'   model's grid. Values may lie off the grid, except for a [model_table()].
 #' @param row.names,optional Ignored.
 #' @param ... Must be empty for `predict()`, and is ignored otherwise.
-#' @returns For independent data, `predict()` returns a matrix with a row for each support point
+#' @returns For independent data, `predict()` returns a matrix with a row for each point
 #'   and a column for each parameter value. For a chain it returns a list of `[from, to]` transition
 #'   matrices, or one matrix for one value; these are sparse if the model's were. Above order 1 they
 #'   have a row for each history and a column for each next value.
@@ -67,22 +72,24 @@ model_probabilities <- function(model, at) {
 #' model
 #' as.data.frame(model)
 #' predict(model, at = c(0.5, 0.6))
+#' predict(model_gamma(shape = 1:3, rate = 1), x = c(0.5, 1, 2))
 #' @name model-methods
 NULL
 
 #' @rdname model-methods
 #' @importFrom stats predict
 #' @export
-predict.sanov_model <- function(object, at = NULL, ...) {
+predict.sanov_model <- function(object, at = NULL, x = NULL, ...) {
   check_dots_empty(...)
   at <- resolve_at(object, at)
-  probabilities <- model_probabilities(object, at)
+  shown <- model_display(object, at, x)
+  probabilities <- shown$values
   labels <- parameter_labels(at)
   if (object$order == 0L) {
-    dimnames(probabilities) <- list(point_labels(support_points(object)), labels)
+    dimnames(probabilities) <- list(point_labels(shown$space$support), labels)
     return(probabilities)
   }
-  matrices <- lapply(seq_along(labels), function(j) cell_matrix(probabilities[, j], object$space))
+  matrices <- lapply(seq_along(labels), function(j) cell_matrix(probabilities[, j], shown$space))
   if (length(matrices) == 1L) matrices[[1L]] else rlang::set_names(matrices, labels)
 }
 
@@ -90,18 +97,20 @@ predict.sanov_model <- function(object, at = NULL, ...) {
 #' @export
 as.data.frame.sanov_model <- function(x, row.names = NULL, # nolint: object_name_linter.
                                       optional = FALSE, ...) {
-  x$grid
+  resolve_at(x, NULL)
 }
 
 #' @rdname model-methods
 #' @export
 print.sanov_model <- function(x, ...) {
   free <- vapply(x$grid, function(values) describe_grid(unique(values)), "")
+  ranges <- continuous_parameters(x)
+  free[names(ranges)] <- vapply(ranges, format, "")
   fixed <- vapply(x$fixed, function(value) paste("fixed at", short_labels(value)), "")
   writeLines(c(
     paste0("<sanov model> ", x$name, ", for ", describe_order(x$order)),
     paste("Support:", describe_support(support_points(x))),
-    paste("Parameter values:", format_count(nrow(x$grid))),
+    if (is.null(ranges)) paste("Parameter values:", format_count(nrow(x$grid))),
     paste0("  ", names(c(free, fixed)), ": ", c(free, fixed))
   ))
   invisible(x)

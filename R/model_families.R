@@ -3,11 +3,16 @@
 #' Models of independent observations whose densities are evaluated in C++, one parameter value at
 #' a time, so that no table of points by parameter values is ever held.
 #'
-#' Each parameter is one number, which fixes it, or several, which make a grid. Grids are crossed,
-#' the first varying fastest. Parameters mean what they do in [stats::dcauchy()] and its kin. The
-#' Laplace density is `exp(-abs(x - location) / scale) / (2 * scale)`.
+#' Each parameter is one number, which fixes it; several, which make a grid; or a [continuous()]
+#' range. Grids are crossed, the first varying fastest. Parameters mean what they do in
+#' [stats::dcauchy()] and its kin. The Laplace
+#' density is `exp(-abs(x - location) / scale) / (2 * scale)`.
 #'
-#' The density is evaluated at the points of `support` and renormalised there. Points outside the
+#' Left out, the support is the family's own: the line, the half-line, the unit interval or all the
+#' counts. A [continuous()] range truncates the family, and for a family of counts stands for the
+#' counts in it. See [supports] for how these are integrated.
+#'
+#' On a support of points, the density is evaluated at them and renormalised. Points outside the
 #' family's domain have probability zero, and a point of infinite density is an error. An
 #' observation matches a point if it lies within 1e-6 of the spacing from it.
 #'
@@ -18,101 +23,99 @@
 #' @param size Positive numbers for the negative binomial; whole numbers of trials for the binomial.
 #' @param prob Probabilities of success. Give `model_negbinomial()` either `prob`, above zero, or
 #'   `mu`.
-#' @param support A numeric vector of the distinct values that an observation can take: whole
-#'   numbers for the Poisson, negative binomial and binomial. The binomial's default is
-#'   `0:max(size)`.
+#' @param support `NULL` for the family's own, a [continuous()] range, or a numeric vector of the
+#'   distinct values that an observation can take: whole numbers for the Poisson, negative binomial
+#'   and binomial.
 #' @returns A model, of class `sanov_model`.
 #' @seealso [model_iid()] and [model_table()] for other distributions, [model_ar()] and
 #'   [model_markov()] for chains, and [model-methods].
 #' @examples
-#' line <- seq(-20, 20, by = 0.5)
-#' model_cauchy(location = seq(-10, 10, by = 0.5), scale = 2, support = line)
-#' model_laplace(location = -2:2, scale = 1:3, support = line)
-#' model_logistic(location = 0, scale = 1:3, support = line)
-#' model_normal(mean = -2:2, sd = 1, support = line)
-#' model_student_t(df = c(1, 3, 10), location = 0, scale = 1, support = line)
+#' model_cauchy(location = continuous(-10, 10), scale = 2)
+#' model_laplace(location = -2:2, scale = 1:3, support = seq(-20, 20, by = 0.5))
+#' model_logistic(location = 0, scale = 1:3)
+#' model_normal(mean = -2:2, sd = 1, support = continuous(0, Inf))
+#' model_student_t(df = c(1, 3, 10), location = 0, scale = 1)
 #'
-#' positive <- seq(0.1, 20, by = 0.1)
-#' model_lognormal(meanlog = 0:2, sdlog = 0.5, support = positive)
-#' model_gamma(shape = 1:4, scale = 2, support = positive)
-#' model_weibull(shape = 1:4, scale = 2, support = positive)
-#' model_beta(shape1 = 1:4, shape2 = 1:4, support = seq(0.05, 0.95, by = 0.1))
+#' model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
+#' model_gamma(shape = 1:4, scale = 2)
+#' model_weibull(shape = 1:4, scale = 2)
+#' model_beta(shape1 = 1:4, shape2 = 1:4)
 #'
-#' model_poisson(lambda = 1:5, support = 0:30)
-#' model_negbinomial(size = 1:3, mu = 1:5, support = 0:100)
+#' model_poisson(lambda = 1:5, support = continuous(1, Inf)) # Zeros are never seen.
+#' model_negbinomial(size = 1:3, mu = 1:5)
 #' predict(model_binomial(size = 2, prob = c(0.5, 0.9)))
 #' @name families
 NULL
 
 #' @rdname families
 #' @export
-model_cauchy <- function(location, scale, support) {
+model_cauchy <- function(location, scale, support = NULL) {
   family_model("cauchy", "Cauchy", c(location = "real", scale = "positive"), support)
 }
 
 #' @rdname families
 #' @export
-model_laplace <- function(location, scale, support) {
+model_laplace <- function(location, scale, support = NULL) {
   family_model("laplace", "Laplace", c(location = "real", scale = "positive"), support)
 }
 
 #' @rdname families
 #' @export
-model_logistic <- function(location, scale, support) {
+model_logistic <- function(location, scale, support = NULL) {
   family_model("logistic", "Logistic", c(location = "real", scale = "positive"), support)
 }
 
 #' @rdname families
 #' @export
-model_normal <- function(mean, sd, support) {
+model_normal <- function(mean, sd, support = NULL) {
   family_model("normal", "Normal", c(mean = "real", sd = "positive"), support)
 }
 
 #' @rdname families
 #' @export
-model_student_t <- function(df, location, scale, support) {
+model_student_t <- function(df, location, scale, support = NULL) {
   ranges <- c(df = "positive", location = "real", scale = "positive")
   family_model("student_t", "Student t", ranges, support)
 }
 
 #' @rdname families
 #' @export
-model_lognormal <- function(meanlog, sdlog, support) {
+model_lognormal <- function(meanlog, sdlog, support = NULL) {
   ranges <- c(meanlog = "real", sdlog = "positive")
   family_model("lognormal", "Lognormal", ranges, support, domain = c(.Machine$double.xmin, Inf))
 }
 
 #' @rdname families
 #' @export
-model_gamma <- function(shape, rate, support, scale) {
+model_gamma <- function(shape, rate, support = NULL, scale) {
   ranges <- c(shape = "positive", one_of(c(rate = "positive", scale = "positive")))
   family_model("gamma", "Gamma", ranges, support, domain = c(0, Inf), poles = c(shape = 0))
 }
 
 #' @rdname families
 #' @export
-model_weibull <- function(shape, scale, support) {
+model_weibull <- function(shape, scale, support = NULL) {
   ranges <- c(shape = "positive", scale = "positive")
   family_model("weibull", "Weibull", ranges, support, domain = c(0, Inf), poles = c(shape = 0))
 }
 
 #' @rdname families
 #' @export
-model_beta <- function(shape1, shape2, support) {
+model_beta <- function(shape1, shape2, support = NULL) {
   ranges <- c(shape1 = "positive", shape2 = "positive")
   family_model("beta", "Beta", ranges, support, domain = c(0, 1), poles = c(shape1 = 0, shape2 = 1))
 }
 
 #' @rdname families
 #' @export
-model_poisson <- function(lambda, support) {
+model_poisson <- function(lambda, support = NULL) {
   ranges <- c(lambda = "non_negative")
   family_model("poisson", "Poisson", ranges, support, domain = c(0, Inf), whole = TRUE)
 }
 
 #' @rdname families
 #' @export
-model_negbinomial <- function(size, prob, support, mu) {
+model_negbinomial <- function(size, prob, support = NULL, mu) {
   ranges <- c(size = "positive", one_of(c(prob = "positive_probability", mu = "non_negative")))
   family_model(
     "negbinomial", "Negative binomial", ranges, support,
@@ -126,8 +129,8 @@ model_binomial <- function(size, prob, support = NULL) {
   ranges <- c(size = "count", prob = "probability")
   check_required(size)
   check_ranges(list(size = as_parameter_values(size, "size")), ranges["size"])
-  if (is.null(support)) {
-    check_size(max(size), max_points, "points", "size", "Give the likely counts as `support`.")
+  # Beyond this many trials, quadrature over the counts is quicker than a sum over them all.
+  if (is.null(support) && max(size) <= 1e4) {
     support <- 0:max(size)
   }
   family_model("binomial", "Binomial", ranges, support, domain = c(0, max(size)), whole = TRUE)
@@ -138,19 +141,23 @@ model_binomial <- function(size, prob, support = NULL) {
 #' The first-order autoregression `to = mean + coef * (from - mean) + scale * noise`, evaluated in
 #' C++. The density of `to` is renormalised on the support for each value of `from`.
 #'
-#' @param coef,mean Finite numbers: one to fix the parameter, or several for a grid. Grids are
-#'   crossed in the order `coef`, `scale`, `mean`, the first varying fastest.
+#' @param coef,mean Finite numbers: one to fix the parameter, several for a grid, or a
+#'   [continuous()] range. Grids are crossed in the order `coef`, `scale`, `mean`, the first varying
+#'   fastest.
 #' @param scale Positive numbers, likewise. For normal noise this is the standard deviation.
 #' @param noise One of `"normal"`, `"laplace"`, `"logistic"` and `"cauchy"`.
-#' @param support A numeric vector of the distinct values that the chain can take.
+#' @param support `NULL` for the whole line, a [continuous()] range, or a numeric vector of the
+#'   distinct values that the chain can take. See [supports].
 #' @returns A model, of class `sanov_model`.
 #' @seealso [model_markov()] and [model_table()] for other chains, and [model-methods].
 #' @examples
 #' model <- model_ar(coef = seq(-1, 1, by = 0.1), scale = 1, noise = "laplace", support = -2:2)
 #' model
 #' predict(model, at = 0.5)
+#'
+#' model_ar(coef = continuous(-1, 1), scale = continuous(0.1, 10, log = TRUE))
 #' @export
-model_ar <- function(coef, scale, mean = 0, noise = "normal", support) {
+model_ar <- function(coef, scale, mean = 0, noise = "normal", support = NULL) {
   check_choice(noise, c("normal", "laplace", "logistic", "cauchy"))
   ranges <- c(coef = "real", scale = "positive", mean = "real")
   family_model(noise, paste("Autoregression with", noise, "noise"), ranges, support, order = 1L)

@@ -1,23 +1,26 @@
 #' Model of independent data from a log density
 #'
-#' Any distribution on a finite support. The density is renormalised on the support, so it is
+#' Any distribution, on points or on ranges. The density is renormalised on the support, so it is
 #' needed only up to a constant, which may depend on the parameters. It is evaluated for a batch of
 #' parameter values at a time, and the whole table is never held.
 #'
-#' @param log_density A function `log_density(x, <parameters by name>)`. It gets all the support's
-#'   points as `x` (a data frame for several variables) and one value of each parameter, and returns
-#'   a number for each point: `-Inf` where the probability is zero.
+#' @param log_density A function `log_density(x, <parameters by name>)`. It gets many points at once
+#'   as `x` (a data frame for several variables) and one value of each parameter, and returns a
+#'   number for each point: `-Inf` where the probability is zero.
 #' @param parameters A named list or a data frame, of numbers or labels. In a list, one value fixes
-#'   a parameter and several make a grid; grids are crossed, the first varying fastest. A data frame
-#'   has a row for each value.
-#' @param support The distinct values that an observation can take: a vector of numbers or labels
-#'   or, for several variables, a data frame of points or a named list of vectors to be crossed.
-#'   An observation matches a number if it lies within 1e-6 of the spacing from it.
+#'   a parameter, several make a grid, and [continuous()] gives a range; grids are crossed, the
+#'   first varying fastest. A data frame has a row for each value.
+#' @param support The values that an observation can take: a vector of distinct numbers or labels,
+#'   or a [continuous()] range. For several variables, a data frame of points, or a named list of
+#'   vectors and up to three ranges, to be crossed. An observation matches a point if it lies within
+#'   1e-6 of the spacing from it. See [supports].
 #' @returns A model, of class `sanov_model`.
 #' @seealso [families] for built-in densities, which are faster, and [model-methods].
 #' @examples
 #' zipf <- model_iid(function(x, power) -power * log(x), list(power = 1:3), support = 1:5)
 #' predict(zipf)
+#'
+#' model_iid(function(x, power) -power * log(x), list(power = 2:5), support = continuous(1, Inf))
 #'
 #' model_iid(
 #'   function(x, coupling) coupling * x$left * x$right,
@@ -31,16 +34,16 @@ model_iid <- function(log_density, parameters, support) {
 
 #' Markov chain from a log density
 #'
-#' Any chain on a finite support, of any order. The density is renormalised over `to` for each
-#' `from`. Every transition is evaluated, so a large chain with few possible transitions is better
-#' given to [model_table()] as sparse matrices.
+#' Any chain: of any order on points, or of order 1 on a range. The density is renormalised over
+#' `to` for each `from`. Every transition is evaluated, so a large chain with few possible
+#' transitions is better given to [model_table()] as sparse matrices.
 #'
 #' @param log_density A function `log_density(from, to, <parameters by name>)`. It gets all the
 #'   transitions at once and one value of each parameter, and returns a number for each transition:
 #'   `-Inf` where the probability is zero. Above order 1, `from` is a matrix with a column for each
 #'   lag, latest first.
 #' @param order A whole number, 1 or more: how many past values the next depends on. A support of
-#'   several variables needs order 1.
+#'   several variables, or a range, needs order 1.
 #' @inheritParams model_iid
 #' @returns A model, of class `sanov_model`.
 #' @seealso [model_ar()], and [model-methods].
@@ -73,7 +76,14 @@ function_model <- function(log_density, parameters, support, order) {
   space <- complete_space(as_support(support), order)
   model <- new_model("function", "Custom density", space, parameters, log_density = log_density)
   # One trial, so that a mistake shows where the model is written.
-  evaluate_log_density(model, step_arguments(cell_steps(space)), take_rows(model$grid, 1L))
+  first <- take_rows(model$grid, 1L)
+  if (!needs_nodes(model)) {
+    evaluate_log_density(model, cell_steps(space), first)
+  } else if (order == 0L) {
+    model_nodes(model, first)
+  } else {
+    chain_ladders(model, first, NULL, 1)
+  }
   model
 }
 
@@ -93,11 +103,12 @@ check_signature <- function(f, order, parameters = NULL, arg = rlang::caller_arg
 
 map_function_sources <- function(model, at, f) {
   cells <- cell_count(model$space)
-  arguments <- step_arguments(cell_steps(model$space))
+  steps <- cell_steps(model$space)
   lapply(row_batches(nrow(at), max(1, 2^19 %/% cells)), function(rows) {
-    table <- evaluate_log_density(model, arguments, take_rows(at, rows))
+    table <- evaluate_log_density(model, steps, take_rows(at, rows))
     source <- list(table = table, columns = seq_along(rows), normalised = FALSE)
     source$graph <- model$space$graph
+    source$log_weight <- model$nodes$log_weight
     f(source, rows)
   })
 }
@@ -108,8 +119,10 @@ row_batches <- function(count, size) {
   })
 }
 
-evaluate_log_density <- function(model, arguments, at) {
-  cells <- cell_count(model$space)
+# A row for each step and a column for each row of `at`. If `lenient`, NaN and Inf are let through.
+evaluate_log_density <- function(model, steps, at, lenient = FALSE) {
+  cells <- NROW(steps[[1L]])
+  arguments <- step_arguments(steps)
   # Calling by name keeps the points out of the call that an error or a warning would print.
   names(arguments) <- if (model$order == 0L) "x" else c("from", "to")
   frame <- c(arguments, log_density = model$log_density)
@@ -119,29 +132,30 @@ evaluate_log_density <- function(model, arguments, at) {
       eval(as.call(c(leading, lapply(at, `[[`, row))), frame), "log_density",
       paste0("It was given all the points at once, at ", parameter_labels(take_rows(at, row)), ".")
     )
-    check_log_density(values, model$space, parameter_labels(take_rows(at, row)))
+    check_log_density(values, steps, lenient, parameter_labels(take_rows(at, row)))
     as.double(values)
   }, numeric(cells))
   dim(table) <- c(cells, nrow(at))
   table
 }
 
-check_log_density <- function(values, space, where) {
-  if (!is.numeric(values) || length(values) != cell_count(space)) {
+check_log_density <- function(values, steps, lenient, where) {
+  cells <- NROW(steps[[1L]])
+  if (!is.numeric(values) || length(values) != cells) {
     abort_sanov(c(
-      "{.arg log_density} must return {cell_count(space)} number{?s}, but at {where} it returned
+      "{.arg log_density} must return {cells} number{?s}, but at {where} it returned
        {describe_value(values)}.",
       i = "It gets all the points at once: vectorise it, for example with {.fn ifelse}."
     ))
   }
-  if (anyNA(values) || max(values) == Inf) {
-    abort_log_density(values, which(is.na(values) | values == Inf)[[1L]], space, where)
+  if (!lenient && (anyNA(values) || max(values) == Inf)) {
+    abort_log_density(values, which(is.na(values) | values == Inf)[[1L]], steps, where)
   }
 }
 
-abort_log_density <- function(values, cell, space, where) {
+abort_log_density <- function(values, cell, steps, where) {
   abort_sanov(c(
-    "{.arg log_density} returned {values[[cell]]} for {.val {step_label(cell_steps(space), cell)}}
+    "{.arg log_density} returned {values[[cell]]} for {.val {step_label(steps, cell)}}
      at {where}.",
     i = "Return a finite number, or {.code -Inf} for a probability of zero."
   ))

@@ -28,7 +28,7 @@ model_table <- function(p, parameters = NULL, support = NULL, log = FALSE) {
   check_required(p)
   check_flag(log)
   if (!is.null(support)) {
-    support <- as_support(support)
+    support <- as_finite_support(support)
   }
   if (is_markovchain(p)) {
     p <- list(p)
@@ -48,6 +48,13 @@ table_parameters <- function(parameters, count) {
     parameters <- new_data_frame(list(theta = seq_len(count)))
   }
   parameters <- as_parameters(parameters)
+  ranges <- names(continuous_parameters(parameters))
+  if (length(ranges) > 0L) {
+    abort_sanov(c(
+      "{.arg parameters} makes {.field {ranges}} continuous, but a table has only its own columns.",
+      i = "List the value of each column, or write the density with {.fn model_iid}."
+    ))
+  }
   if (nrow(parameters$grid) != count) {
     abort_sanov(c(
       "{.arg parameters} has {nrow(parameters$grid)} value{?s}, but {.arg p} has {count}.",

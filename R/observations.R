@@ -129,6 +129,6 @@ clean_observations <- function(data, support, arg) {
   }
   data$is_missing <- Reduce(`|`, lapply(variables_of(values), is.na))
   data$missing <- total_weight(data$weights[data$is_missing], sum(data$is_missing))
-  data$values <- if (snap) take_rows(support, locate_points(values, support, arg)) else values
+  data$values <- if (snap) snap_points(values, support, arg) else values
   data
 }

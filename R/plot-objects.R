@@ -10,8 +10,9 @@
 #'
 #' @param object,x A model, a statistic or a sketch.
 #' @param at The parameter values to show, as in [divergence()]. `NULL` picks a few along the grid.
-#' @param support A vector of the points at which to show the statistic, or a data frame of them for
-#'   several variables. `NULL` is the support of the model that it was made from.
+#' @param support A vector of the points at which to show the statistic, a data frame of them for
+#'   several variables, or a finite [continuous()] range.
+#'   `NULL` is the support of the model that it was made from.
 #' @param ... Must be empty, except that `plot()` passes `at` and `support` on.
 #' @return A ggplot, invisibly from `plot()`.
 #' @examples
@@ -23,18 +24,48 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.sanov_model <- function(object, at = NULL, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
-  shown <- resolve_at(object, at)
-  if (is.null(at)) {
-    shown <- take_rows(shown, unique(round(seq(1, nrow(shown), length.out = 4))))
-  }
+  shown <- if (is.null(at)) sample_values(object) else resolve_at(object, at)
   check_size(nrow(shown), most_series, "curves or panels", "at", "Pick fewer parameter values.")
-  probabilities <- matrix_columns(model_probabilities(object, shown))
+  display <- model_display(object, shown)
+  probabilities <- matrix_columns(display$values)
   names(probabilities) <- make.unique(parameter_labels(shorten_numbers(shown)))
   if (object$order > 0) {
-    plot_matrices(lapply(probabilities, cell_matrix, object$space), "Probability")
+    plot_matrices(lapply(probabilities, cell_matrix, display$space), mass_label(object))
   } else {
-    plot_distributions(probabilities, list(support_points(object)), "Probability")
+    plot_distributions(probabilities, list(display$space$support), mass_label(object))
   }
+}
+
+# A few values along the grid and across any ranges.
+sample_values <- function(model) {
+  ranges <- continuous_parameters(model)
+  rows <- round(seq(1, nrow(model$grid), length.out = if (is.null(ranges)) 4 else 3))
+  shown <- take_rows(model$grid, if (is.null(ranges)) unique(rows) else rows)
+  shown[names(ranges)] <- lapply(ranges, range_values, c(0.25, 0.5, 0.75))
+  shown
+}
+
+mass_label <- function(model) {
+  if (needs_nodes(model) && !isTRUE(support_points(model)$whole)) "Density" else "Probability"
+}
+
+# Points at which to show a statistic: those across a finite range, or where its anchors lie.
+statistic_points <- function(statistic, support) {
+  if (!is_infinite_support(support)) {
+    return(support)
+  }
+  if (is_continuous(support) && support$upper - support$lower < Inf) {
+    ladder <- cbind(support$lower + (support$upper - support$lower) * (ladder_scores / 4.8 + 0.5))
+    return(shown_values(support, ladder, if (statistic$order == 0L) 201L else 61L))
+  }
+  part <- Find(function(part) identical(part$space$support, support), statistic$parts)
+  if (is.null(part)) {
+    abort_argument(support, "points, or one range with finite ends", "support")
+  }
+  anchored <- anchor_model(part)
+  points <- display_points(anchored$model, anchored$at)
+  attr(points, "spacing") <- NULL
+  points
 }
 
 #' @rdname autoplot.sanov_model
@@ -42,6 +73,7 @@ autoplot.sanov_model <- function(object, at = NULL, ...) { # nolint: object_name
 autoplot.sanov_statistic <- function(object, support = NULL, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
   support <- as_support(if (is.null(support)) statistic_support(object) else support)
+  support <- statistic_points(object, support)
   values <- predict(object, support)
   components <- if (is.list(values)) values else matrix_columns(values)
   check_size(
@@ -111,7 +143,10 @@ shorten_numbers <- function(at) {
 plot_distributions <- function(distributions, supports, y_label) {
   marginals <- function(series, probabilities, support) {
     variables <- if (is.data.frame(support)) support else list(x = support)
-    Map(marginal_curve, series, names(variables), variables, list(probabilities))
+    # Densities are integrated over the other variables, not summed.
+    spacing <- attr(support, "spacing")
+    weights <- if (is.null(spacing)) 1 else prod(spacing) / spacing
+    Map(marginal_curve, series, names(variables), variables, lapply(weights, `*`, probabilities))
   }
   curves <- Map(marginals, names(distributions), distributions, supports)
   plot_curves(unname(do.call(c, curves)), y_label)

@@ -90,7 +90,11 @@ as_points <- function(x, arg) {
     abort_sanov("{.arg {arg}} has no column of observations: give at least one.")
   }
   check_distinct(names(x), paste0("names(", arg, ")"))
-  columns <- lapply(x, as_variable, arg)
+  as_variables(lapply(x, as_variable, arg))
+}
+
+# The inverse of variables_of().
+as_variables <- function(columns) {
   if (length(columns) == 1L) columns[[1L]] else new_data_frame(columns)
 }
 

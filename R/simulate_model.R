@@ -9,12 +9,13 @@
 #' @param at One parameter value, as in [predict.sanov_model()]. It can be left out if the model has
 #'   only one.
 #' @param start For a chain, its first `order` values, earliest first. By default they are drawn
-#'   uniformly from the states that the chain can leave.
+#'   uniformly from the states that the chain can leave or, on a continuous support, by running the
+#'   chain for 100 steps from its centre.
 #' @param ... Must be empty.
 #' @returns A data frame with a column for each data set: `sim_1`, `sim_2` and so on. If the support
 #'   has several variables, a list of data frames with those names.
 #' @examples
-#' simulate(model_poisson(1:5, support = 0:30), nsim = 2, seed = 1, n = 5, at = 2.5)
+#' simulate(model_poisson(1:5), nsim = 2, seed = 1, n = 5, at = 2.5)
 #' simulate(model_ar(0.9, scale = 1, support = -5:5), seed = 1, n = 5, start = 0)
 #' @importFrom stats simulate
 #' @export
@@ -51,22 +52,29 @@ draw_sample <- function(model, at_row, n, start = NULL) {
 
 # A function of `n` that draws one data set.
 new_sampler <- function(model, at_row, start) {
+  if (model$order == 0L && !is.null(start)) {
+    abort_argument(start, "NULL for independent data", "start")
+  }
+  if (needs_nodes(model)) {
+    return(range_sampler(model, at_row, start))
+  }
   probabilities <- model_probabilities(model, at_row)[, 1L]
   if (!any(probabilities > 0)) {
-    abort_sanov(
-      "The model gives no support point any probability at {parameter_labels(at_row)}: choose
-       another {.arg at}."
-    )
+    abort_no_mass(at_row)
   }
   if (model$order > 0L) {
     return(chain_sampler(model$space, probabilities, start))
   }
-  if (!is.null(start)) {
-    abort_argument(start, "NULL for independent data", "start")
-  }
   function(n) {
     take_rows(support_points(model), sample.int(length(probabilities), n, TRUE, probabilities))
   }
+}
+
+abort_no_mass <- function(at_row) {
+  abort_sanov(
+    "The model gives no support point any probability at {parameter_labels(at_row)}: choose
+     another {.arg at}."
+  )
 }
 
 chain_sampler <- function(space, probabilities, start) {

@@ -17,6 +17,15 @@ complete_space <- function(support, order, arg = "support",
   if (order == 0L) {
     return(new_space(support))
   }
+  if (is_infinite_support(support)) {
+    if (order > 1L || !is_continuous(support)) {
+      abort_sanov(c(
+        "A chain on a continuous {.arg {arg}} must have one variable and {.arg order} 1.",
+        i = "Give the support as points, such as {.code seq(-5, 5, by = 0.5)}."
+      ))
+    }
+    return(new_space(support, order))
+  }
   check_size(NROW(support)^(order + 1), max_transitions, "transitions", arg, advice)
   keyed_space(support, order, seq_len(NROW(support)^(order + 1)))
 }

@@ -38,7 +38,9 @@ bins_kind <- function() {
     names = bin_names,
     values = bin_values,
     on_cells = function(part, fact, space) {
-      grouping <- keep_components(find_bins(part, space$support, "support"), part$keep)
+      # Quadrature nodes may lie very near a break, but never on it.
+      slack <- if (isTRUE(space$is_continuous)) 0 else break_slack(part$breaks)
+      grouping <- keep_components(find_bins(part, space$support, "support", slack), part$keep)
       check_reachable(grouping, fact, part_names(part))
       grouping
     },
@@ -65,10 +67,9 @@ bin_values <- function(part, steps, arg) {
   keep_components(grouping, part$keep)
 }
 
-find_bins <- function(part, x, arg) {
+find_bins <- function(part, x, arg, slack = break_slack(part$breaks)) {
   x <- as_numeric_variable(x, arg)
   breaks <- part$breaks
-  slack <- break_slack(breaks)
   bin <- if (isTRUE(part$right)) {
     findInterval(x, breaks + slack, left.open = TRUE)
   } else {

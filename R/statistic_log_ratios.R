@@ -4,7 +4,8 @@
 #' distribution at anchor `i`, renormalised on its support. The posterior odds between any two
 #' anchors are then exact.
 #'
-#' The statistic holds its values on the model's support, so observations must lie on that support.
+#' Observations must lie on the model's support. If that is continuous, the ratios are evaluated at
+#' the observations themselves.
 #' A point or transition that only some anchors allow is an error, since its ratio is infinite.
 #'
 #' @param model A model, of independent data or of a chain.
@@ -13,7 +14,7 @@
 #'   [model_table()].
 #' @returns A statistic of the model's order, of class `sanov_statistic`.
 #' @examples
-#' model <- model_cauchy(location = -10:10, scale = 2, support = -20:20)
+#' model <- model_cauchy(location = continuous(-10, 10), scale = 2)
 #' h <- statistic_log_ratios(model, anchors = c(-3, 0, 3))
 #' predict(h, x = -2:2)
 #' sketch(c(1, 0, 4, -12, 2), h)
@@ -26,25 +27,109 @@ statistic_log_ratios <- function(model, anchors) {
     abort_sanov("{.arg anchors} has {NROW(anchors)} parameter value{?s}: give two or more.")
   }
   check_distinct(anchors)
-  log_s <- model_log_probabilities(model, anchors)
   labels <- parameter_labels(anchors)
+  part <- list(
+    kind = "log_ratios", space = model$space,
+    names = paste(labels[-length(labels)], "vs", labels[-1L])
+  )
+  fields <- if (needs_nodes(model)) ratio_formula(model, anchors) else ratio_table(model, anchors)
+  new_statistic(list(c(part, fields)), model$order)
+}
+
+ratio_table <- function(model, anchors) {
+  log_s <- model_log_probabilities(model, anchors)
   possible <- rowSums(log_s > -Inf)
   partial <- which(possible > 0L & possible < nrow(anchors))
   if (length(partial) > 0L) {
     abort_sanov(c(
       "{.arg anchors} give an infinite log ratio at
        {.val {step_label(cell_steps(model$space), partial[[1]])}}, whose probability
-       is zero for {labels[[which.min(log_s[partial[[1]], ])]]}.",
+       is zero for {parameter_labels(anchors)[[which.min(log_s[partial[[1]], ])]]}.",
       i = "Choose anchors that allow the same values."
     ))
   }
-  log_s[possible == 0L, ] <- 0 # What no anchor allows favours none of them.
-  last <- nrow(anchors)
-  part <- list(
-    kind = "log_ratios", space = model$space, names = paste(labels[-last], "vs", labels[-1L]),
-    values = log_s[, -last, drop = FALSE] - log_s[, -1L, drop = FALSE]
-  )
-  new_statistic(list(part), model$order)
+  list(values = neighbour_ratios(log_s))
+}
+
+neighbour_ratios <- function(log_s) {
+  ratios <- log_s[, -ncol(log_s), drop = FALSE] - log_s[, -1L, drop = FALSE]
+  if (anyNA(ratios)) {
+    ratios[rowSums(log_s > -Inf) == 0L, ] <- 0 # What no anchor allows favours none of them.
+  }
+  ratios
+}
+
+# On an infinite support the part holds plain data from which to evaluate it anywhere. For a family
+# that is its name, the anchors as the core takes them and the constants that normalise them.
+# Otherwise it is the `model` itself, with any function captured.
+ratio_formula <- function(model, anchors) {
+  support <- model$space$support
+  if (model$kind == "family" && (model$order == 0L || support$is_domain)) {
+    family <- model$source$family
+    theta <- family_theta(model, anchors)
+    constants <- family_log_constants(family, theta, support, if (model$order > 0L) 0)
+    check_anchor_mass(constants, anchors)
+    return(list(family = family, theta = theta, log_constant = as.vector(constants)))
+  }
+  formula <- list(anchors = anchors)
+  if (model$kind == "function") {
+    if (model$order == 0L) {
+      formula$log_constant <- -function_log_totals(model, anchors, NULL, 1L)
+    }
+    formula$definition <- capture_function(model$log_density)
+  }
+  model$grid <- model$log_density <- model$source$theta <- NULL
+  c(formula, list(model = model))
+}
+
+check_anchor_mass <- function(constants, anchors) {
+  expected <- "values that give the support some probability"
+  check_each(parameter_labels(anchors), is.finite(constants), expected, "anchors")
+}
+
+# The `model` behind a formula, and its anchors as `at`.
+anchor_model <- function(part) {
+  model <- part$model
+  if (!is.null(part$definition)) {
+    model$log_density <- restore_function(part$definition)
+  }
+  if (!is.null(model)) {
+    return(list(model = model, at = part$anchors))
+  }
+  at <- new_data_frame(rlang::set_names(matrix_columns(part$theta), colnames(part$theta)))
+  ranges <- rlang::rep_named(names(at), "real")
+  source <- list(family = part$family)
+  list(model = new_model("family", "", part$space, NULL, ranges = ranges, source = source), at = at)
+}
+
+formula_ratios <- function(part, steps, ...) {
+  model <- if (!is.null(part$model)) anchor_model(part)$model
+  log_s <- if (is.null(model)) {
+    family_log_density(part$family, part$theta, part$space$support, steps)
+  } else if (is.null(part$log_constant)) {
+    step_log_density(model, steps, part$anchors)
+  } else {
+    evaluate_log_density(model, steps, part$anchors) +
+      rep(part$log_constant, each = NROW(steps[[1L]]))
+  }
+  keep_components(neighbour_ratios(log_s), part$keep)
+}
+
+# As formula_ratios(), for points that must lie on the support and have finite ratios.
+checked_ratios <- function(part, steps, arg) {
+  steps <- lapply(steps, snap_points, part$space$support, arg)
+  ratios <- formula_ratios(part, steps)
+  edges <- if (part$space$order == 0L && any(part$family == c("gamma", "weibull", "beta"))) {
+    steps[[1L]] == 0 | (part$family == "beta" & steps[[1L]] == 1)
+  }
+  if (!all(is.finite(ratios)) || any(edges)) {
+    abort_sanov(c(
+      "{.arg {arg}} holds {.val {step_label(steps, c(which(!is.finite(rowSums(ratios))),
+       which(as.logical(edges)))[[1]])}}, where the log ratios are not finite.",
+      i = "Choose anchors that allow it. If it was rounded, use {.fn statistic_bins}."
+    ))
+  }
+  ratios
 }
 
 log_ratios_kind <- function() {
@@ -61,10 +146,18 @@ log_ratios_kind <- function() {
 }
 
 log_ratio_values <- function(part, steps, arg) {
+  if (is.null(part$values)) {
+    return(checked_ratios(part, steps, arg))
+  }
   keep_components(part$values[locate_cells(steps, part$space, arg), , drop = FALSE], part$keep)
 }
 
 log_ratios_on_cells <- function(part, fact, space) {
+  if (is.null(part$values)) {
+    steps <- lapply(cell_steps(space), snap_points, part$space$support, "support")
+    evaluate <- if (is.null(space$is_continuous)) checked_ratios else formula_ratios
+    return(evaluate(part, steps, "support"))
+  }
   if (identical(space, part$space)) {
     return(keep_components(part$values, part$keep))
   }
@@ -81,6 +174,11 @@ log_ratios_on_cells <- function(part, fact, space) {
 }
 
 summarise_log_ratios <- function(part, steps, weights) {
+  if (is.null(part$values)) {
+    return(summarise_in_chunks(steps, weights, pool = pool_bounds, function(steps, weights) {
+      exact_fact(weighted_means(checked_ratios(part, steps, "x"), weights))
+    }))
+  }
   counts <- count_cells(steps, weights, part$space, "x")
   seen <- counts > 0
   values <- keep_components(part$values[seen, , drop = FALSE], part$keep)

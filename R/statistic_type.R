@@ -3,7 +3,7 @@
 #' The share of each point of a model's support or, for a chain, of each transition that some
 #' parameter value allows. It loses nothing: the posterior is exact, and is found in closed form.
 #'
-#' @param model A model, of independent data or of a chain.
+#' @param model A model on a finite support, of independent data or of a chain.
 #' @returns A statistic of the model's order, of class `sanov_statistic`.
 #' @seealso [reported_counts()] for data that are already counted, and [empirical_type()].
 #' @examples
@@ -12,6 +12,13 @@
 #' @export
 statistic_type <- function(model) {
   check_model(model)
+  if (needs_nodes(model)) {
+    abort_sanov(c(
+      "{.arg model} is on {describe_support(support_points(model))}, so its type has no end.",
+      i = "Give the model a {.arg support} of points, or use {.fn statistic_bins}.",
+      i = "For the exact posterior, give {.fn sanov} the observations themselves."
+    ))
+  }
   type_statistic(model$space)
 }
 

@@ -4,16 +4,32 @@ as_support <- function(support, arg = "support") {
   if (missing(support) || is.null(support)) {
     abort_sanov(c(
       "{.arg {arg}} is missing.",
-      i = "Give the values that an observation can take, such as {.code seq(-20, 20, by = 0.5)}."
+      i = "Give the values that an observation can take, such as {.code 0:10} or
+           {.code continuous(0, Inf)}."
     ))
   }
+  if (is_infinite_support(support)) {
+    return(support)
+  }
   if (rlang::is_bare_list(support)) {
-    check_named_list(support, arg)
-    support <- cross_values(lapply(support, as_support, arg), max_points, arg)
+    check_named_list(without_ranges(support), arg)
+    support <- lapply(support, as_support, arg)
+    if (any(vapply(support, is_continuous, NA))) {
+      return(as_region(support, arg))
+    }
+    support <- cross_values(support, max_points, arg)
   }
   check_size(NROW(support), max_points, "points", arg, "Use fewer points.")
   support <- as_complete_points(support, arg)
   check_distinct(support, arg)
+  support
+}
+
+as_finite_support <- function(support, arg = "support") {
+  support <- as_support(support, arg)
+  if (is_infinite_support(support)) {
+    abort_sanov("{.arg {arg}} must be points here, not {describe_support(support)}: list them.")
+  }
   support
 }
 
@@ -61,6 +77,9 @@ match_variable <- function(x, points) {
 
 # The columns of `x` that `support` describes, in its order.
 align_variables <- function(x, support, arg, other = "the support") {
+  if (inherits(support, "sanov_region")) {
+    support <- new_data_frame(lapply(support, function(variable) logical()))
+  }
   if (!is.data.frame(x) && !is.data.frame(support)) {
     return(x)
   }
@@ -94,17 +113,29 @@ locate_points <- function(x, support, arg) {
   if (anyNA(index)) {
     off <- which(is.na(index) & stats::complete.cases(x))
     if (length(off) > 0L) {
-      abort_sanov(c(
-        "{.arg {arg}} holds {format_values(unique(take_rows(x, off)))}, off the support.",
-        i = "The support is {describe_support(support)}.",
-        i = "Widen the support, or round the data to its points."
-      ))
+      abort_off_support(take_rows(x, off), support, arg)
     }
   }
   index
 }
 
+abort_off_support <- function(values, support, arg) {
+  has_points <- !is_continuous(support) || isTRUE(support$whole)
+  abort_sanov(c(
+    "{.arg {arg}} holds {format_values(unique(values))}, off the support.",
+    i = "The support is {describe_support(support)}.",
+    i = if (has_points) "Widen the support, or round the data to its points.",
+    i = if (!has_points) "Widen the support, or choose a model that allows such values."
+  ))
+}
+
 describe_support <- function(support) {
+  if (is_continuous(support)) {
+    return(describe_range(support))
+  }
+  if (is_infinite_support(support)) {
+    return(paste0(names(support), ": ", vapply(support, describe_support, ""), collapse = "; "))
+  }
   count <- format_count(NROW(support))
   if (is.data.frame(support)) {
     paste(count, "points of", toString(names(support)))

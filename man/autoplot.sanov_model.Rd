@@ -28,8 +28,9 @@ autoplot.sanov_sketch(object, ...)
 
 \item{...}{Must be empty, except that \code{plot()} passes \code{at} and \code{support} on.}
 
-\item{support}{A vector of the points at which to show the statistic, or a data frame of them for
-several variables. \code{NULL} is the support of the model that it was made from.}
+\item{support}{A vector of the points at which to show the statistic, a data frame of them for
+several variables, or a finite \code{\link[=continuous]{continuous()}} range.
+\code{NULL} is the support of the model that it was made from.}
 }
 \value{
 A ggplot, invisibly from \code{plot()}.

@@ -16,27 +16,27 @@
 \alias{model_binomial}
 \title{Built-in families}
 \usage{
-model_cauchy(location, scale, support)
+model_cauchy(location, scale, support = NULL)
 
-model_laplace(location, scale, support)
+model_laplace(location, scale, support = NULL)
 
-model_logistic(location, scale, support)
+model_logistic(location, scale, support = NULL)
 
-model_normal(mean, sd, support)
+model_normal(mean, sd, support = NULL)
 
-model_student_t(df, location, scale, support)
+model_student_t(df, location, scale, support = NULL)
 
-model_lognormal(meanlog, sdlog, support)
+model_lognormal(meanlog, sdlog, support = NULL)
 
-model_gamma(shape, rate, support, scale)
+model_gamma(shape, rate, support = NULL, scale)
 
-model_weibull(shape, scale, support)
+model_weibull(shape, scale, support = NULL)
 
-model_beta(shape1, shape2, support)
+model_beta(shape1, shape2, support = NULL)
 
-model_poisson(lambda, support)
+model_poisson(lambda, support = NULL)
 
-model_negbinomial(size, prob, support, mu)
+model_negbinomial(size, prob, support = NULL, mu)
 
 model_binomial(size, prob, support = NULL)
 }
@@ -46,9 +46,9 @@ model_binomial(size, prob, support = NULL)
 \item{scale, sd, sdlog, df, shape, rate, shape1, shape2}{Positive numbers. Give \code{model_gamma()} either
 \code{rate} or \code{scale}.}
 
-\item{support}{A numeric vector of the distinct values that an observation can take: whole
-numbers for the Poisson, negative binomial and binomial. The binomial's default is
-\code{0:max(size)}.}
+\item{support}{\code{NULL} for the family's own, a \code{\link[=continuous]{continuous()}} range, or a numeric vector of the
+distinct values that an observation can take: whole numbers for the Poisson, negative binomial
+and binomial.}
 
 \item{lambda, mu}{Means: numbers that are zero or more.}
 
@@ -65,30 +65,33 @@ Models of independent observations whose densities are evaluated in C++, one par
 a time, so that no table of points by parameter values is ever held.
 }
 \details{
-Each parameter is one number, which fixes it, or several, which make a grid. Grids are crossed,
-the first varying fastest. Parameters mean what they do in \code{\link[stats:Cauchy]{stats::dcauchy()}} and its kin. The
-Laplace density is \code{exp(-abs(x - location) / scale) / (2 * scale)}.
+Each parameter is one number, which fixes it; several, which make a grid; or a \code{\link[=continuous]{continuous()}}
+range. Grids are crossed, the first varying fastest. Parameters mean what they do in
+\code{\link[stats:Cauchy]{stats::dcauchy()}} and its kin. The Laplace
+density is \code{exp(-abs(x - location) / scale) / (2 * scale)}.
 
-The density is evaluated at the points of \code{support} and renormalised there. Points outside the
+Left out, the support is the family's own: the line, the half-line, the unit interval or all the
+counts. A \code{\link[=continuous]{continuous()}} range truncates the family, and for a family of counts stands for the
+counts in it. See \link{supports} for how these are integrated.
+
+On a support of points, the density is evaluated at them and renormalised. Points outside the
 family's domain have probability zero, and a point of infinite density is an error. An
 observation matches a point if it lies within 1e-6 of the spacing from it.
 }
 \examples{
-line <- seq(-20, 20, by = 0.5)
-model_cauchy(location = seq(-10, 10, by = 0.5), scale = 2, support = line)
-model_laplace(location = -2:2, scale = 1:3, support = line)
-model_logistic(location = 0, scale = 1:3, support = line)
-model_normal(mean = -2:2, sd = 1, support = line)
-model_student_t(df = c(1, 3, 10), location = 0, scale = 1, support = line)
+model_cauchy(location = continuous(-10, 10), scale = 2)
+model_laplace(location = -2:2, scale = 1:3, support = seq(-20, 20, by = 0.5))
+model_logistic(location = 0, scale = 1:3)
+model_normal(mean = -2:2, sd = 1, support = continuous(0, Inf))
+model_student_t(df = c(1, 3, 10), location = 0, scale = 1)
 
-positive <- seq(0.1, 20, by = 0.1)
-model_lognormal(meanlog = 0:2, sdlog = 0.5, support = positive)
-model_gamma(shape = 1:4, scale = 2, support = positive)
-model_weibull(shape = 1:4, scale = 2, support = positive)
-model_beta(shape1 = 1:4, shape2 = 1:4, support = seq(0.05, 0.95, by = 0.1))
+model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
+model_gamma(shape = 1:4, scale = 2)
+model_weibull(shape = 1:4, scale = 2)
+model_beta(shape1 = 1:4, shape2 = 1:4)
 
-model_poisson(lambda = 1:5, support = 0:30)
-model_negbinomial(size = 1:3, mu = 1:5, support = 0:100)
+model_poisson(lambda = 1:5, support = continuous(1, Inf)) # Zeros are never seen.
+model_negbinomial(size = 1:3, mu = 1:5)
 predict(model_binomial(size = 2, prob = c(0.5, 0.9)))
 }
 \seealso{

@@ -7,25 +7,29 @@
 \alias{print.sanov_model}
 \title{Methods for models}
 \usage{
-\method{predict}{sanov_model}(object, at = NULL, ...)
+\method{predict}{sanov_model}(object, at = NULL, x = NULL, ...)
 
 \method{as.data.frame}{sanov_model}(x, row.names = NULL, optional = FALSE, ...)
 
 \method{print}{sanov_model}(x, ...)
 }
 \arguments{
-\item{object, x}{A model.}
+\item{object}{A model.}
 
 \item{at}{Parameter values: a vector if one parameter is free; otherwise a named vector, a named
 list (whose elements are crossed) or a data frame with a row for each value. \code{NULL} is the
 model's grid. Values may lie off the grid, except for a \code{\link[=model_table]{model_table()}}.}
+
+\item{x}{For \code{predict()}, the points at which to evaluate the model: a vector, or a data frame
+for several variables. For a chain these are states. \code{NULL} is the support or, if that is
+infinite, evenly spaced points across most of the mass. For the other methods, a model.}
 
 \item{...}{Must be empty for \code{predict()}, and is ignored otherwise.}
 
 \item{row.names, optional}{Ignored.}
 }
 \value{
-For independent data, \code{predict()} returns a matrix with a row for each support point
+For independent data, \code{predict()} returns a matrix with a row for each point
 and a column for each parameter value. For a chain it returns a list of \verb{[from, to]} transition
 matrices, or one matrix for one value; these are sparse if the model's were. Above order 1 they
 have a row for each history and a column for each next value.
@@ -34,11 +38,13 @@ have a row for each history and a column for each next value.
 }
 \description{
 \code{predict()} gives a model's probabilities as the plain tables that \code{\link[=i_projection]{i_projection()}} and
-\code{\link[=markov_projection]{markov_projection()}} take. \code{as.data.frame()} gives its grid, and \code{print()} describes it.
+\code{\link[=markov_projection]{markov_projection()}} take, or on a continuous support its density. \code{as.data.frame()} gives its
+grid, and \code{print()} describes it.
 }
 \examples{
 model <- model_binomial(size = 3, prob = c(0.2, 0.5, 0.8))
 model
 as.data.frame(model)
 predict(model, at = c(0.5, 0.6))
+predict(model_gamma(shape = 1:3, rate = 1), x = c(0.5, 1, 2))
 }

@@ -4,17 +4,19 @@
 \alias{model_ar}
 \title{Autoregressive chain}
 \usage{
-model_ar(coef, scale, mean = 0, noise = "normal", support)
+model_ar(coef, scale, mean = 0, noise = "normal", support = NULL)
 }
 \arguments{
-\item{coef, mean}{Finite numbers: one to fix the parameter, or several for a grid. Grids are
-crossed in the order \code{coef}, \code{scale}, \code{mean}, the first varying fastest.}
+\item{coef, mean}{Finite numbers: one to fix the parameter, several for a grid, or a
+\code{\link[=continuous]{continuous()}} range. Grids are crossed in the order \code{coef}, \code{scale}, \code{mean}, the first varying
+fastest.}
 
 \item{scale}{Positive numbers, likewise. For normal noise this is the standard deviation.}
 
 \item{noise}{One of \code{"normal"}, \code{"laplace"}, \code{"logistic"} and \code{"cauchy"}.}
 
-\item{support}{A numeric vector of the distinct values that the chain can take.}
+\item{support}{\code{NULL} for the whole line, a \code{\link[=continuous]{continuous()}} range, or a numeric vector of the
+distinct values that the chain can take. See \link{supports}.}
 }
 \value{
 A model, of class \code{sanov_model}.
@@ -27,6 +29,8 @@ C++. The density of \code{to} is renormalised on the support for each value of \
 model <- model_ar(coef = seq(-1, 1, by = 0.1), scale = 1, noise = "laplace", support = -2:2)
 model
 predict(model, at = 0.5)
+
+model_ar(coef = continuous(-1, 1), scale = continuous(0.1, 10, log = TRUE))
 }
 \seealso{
 \code{\link[=model_markov]{model_markov()}} and \code{\link[=model_table]{model_table()}} for other chains, and \link{model-methods}.

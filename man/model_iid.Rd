@@ -7,29 +7,32 @@
 model_iid(log_density, parameters, support)
 }
 \arguments{
-\item{log_density}{A function \verb{log_density(x, <parameters by name>)}. It gets all the support's
-points as \code{x} (a data frame for several variables) and one value of each parameter, and returns
-a number for each point: \code{-Inf} where the probability is zero.}
+\item{log_density}{A function \verb{log_density(x, <parameters by name>)}. It gets many points at once
+as \code{x} (a data frame for several variables) and one value of each parameter, and returns a
+number for each point: \code{-Inf} where the probability is zero.}
 
 \item{parameters}{A named list or a data frame, of numbers or labels. In a list, one value fixes
-a parameter and several make a grid; grids are crossed, the first varying fastest. A data frame
-has a row for each value.}
+a parameter, several make a grid, and \code{\link[=continuous]{continuous()}} gives a range; grids are crossed, the
+first varying fastest. A data frame has a row for each value.}
 
-\item{support}{The distinct values that an observation can take: a vector of numbers or labels
-or, for several variables, a data frame of points or a named list of vectors to be crossed.
-An observation matches a number if it lies within 1e-6 of the spacing from it.}
+\item{support}{The values that an observation can take: a vector of distinct numbers or labels,
+or a \code{\link[=continuous]{continuous()}} range. For several variables, a data frame of points, or a named list of
+vectors and up to three ranges, to be crossed. An observation matches a point if it lies within
+1e-6 of the spacing from it. See \link{supports}.}
 }
 \value{
 A model, of class \code{sanov_model}.
 }
 \description{
-Any distribution on a finite support. The density is renormalised on the support, so it is
+Any distribution, on points or on ranges. The density is renormalised on the support, so it is
 needed only up to a constant, which may depend on the parameters. It is evaluated for a batch of
 parameter values at a time, and the whole table is never held.
 }
 \examples{
 zipf <- model_iid(function(x, power) -power * log(x), list(power = 1:3), support = 1:5)
 predict(zipf)
+
+model_iid(function(x, power) -power * log(x), list(power = 2:5), support = continuous(1, Inf))
 
 model_iid(
   function(x, coupling) coupling * x$left * x$right,

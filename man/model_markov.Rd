@@ -13,23 +13,24 @@ transitions at once and one value of each parameter, and returns a number for ea
 lag, latest first.}
 
 \item{parameters}{A named list or a data frame, of numbers or labels. In a list, one value fixes
-a parameter and several make a grid; grids are crossed, the first varying fastest. A data frame
-has a row for each value.}
+a parameter, several make a grid, and \code{\link[=continuous]{continuous()}} gives a range; grids are crossed, the
+first varying fastest. A data frame has a row for each value.}
 
-\item{support}{The distinct values that an observation can take: a vector of numbers or labels
-or, for several variables, a data frame of points or a named list of vectors to be crossed.
-An observation matches a number if it lies within 1e-6 of the spacing from it.}
+\item{support}{The values that an observation can take: a vector of distinct numbers or labels,
+or a \code{\link[=continuous]{continuous()}} range. For several variables, a data frame of points, or a named list of
+vectors and up to three ranges, to be crossed. An observation matches a point if it lies within
+1e-6 of the spacing from it. See \link{supports}.}
 
 \item{order}{A whole number, 1 or more: how many past values the next depends on. A support of
-several variables needs order 1.}
+several variables, or a range, needs order 1.}
 }
 \value{
 A model, of class \code{sanov_model}.
 }
 \description{
-Any chain on a finite support, of any order. The density is renormalised over \code{to} for each
-\code{from}. Every transition is evaluated, so a large chain with few possible transitions is better
-given to \code{\link[=model_table]{model_table()}} as sparse matrices.
+Any chain: of any order on points, or of order 1 on a range. The density is renormalised over
+\code{to} for each \code{from}. Every transition is evaluated, so a large chain with few possible
+transitions is better given to \code{\link[=model_table]{model_table()}} as sparse matrices.
 }
 \examples{
 sticky <- model_markov(

@@ -21,7 +21,8 @@ so that a sequence has \code{n + order} values.}
 only one.}
 
 \item{start}{For a chain, its first \code{order} values, earliest first. By default they are drawn
-uniformly from the states that the chain can leave.}
+uniformly from the states that the chain can leave or, on a continuous support, by running the
+chain for 100 steps from its centre.}
 
 \item{...}{Must be empty.}
 }
@@ -33,6 +34,6 @@ has several variables, a list of data frames with those names.
 Simulate data from a model
 }
 \examples{
-simulate(model_poisson(1:5, support = 0:30), nsim = 2, seed = 1, n = 5, at = 2.5)
+simulate(model_poisson(1:5), nsim = 2, seed = 1, n = 5, at = 2.5)
 simulate(model_ar(0.9, scale = 1, support = -5:5), seed = 1, n = 5, start = 0)
 }

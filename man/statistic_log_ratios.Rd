@@ -22,11 +22,12 @@ distribution at anchor \code{i}, renormalised on its support. The posterior odds
 anchors are then exact.
 }
 \details{
-The statistic holds its values on the model's support, so observations must lie on that support.
+Observations must lie on the model's support. If that is continuous, the ratios are evaluated at
+the observations themselves.
 A point or transition that only some anchors allow is an error, since its ratio is infinite.
 }
 \examples{
-model <- model_cauchy(location = -10:10, scale = 2, support = -20:20)
+model <- model_cauchy(location = continuous(-10, 10), scale = 2)
 h <- statistic_log_ratios(model, anchors = c(-3, 0, 3))
 predict(h, x = -2:2)
 sketch(c(1, 0, 4, -12, 2), h)

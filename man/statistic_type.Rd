@@ -7,7 +7,7 @@
 statistic_type(model)
 }
 \arguments{
-\item{model}{A model, of independent data or of a chain.}
+\item{model}{A model on a finite support, of independent data or of a chain.}
 }
 \value{
 A statistic of the model's order, of class \code{sanov_statistic}.

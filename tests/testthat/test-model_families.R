@@ -45,7 +45,6 @@ test_that("parameters and supports that a family cannot have are refused", {
   expect_sanov_error(model_normal(0, c(1, 0), 1:3), "`sd` must hold positive numbers, not 0")
   expect_sanov_error(model_binomial(2.5, 0.5), "`size` .* 2.5")
   expect_sanov_error(model_binomial(2, 1.5), "`prob` .* 1.5")
-  expect_sanov_error(model_binomial(1e12, 0.5), "`size` would need")
   expect_sanov_error(model_negbinomial(1, prob = 0, support = 0:3), "`prob`")
   expect_sanov_error(model_gamma(1, rate = 1, scale = 1, support = 1:3), "exactly one")
   expect_sanov_error(model_negbinomial(1, support = 1:3), "exactly one")

@@ -1,0 +1,117 @@
+# Nodes for a chain on a range: one axis serves both `from` and `to`. The ends of its sequences are
+# exact extra nodes, because moving them to a neighbour can make a true sketch impossible.
+
+most_exact_ends <- 24L
+
+seed_chain <- function(plan) {
+  places <- end_places(plan$sketch$ends)
+  leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
+  ladders <- chain_ladders(plan$model, leads, places, plan$sketch$n)
+  axis <- plan$axes[[1L]]
+  axis$ladders <- ladders$marginal
+  axis$step <- ladders$step
+  axis$places <- places
+  plan$axes[[1L]] <- axis
+  plan$restarts <- 4L
+  lay_chain_axis(plan, range(ladders$marginal[c(3L, 7L), ], places, na.rm = TRUE))
+}
+
+end_places <- function(ends) {
+  tallies <- ends[intersect(c("starts", "finishes", "net"), names(ends))]
+  as.double(unlist(lapply(tallies, `[[`, "lags")))
+}
+
+# For each row of `at`, the ladder of one `step` about its median, and roughly that of the
+# `marginal` over `n` steps from among `places`.
+chain_ladders <- function(model, at, places, n) {
+  support <- model$space$support
+  origin <- if (length(places) > 0L) {
+    stats::median(places)
+  } else {
+    interior_points(support$lower, support$upper)
+  }
+  step <- next_ladders(model, at, rep(origin, nrow(at)))
+  step[, is.na(step[1L, ])] <- origin + ladder_scores
+  middle <- step[ladder_middle, ]
+  room <- c(support$lower, support$upper) - origin
+  nudge <- pmin.int(ladder_scale(step), max(abs(room)) / 2) * sign(room[[which.max(abs(room))]])
+  slope <- (next_ladders(model, at, origin + nudge)[ladder_middle, ] - middle) / nudge
+  slope[is.na(slope)] <- 0
+  centre <- origin + (middle - origin) * ifelse(slope < 1, pmin.int(1 / (1 - slope), n), 0)
+  step <- step - rep(middle, each = nrow(step))
+  growth <- 1 / sqrt(pmax.int(1 - slope^2, 1 / min(n, 1e3)))
+  marginal <- step * rep(growth, each = nrow(step)) + rep(centre, each = nrow(step))
+  list(step = step, marginal = pmin(pmax(marginal, support$lower), support$upper))
+}
+
+# The ladder of the next value, for each row of `at` from the matching element of `from`.
+next_ladders <- function(model, at, from) {
+  if (model$kind == "function") {
+    return(model_ladders(next_value_model(model), with_origins(at, from))[[1L]])
+  }
+  theta <- family_theta(model, at)
+  theta <- cbind(theta[, 3L] + theta[, 1L] * (from - theta[, 3L]), theta[, 2L])
+  range_quantiles(as_distribution(model$source$family, theta), model$space$support, ladder_scores)
+}
+
+# Even panels over `bulk`, where the chain spends its time, and beyond it room for one more step.
+lay_chain_axis <- function(plan, bulk) {
+  axis <- plan$axes[[1L]]
+  step <- axis$step[, 1L]
+  unit <- ladder_scale(cbind(step))
+  bulk <- bulk + c(-1, 1) * max(0, unit - diff(bulk) / 2)
+  bulk <- c(max(bulk[[1L]], axis$lower), min(bulk[[2L]], axis$upper))
+  # Guides that are far apart make a first look, for which the best of them says little.
+  most <- if (max(ladder_scale(axis$step)) > 3 * min(ladder_scale(axis$step))) 6 else 28
+  panels <- min(max(ceiling(diff(bulk) / (4 * unit)), 2), most)
+  axis$centre <- mean(bulk)
+  axis$scale <- diff(bulk) / 4
+  axis$bulk <- bulk
+  axis$extensions <- c(0L, 0L)
+  beyond <- c(min(axis$step[2L, ], -axis$scale / 2), max(axis$step[8L, ], axis$scale / 2))
+  outer <- pmin.int(pmax.int(bulk + beyond, axis$lower), axis$upper)
+  fixed <- statistic_breaks(plan$sketch, axis)
+  axis$breaks <- NULL
+  axis <- add_breaks(axis, c(outer, seq(bulk[[1L]], bulk[[2L]], length.out = panels + 1L), fixed))
+  axis$free_panels <- max(panels - 8, 0)
+  axis$atoms <- end_atoms(plan$sketch, unit)
+  plan$axes[[1L]] <- axis
+  add_jumps(plan)
+}
+
+# The plan laid afresh over where the minimising chains go; NULL if it lies there already.
+restart_chain <- function(plan, nodes, tilted) {
+  axis <- plan$axes[[1L]]
+  if (plan$restarts == 0L) {
+    return(NULL)
+  }
+  x <- nodes$rules[[1L]]$x
+  sorted <- order(x)
+  ladders <- apply(tilted$mass, 2L, function(mass) {
+    discrete_ladder(x[sorted], state_shares(nodes$model$space, mass)[sorted])
+  })
+  inner <- ladders[c(3L, 7L), , drop = FALSE]
+  bulk <- range(inner + 0.4 * (inner - rep(ladders[ladder_middle, ], each = 2L)), axis$places)
+  if (max(abs(bulk - axis$bulk)) < 0.25 * diff(axis$bulk)) {
+    return(NULL)
+  }
+  plan$restarts <- plan$restarts - 1L
+  plan$distance <- NULL
+  lay_chain_axis(plan, bulk)
+}
+
+state_shares <- function(space, mass) {
+  sum_by(mass, space$graph$from, space$graph$states)
+}
+
+# No step arrives at a start. A finish has so little weight that it takes none from other nodes.
+end_atoms <- function(sketch, unit) {
+  ends <- sketch$ends
+  starts <- unlist(ends$starts$lags)
+  finishes <- unlist(ends$finishes$lags)
+  count <- length(starts) + length(finishes)
+  if (count > 0L && count <= most_exact_ends && is.null(ends$width)) {
+    weight <- rep(c(0, 1e-4 * unit / sketch$n), c(length(starts), length(finishes)))
+    list(x = as.double(c(starts, finishes)), weight = weight)
+  }
+}

@@ -1,0 +1,151 @@
+# What R needs to know of the families that the core evaluates. Functions take the parameters in the
+# core's order:
+# - p, q, r: as in stats;
+# - constant: what the core's log kernel lacks of being the log density;
+# - degree: the highest power of x by which the family can be tilted and stay integrable.
+family_functions <- function(family) {
+  switch(family,
+    cauchy = new_distribution(stats::pcauchy, stats::qcauchy, stats::rcauchy, 0, function(m, s) {
+      -log(pi * s)
+    }),
+    laplace = new_distribution(plaplace, qlaplace, rlaplace, 1, function(m, s) -log(2 * s)),
+    logistic = new_distribution(stats::plogis, stats::qlogis, stats::rlogis, 1, function(m, s) {
+      -log(s)
+    }),
+    normal = new_distribution(stats::pnorm, stats::qnorm, stats::rnorm, 2, normal_constant),
+    student_t = new_distribution(pstudent, qstudent, rstudent, 0, function(df, m, s) {
+      -log(s * sqrt(df)) - lbeta(df / 2, 0.5)
+    }),
+    lognormal = new_distribution(stats::plnorm, stats::qlnorm, stats::rlnorm, 0, normal_constant),
+    gamma = new_distribution(stats::pgamma, stats::qgamma, stats::rgamma, 1, function(k, rate) {
+      k * log(rate) - lgamma(k)
+    }),
+    weibull = new_distribution(
+      stats::pweibull, stats::qweibull, stats::rweibull, 0, function(k, s) log(k) - k * log(s)
+    ),
+    beta = new_distribution(stats::pbeta, stats::qbeta, stats::rbeta, Inf, function(a, b) {
+      -lbeta(a, b)
+    }),
+    poisson = new_distribution(stats::ppois, stats::qpois, stats::rpois, 1, function(lambda) {
+      -lambda - log_root_two_pi
+    }),
+    negbinomial = new_distribution(
+      by_mean(stats::pnbinom), by_mean(stats::qnbinom), by_mean(stats::rnbinom), 1,
+      function(size, mu) -size * log1p(mu / size) - log_root_two_pi
+    ),
+    binomial = new_distribution(stats::pbinom, stats::qbinom, stats::rbinom, Inf, function(n, p) {
+      lgamma(n + 1) - 2 * log_root_two_pi
+    })
+  )
+}
+
+new_distribution <- function(p, q, r, degree, constant) {
+  list(p = p, q = q, r = r, degree = degree, constant = constant)
+}
+
+# The core's log-gamma function leaves this out.
+log_root_two_pi <- log(2 * pi) / 2
+
+normal_constant <- function(mean, sd) -log(sd) - log_root_two_pi
+
+by_mean <- function(f) function(x, size, mu, ...) f(x, size, mu = mu, ...)
+
+pstudent <- function(x, df, location, scale, ...) stats::pt((x - location) / scale, df, ...)
+qstudent <- function(p, df, location, scale, ...) location + scale * stats::qt(p, df, ...)
+rstudent <- function(n, df, location, scale) location + scale * stats::rt(n, df)
+
+# These two work only in logs.
+plaplace <- function(x, location, scale, ...) {
+  z <- (x - location) / scale * if (list(...)$lower.tail) 1 else -1
+  ifelse(z < 0, z - log(2), log1p(-exp(-abs(z)) / 2))
+}
+
+qlaplace <- function(p, location, scale, ...) {
+  z <- ifelse(p < -log(2), p + log(2), -log(-2 * expm1(p)))
+  location + scale * z * if (list(...)$lower.tail) 1 else -1
+}
+
+rlaplace <- function(n, location, scale) location + scale * (stats::rexp(n) - stats::rexp(n))
+
+# A distribution is a family's name and `theta`, a list of equally long parameter vectors.
+as_distribution <- function(family, theta) {
+  theta <- lapply(seq_len(ncol(theta)), function(j) as.vector(theta[, j]))
+  c(family_functions(family), list(theta = theta))
+}
+
+model_distribution <- function(model, at) {
+  as_distribution(model$source$family, family_theta(model, at))
+}
+
+# `f` at each of `x` (the rows) for each parameter value (the columns), in logs.
+cross_tail <- function(f, x, distribution, is_lower) {
+  values <- length(distribution$theta[[1L]])
+  rows <- NROW(x)
+  result <- do.call(f, c(
+    list(rep_len(x, rows * values)), lapply(distribution$theta, rep, each = rows),
+    list(lower.tail = is_lower, log.p = TRUE)
+  ))
+  dim(result) <- c(rows, values)
+  result
+}
+
+# The log probability of each interval (lower, upper], from whichever tail keeps its digits.
+interval_log_mass <- function(distribution, lower, upper) {
+  ends <- unique(c(lower, upper))
+  below <- cross_tail(distribution$p, ends, distribution, TRUE)
+  above <- cross_tail(distribution$p, ends, distribution, FALSE)
+  first <- match(lower, ends)
+  last <- match(upper, ends)
+  larger <- below[last, , drop = FALSE]
+  smaller <- below[first, , drop = FALSE]
+  is_high <- smaller > -log(2)
+  larger[is_high] <- above[first, ][is_high]
+  smaller[is_high] <- above[last, ][is_high]
+  mass <- larger + log(-expm1(pmin.int(smaller - larger, 0)))
+  mass[larger == -Inf] <- -Inf
+  mass
+}
+
+family_log_mass <- function(model, lower, upper, at) {
+  interval_log_mass(model_distribution(model, at), lower, upper)
+}
+
+range_log_mass <- function(distribution, range) {
+  interval_log_mass(distribution, range$lower - isTRUE(range$whole), range$upper)[1L, ]
+}
+
+# What makes the core's kernel a density on `range`; -Inf where it has no mass there.
+range_log_constant <- function(distribution, range) {
+  constant <- do.call(distribution$constant, distribution$theta)
+  if (isTRUE(range$is_domain)) {
+    return(constant)
+  }
+  mass <- range_log_mass(distribution, range)
+  ifelse(mass == -Inf, -Inf, constant - mass)
+}
+
+# The quantiles on `range` at the normal scores `z`, which keep both tails precise.
+range_quantiles <- function(distribution, range, z) {
+  mass <- rep(range_log_mass(distribution, range), each = length(z))
+  from_tail <- function(end, is_lower) {
+    beyond <- rep(cross_tail(distribution$p, end, distribution, is_lower), each = length(z))
+    log_add(beyond, mass + stats::pnorm(z, lower.tail = is_lower, log.p = TRUE))
+  }
+  below <- from_tail(range$lower - isTRUE(range$whole), TRUE)
+  above <- from_tail(range$upper, FALSE)
+  x <- matrix(0, length(z), length(mass) / length(z))
+  for (is_lower in c(TRUE, FALSE)) {
+    chosen <- (below <= above) == is_lower
+    theta <- lapply(distribution$theta, function(values) rep(values, each = length(z))[chosen])
+    # R warns when an extreme quantile lacks its last digits, which no caller needs.
+    x[chosen] <- suppressWarnings(do.call(distribution$q, c(
+      list(pmin.int(below, above)[chosen]), theta, list(lower.tail = is_lower, log.p = TRUE)
+    )))
+  }
+  pmin(pmax(x, range$lower), range$upper)
+}
+
+log_add <- function(a, b) {
+  larger <- pmax.int(a, b)
+  ifelse(larger == -Inf, -Inf, larger + log1p(exp(-abs(a - b))))
+}

@@ -1,0 +1,114 @@
+# A "plan" holds what the nodes of one sample must serve, and an axis for each variable.
+
+# With no `sketch`, the nodes serve the model alone.
+new_node_plan <- function(sketch, model, guides, level, range = NULL) {
+  variables <- region_variables(model$space$support)
+  dimensions <- sum(vapply(variables, is_continuous, NA)) + model$order
+  n <- if (is.null(sketch)) 1e6 else sketch$n
+  plan <- list(
+    sketch = sketch, model = model, guides = guides, stalls = 0L,
+    # Near the best value, an error in a mean matters in proportion to the square root of n.
+    tolerance = max(c(1e-4, 1e-3, 1e-2)[[dimensions]] / sqrt(n) / 30^level, 1e-12),
+    size = c(8L, 8L, 7L)[[dimensions]] + min(level, 4L) * c(4L, 2L, 1L)[[dimensions]],
+    budget = round(c(40, 14, 6)[[dimensions]] * c(1.5, 1.25, 1.1)[[dimensions]]^min(level, 5L)),
+    is_integrable = tilts_are_integrable(sketch, model),
+    axes = lapply(variables, new_axis, range)
+  )
+  if (model$order > 0L) {
+    return(seed_chain(plan))
+  }
+  if (length(variables) == 1L && !plan$is_integrable) {
+    plan$axes[[1L]] <- cut_axis(plan$axes[[1L]], moment_bounds(sketch, plan$axes[[1L]]))
+  }
+  add_jumps(seed_axes(plan, if (length(variables) == 1L) known_moments(sketch)))
+}
+
+seed_axes <- function(plan, moments) {
+  guides <- plan$guides
+  count <- length(guides$rows)
+  # Finding a user's density takes a search, so only the first guides and the outermost get one.
+  rows <- if (plan$model$kind == "family") seq_len(count) else unique(c(
+    seq_len(min(count, if (length(plan$axes) > 1L) 5L else 10L)), which(guides$importance < 1e-3)
+  ))
+  ladders <- model_ladders(plan$model, take_rows(guides$at, rows), moments$mean)
+  for (k in which(lengths(ladders) > 0L)) {
+    axis <- plan$axes[[k]]
+    fixed <- c(axis$cut, statistic_breaks(plan$sketch, axis), family_kinks(plan$model, guides$at))
+    own <- cbind(data_ladder(moments, ladders[[k]], axis), ladders[[k]], anchor_ladders(plan))
+    if (length(plan$axes) > 1L) {
+      own[c(1:2, 8:9), ] <- own[c(2L, 2L, 8L, 8L), ]
+    }
+    plan$axes[[k]] <- seed_axis(axis, own, fixed[is.finite(fixed)], 0.6 * plan$budget)
+    plan$axes[[k]]$free_panels <- sum(is.finite(fixed))
+    plan$axes[[k]]$ladders <- ladders[[k]]
+  }
+  plan
+}
+
+# Where the data lie, if their moments say and the best guide does not lie there already.
+data_ladder <- function(moments, ladders, axis) {
+  if (!isTRUE(moments$mean > axis$lower & moments$mean < axis$upper)) {
+    return(NULL)
+  }
+  own <- ladder_scale(ladders)[[1L]]
+  scale <- if (isTRUE(moments$sd > 0)) moments$sd else own
+  is_near <- abs(moments$mean - ladders[ladder_middle, 1L]) < scale && abs(log(scale / own)) < 0.7
+  if (is.na(scale) || isTRUE(is_near)) {
+    return(NULL)
+  }
+  # Rungs that would pass an end of the range approach it geometrically instead.
+  room <- ifelse(ladder_scores < 0, moments$mean - axis$lower, axis$upper - moments$mean)
+  offsets <- abs(ladder_scores) * scale
+  moments$mean + sign(ladder_scores) * ifelse(room < Inf, -room * expm1(-offsets / room), offsets)
+}
+
+# A log ratio turns where its anchors have their mass.
+anchor_ladders <- function(plan) {
+  do.call(cbind, lapply(plan$sketch$statistic$parts, function(part) {
+    if (!is.null(part$family)) {
+      range_quantiles(as_distribution(part$family, part$theta), part$space$support, ladder_scores)
+    }
+  }))
+}
+
+family_kinks <- function(model, at) {
+  if (identical(model$source$family, "laplace")) {
+    utils::head(unique(family_theta(model, at)[, 1L]), 16L)
+  }
+}
+
+# The jumps and kinks that built-in statistics are known to have.
+statistic_breaks <- function(sketch, axis) {
+  breaks <- unlist(lapply(sketch$statistic$parts, function(part) {
+    switch(part$kind,
+      bins = part$breaks,
+      type = parse_numbers(part$space$support),
+      log_ratios = if (identical(part$family, "laplace")) part$theta[, 1L]
+    )
+  }))
+  breaks <- as.double(breaks[is.finite(breaks)])
+  if (!axis$whole) {
+    return(breaks)
+  }
+  # A count on a break has a panel to itself, so that the statistic can say which side it takes.
+  c(floor(breaks + 1e-6) + 0.5, ceiling(breaks - 1e-6) - 0.5)
+}
+
+# The mean and standard deviation (NA if unknown) that a sketch's moments give or roughly bound.
+known_moments <- function(sketch) {
+  for (i in seq_along(sketch$facts)) {
+    part <- sketch$statistic$parts[[i]]
+    fact <- sketch$facts[[i]]
+    middle <- (fact$lower + fact$upper)[match(1:2, part$powers)] / 2
+    if (part$kind == "moments" && is.finite(middle[[1L]])) {
+      variance <- middle[[2L]] - middle[[1L]]^2
+      rounding <- 4 * .Machine$double.eps * middle[[2L]]
+      return(list(
+        mean = sum(fact$centre, middle[[1L]]),
+        sd = if (isTRUE(variance >= -rounding & variance < Inf)) sqrt(max(variance, 0)) else NA,
+        is_exact = is_exact(fact) && (is.na(variance) || variance >= -rounding)
+      ))
+    }
+  }
+  NULL
+}

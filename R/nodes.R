@@ -1,0 +1,185 @@
+# Refines a plan's nodes until they integrate the guides' densities and the distributions that
+# minimise their divergence, or until its budget of panels is spent.
+
+most_rounds <- 30L
+
+refine_nodes <- function(plan) {
+  settled <- NULL
+  for (round in seq_len(most_rounds)) {
+    nodes <- lay_nodes(plan)
+    log_p <- model_log_probabilities(nodes$model, plan$guides$at)
+    tilted <- tilt_guides(nodes, log_p)
+    if (!is.null(nodes$constraints) && ncol(tilted$mass) == 0L) {
+      plan <- reach_sketch(plan, nodes, log_p)
+      if (!is.null(plan$shares)) {
+        nodes$constraints <- plan$shares
+        return(nodes)
+      }
+    } else {
+      restarted <- NULL
+      if (plan$model$order > 0L) {
+        nodes$offset <- finish_offset(nodes, log_p[, tilted$columns[[1L]]], tilted$mass[, 1L])
+        restarted <- restart_chain(plan, nodes, tilted)
+        plan$restarts <- 0L
+      }
+      settled <- nodes
+      plan <- if (is.null(restarted)) improve_axes(plan, nodes, log_p, tilted) else restarted
+    }
+    if (identical(lapply(plan$axes, `[`, c("breaks", "cut")), nodes$layout)) {
+      break
+    }
+  }
+  if (is.null(settled)) nodes else settled
+}
+
+# Nodes for a model alone, with the error below which they can be `accepted` for another value.
+model_nodes <- function(model, at, weight = NULL) {
+  nodes <- refine_nodes(new_node_plan(NULL, model, choose_guides(model, at, weight, 0L), 1L))
+  nodes$accepted <- 100 * nodes$tolerance
+  nodes
+}
+
+lay_nodes <- function(plan) {
+  rules <- lapply(plan$axes, function(axis) add_atoms(axis_rule(axis, plan$size), axis$atoms))
+  crossed <- function(values) cross_values(values, max_nodes, "support")
+  points <- if (length(rules) == 1L) rules[[1L]]$x else crossed(lapply(rules, `[[`, "x"))
+  log_weight <- Reduce(`+`, crossed(lapply(rules, function(rule) log(rule$weight))))
+  nodes <- list(
+    model = stand_in(plan$model, points, log_weight), rules = rules, axes = plan$axes,
+    layout = lapply(plan$axes, `[`, c("breaks", "cut")), guides = plan$guides,
+    tolerance = plan$tolerance
+  )
+  if (!is.null(plan$sketch)) {
+    inside <- Reduce(`&`, crossed(Map(within_cut, plan$axes, rules)))
+    nodes$constraints <- if (plan$model$order > 0L) {
+      chain_constraints(plan, nodes$model, inside)
+    } else {
+      restrict(sample_constraints(plan$sketch, nodes$model), inside)
+    }
+  }
+  nodes
+}
+
+max_nodes <- 5e6
+
+add_atoms <- function(rule, atoms) {
+  for (field in names(atoms)) {
+    rule[[field]] <- c(rule[[field]], atoms[[field]])
+  }
+  rule
+}
+
+within_cut <- function(axis, rule) {
+  if (is.null(axis$cut)) rep(TRUE, length(rule$x)) else rule$x > axis$cut[1] & rule$x < axis$cut[2]
+}
+
+# The data cannot have been where a built-in statistic overflows.
+restrict <- function(constraints, allowed) {
+  if (!all(is.finite(constraints$h))) {
+    allowed <- allowed & is.finite(rowSums(constraints$h))
+    constraints$h[!allowed, ] <- 0
+  }
+  if (!all(allowed)) {
+    constraints$allowed <- allowed
+  }
+  constraints
+}
+
+# The minimising distribution, as `mass`, of each leading guide (its `columns`) that has one.
+tilt_guides <- function(nodes, log_p) {
+  constraints <- nodes$constraints
+  leads <- if (!is.null(constraints)) seq_len(nodes$guides$leads) else integer()
+  mass <- vapply(leads, function(column) {
+    if (is.null(constraints$h)) {
+      return(spread_shares(constraints, log_p[, column]))
+    }
+    source <- list(table = log_p, columns = column, normalised = TRUE)
+    source$graph <- nodes$model$space$graph
+    core_project(source, constraints, 1e-6)$distribution
+  }, numeric(nrow(log_p)))
+  dim(mass) <- c(nrow(log_p), length(leads))
+  solved <- which(!is.na(mass[1L, ]))
+  list(mass = mass[, solved, drop = FALSE], columns = solved)
+}
+
+spread_shares <- function(constraints, log_p) {
+  group <- constraints$group
+  largest <- as.vector(tapply(log_p, factor(group, seq_along(constraints$share)), max))
+  p <- exp(log_p - largest[group])
+  p[is.na(p)] <- 0
+  total <- sum_by(p, group, length(largest))
+  replace(p * (constraints$share / total)[group], p == 0, 0)
+}
+
+improve_axes <- function(plan, nodes, log_p, tilted) {
+  importance <- plan$guides$importance
+  p <- exp(log_p)
+  if (plan$model$order > 0L) {
+    p <- p * state_shares(nodes$model$space, tilted$mass[, 1L])[nodes$model$space$graph$from]
+  }
+  p <- p * rep(importance, each = nrow(p))
+  spread <- weigh_by_spread(tilted$mass, nodes$constraints) *
+    rep(importance[tilted$columns], each = nrow(p))
+  if (plan$model$order > 0L) {
+    # The same nodes must integrate over `from` as well as over `to`.
+    states <- nodes$model$space$graph$states
+    spread <- cbind(spread, spread[t(matrix(seq_len(nrow(p)), states)), ])
+  }
+  mass <- cbind(p, spread)
+  for (k in range_axes(plan$axes)) {
+    axis <- plan$axes[[k]]
+    errors <- axis_errors(nodes, k, mass)
+    worst <- errors[cbind(seq_len(nrow(errors)), max.col(errors, "first"))]
+    room <- plan$budget + axis$free_panels - length(worst)
+    # With few panels left, spend them on the worst errors alone.
+    poor <- which(worst > max(plan$tolerance, 1e-4 * max(worst) * (room < length(worst))))
+    poor <- utils::head(poor[order(worst[poor], decreasing = TRUE)], max(room, 0))
+    axis <- split_panels(axis, poor)
+    plan$axes[[k]] <- follow_tails(axis, plan, nodes, k, p, spread)
+  }
+  plan
+}
+
+# Each minimising distribution times a function that is large and rough where the statistic is,
+# since its means and covariance must be right too.
+weigh_by_spread <- function(mass, constraints) {
+  h <- constraints$h
+  for (j in seq_len(if (is.null(h)) 0L else ncol(mass))) {
+    squares <- (h - rep(crossprod(mass[, j], h), each = nrow(h)))^2
+    squares[mass[, j] == 0, ] <- 0
+    variances <- crossprod(squares, mass[, j])
+    precisions <- ifelse(variances > 1e-200, 1 / variances, 0)
+    mass[, j] <- mass[, j] * (1 + squares %*% precisions / ncol(h))
+  }
+  mass
+}
+
+# `mass` with a row for each node of axis `k`, and the other variables' nodes in its columns.
+along_axis <- function(nodes, k, mass) {
+  sizes <- lengths(lapply(nodes$rules, `[[`, "x"))
+  if (k > 1L) {
+    dim(mass) <- c(prod(sizes[seq_len(k - 1L)]), sizes[[k]], length(mass) / prod(sizes[seq_len(k)]))
+    mass <- aperm(mass, c(2L, 1L, 3L))
+  }
+  dim(mass) <- c(sizes[[k]], length(mass) / sizes[[k]])
+  mass
+}
+
+# Adds up the columns of `values` that came from the same one of `count` columns.
+sum_lines <- function(values, count) {
+  lines <- ncol(values) / count
+  if (lines == 1) values else t(rowsum(t(values), rep(seq_len(count), each = lines)))
+}
+
+axis_errors <- function(nodes, k, mass) {
+  lines <- along_axis(nodes, k, mass)
+  sum_lines(panel_errors(nodes$axes[[k]], nodes$rules[[k]], lines), ncol(mass))
+}
+
+# The likely error of each column's integral, with what may lie beyond the nodes.
+total_errors <- function(nodes, mass) {
+  ranges <- range_axes(nodes$axes)
+  Reduce(`+`, lapply(ranges, function(k) {
+    colSums(axis_errors(nodes, k, mass)) + colSums(edge_mass(nodes, k, mass))
+  }), as.double(colSums(mass) == 0))
+}

@@ -1,0 +1,114 @@
+# One sample in the form that a sweep takes: a finite `model` and `constraints` on its cells. Where
+# the observations themselves are known and continuous, there are instead `n` and `log_likelihood`,
+# a function of `at`. `exact` is TRUE if the arguments below made no difference, and `offset`, if
+# there is one, is a constant to take off the divergence.
+#
+# On an infinite support the model is a stand-in that is accurate at the rows of `at` (NULL: the
+# grid) in proportion to their `weight`, and sane anywhere. Each `level` is finer than the last.
+prepare_sample <- function(data, model, at = NULL, weight = NULL, level = 0L) {
+  if (!needs_nodes(model)) {
+    return(list(model = model, constraints = sample_constraints(data, model)))
+  }
+  if (!inherits(data, "sanov_sketch")) {
+    return(prepare_raw(read_raw(data, model$space), model))
+  }
+  check_sketch_order(data, model$space)
+  prepare_sketch(data, model, at, weight, level)
+}
+
+# A sketch may have `range`, a closed interval in which the data are known to lie.
+prepare_sketch <- function(sketch, model, at, weight, level) {
+  range <- sketch[["range"]]
+  if (sketch$n == 0) {
+    return(prepare_nothing(model))
+  }
+  check_parts_on_range(sketch$statistic$parts, model$space$support)
+  known <- if (is.null(range)) implied_observations(sketch, model)
+  if (!is.null(known)) {
+    return(prepare_raw(known, model))
+  }
+  kinds <- vapply(sketch$statistic$parts, `[[`, "", "kind")
+  if (model$kind == "family" && all(kinds %in% c("bins", "type"))) {
+    return(prepare_intervals(sketch, model, range))
+  }
+  guides <- choose_guides(model, if (is.null(at)) model$grid else at, weight, level)
+  nodes <- refine_nodes(new_node_plan(sketch, model, guides, level, range))
+  list(model = nodes$model, constraints = nodes$constraints, offset = nodes$offset)
+}
+
+prepare_nothing <- function(model) {
+  list(model = model, constraints = list(n = 0), exact = TRUE)
+}
+
+check_parts_on_range <- function(parts, support) {
+  for (part in parts) {
+    if (part$kind == "type" && (!isTRUE(support$whole) || part$positional)) {
+      abort_sanov(c(
+        "{.arg data} counts single points, but the model is on {describe_support(support)}.",
+        i = if (isTRUE(support$whole)) "Name the values that were counted.",
+        i = "Give the model those points as its {.arg support}, or give the counts {.arg breaks}."
+      ))
+    }
+  }
+}
+
+prepare_raw <- function(data, model) {
+  if (data$n == 0) {
+    return(prepare_nothing(model))
+  }
+  if (model$order > 0L) {
+    return(list(n = data$n, log_likelihood = path_log_likelihood(model, data)))
+  }
+  ids <- row_ids(data$steps)
+  points <- take_rows(data$steps[[1L]], which(!duplicated(ids)))
+  counts <- core_tabulate(ids, NROW(points), data$weights)
+  if (isTRUE(model$space$support$whole)) {
+    rows <- order(points)
+    constraints <- type_constraints(counts[rows] / data$n, data$n)
+    model <- model_at_points(model, points[rows])
+    return(list(model = model, constraints = constraints, exact = TRUE))
+  }
+  list(n = data$n, log_likelihood = points_log_likelihood(model, points, counts))
+}
+
+# Exact moments of one or two observations, or with no spread, give the observations away. Their
+# distance from any density is infinite, so they are treated as raw data.
+implied_observations <- function(sketch, model) {
+  support <- model$space$support
+  moments <- known_moments(sketch)
+  is_possible <- all(is_continuous(support), !isTRUE(support$whole), has_own_bounds(sketch))
+  if (!is_possible || !isTRUE(moments$is_exact)) {
+    return(NULL)
+  }
+  x <- moments$mean + c(-1, 1) * if (is.na(moments$sd)) 0 else moments$sd
+  is_known <- if (is.na(moments$sd)) sketch$n == 1 else sketch$n == 2 | moments$sd == 0
+  if (is_known && all(in_range(x, support))) {
+    new_observations(list(x), rep(sketch$n / 2, 2L), 0)
+  }
+}
+
+# For shares of intervals a family's distribution function is exact, and no nodes are needed.
+prepare_intervals <- function(sketch, model, range) {
+  axis <- new_axis(model$space$support, range)
+  edges <- c(axis$cut, statistic_breaks(sketch, axis))
+  inner <- edges[edges > axis$lower & edges < axis$upper]
+  edges <- sort(unique(c(axis$lower, inner, axis$upper)))
+  from <- edges[-length(edges)]
+  to <- edges[-1L]
+  points <- interior_points(from, to)
+  if (axis$whole) {
+    points <- from + 0.5
+  }
+  model$intervals <- list(from = from, to = to)
+  model <- stand_in(model, points, NULL)
+  constraints <- sample_constraints(sketch, model)
+  if (!is.null(range)) {
+    constraints$allowed <- points >= range[[1L]] & points <= range[[2L]]
+  }
+  list(model = model, constraints = constraints, exact = TRUE)
+}
+
+interior_points <- function(from, to) {
+  beyond <- ifelse(from > -Inf, from + abs(from) + 1, ifelse(to < Inf, to - abs(to) - 1, 0))
+  ifelse(is.finite(to - from), (from + to) / 2, beyond)
+}

@@ -1,0 +1,119 @@
+#' Continuous and countable supports
+#'
+#' A model's `support` may be a [continuous()] range, all the counts, or a named list of up to three
+#' ranges and any vectors of points. Statistics are always evaluated on the raw data. Only the model
+#' is integrated, by quadrature that needs no settings.
+#'
+#' @section Quadrature:
+#' Nodes are placed where the data and the plausible models lie, in whatever units, and are refined
+#' until the posterior settles. They respect bin edges, the ends of a range and the jumps of your
+#' own statistic or density. Bins on a built-in family need no nodes, since its distribution
+#' function is exact. Counts are summed one by one, or by a rule on chosen counts where a
+#' distribution is spread over hundreds of them.
+#'
+#' With several variables, or in a chain, a jump is found only if it depends on one variable, or
+#' lies at `to == from`. Others, such as `x > y`, are integrated less accurately. So is a density
+#' whose edge moves with a continuous parameter, such as a uniform's.
+#'
+#' @section Heavy tails:
+#' A heavy-tailed model can match a larger mean at almost no cost, by putting a sliver of mass very
+#' far out. A sample of size `n` cannot: no observation lies more than `sqrt(n - 1)` standard
+#' deviations from the mean, and a positive one is at most `n` times the mean. Where it matters, the
+#' divergence is minimised within such bounds. Where there is none (a mean alone on the whole line,
+#' or under forgetting), the bound is the point that such a sample would pass once in a hundred
+#' times.
+#'
+#' @section Raw data:
+#' Continuous observations give the exact posterior. Their type is infinitely far from every
+#' density, so their `divergence` is measured from the best parameter value. The same holds for
+#' moments that give the observations away, such as the mean of one.
+#'
+#' @section Chains:
+#' A chain on a range has one variable and order 1. Up to 24 distinct starts and finishes are used
+#' exactly. More are treated as unknown, which gives a wider posterior unless the statistic is
+#' sufficient.
+#'
+#' @examples
+#' model <- model_gamma(shape = seq(1, 6, by = 0.25), rate = seq(0.5, 3, by = 0.25))
+#' predict(model, at = list(shape = 2, rate = 1), x = c(0.5, 1, 2))
+#'
+#' model_iid(
+#'   function(x, rho) -(x$a^2 - 2 * rho * x$a * x$b + x$b^2) / (2 * (1 - rho^2)),
+#'   parameters = list(rho = continuous(-0.9, 0.9)),
+#'   support = list(a = continuous(-Inf, Inf), b = continuous(-Inf, Inf))
+#' )
+#' @name supports
+NULL
+
+# Supports with infinitely many points. A range is a continuous(), or with `whole` the counts in
+# one. A region is a named list of ranges and vectors of points, crossed.
+
+max_ranges <- 3L
+
+is_infinite_support <- function(support) {
+  inherits(support, c("sanov_continuous", "sanov_region"))
+}
+
+needs_nodes <- function(model) {
+  is_infinite_support(model$space$support)
+}
+
+# `is_domain` says that a family needs no renormalising on it.
+new_range <- function(lower, upper, whole = FALSE, is_domain = FALSE) {
+  range <- list(lower = lower, upper = upper, log = FALSE, whole = whole, is_domain = is_domain)
+  class(range) <- "sanov_continuous"
+  range
+}
+
+as_region <- function(variables, arg) {
+  ranges <- vapply(variables, is_continuous, NA)
+  check_size(sum(ranges), max_ranges, "continuous variables", arg, "Give some as points.")
+  if (length(variables) == 1L) variables[[1L]] else structure(variables, class = "sanov_region")
+}
+
+# Each variable's range or points.
+region_variables <- function(support) {
+  if (inherits(support, "sanov_region")) unclass(support) else list(support)
+}
+
+# The part of `range` (NULL: everything) that lies in a family's `domain`.
+family_range <- function(range, domain, whole) {
+  ends <- c(max(range$lower, domain[[1L]]), min(range$upper, domain[[2L]]))
+  if (whole) {
+    ends <- c(ceiling(ends[[1L]]), floor(ends[[2L]]))
+  }
+  if (ends[[1L]] >= ends[[2L]] + whole) {
+    abort_off_domain(range, domain)
+  }
+  new_range(ends[[1L]], ends[[2L]], whole, is_domain = all(ends == domain))
+}
+
+describe_range <- function(range) {
+  ends <- short_labels(c(range$lower, range$upper))
+  paste("the", if (isTRUE(range$whole)) "counts" else "numbers", "from", ends[1L], "to", ends[2L])
+}
+
+in_range <- function(x, range) {
+  x >= range$lower & x <= range$upper & (!isTRUE(range$whole) | x == round(x))
+}
+
+# `values` as the support holds them. A value off it is an error, and NA stays NA.
+snap_points <- function(values, support, arg) {
+  if (!is_infinite_support(support)) {
+    return(take_rows(support, locate_points(values, support, arg)))
+  }
+  values <- align_variables(values, support, arg)
+  if (!is_continuous(support)) {
+    return(new_data_frame(Map(snap_points, values, unclass(support), arg)))
+  }
+  x <- if (is.double(values)) values else parse_numbers(values)
+  if (isTRUE(support$whole)) {
+    near <- which(abs(x - round(x)) < 1e-6)
+    x[near] <- round(x[near])
+  }
+  off <- which(!in_range(x, support) | (is.na(x) & !is.na(values)))
+  if (length(off) > 0L) {
+    abort_off_support(values[off], support, arg)
+  }
+  x
+}

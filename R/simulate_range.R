@@ -1,0 +1,132 @@
+# Samplers for models on infinite supports: each is a function of `n`.
+
+range_sampler <- function(model, at_row, start) {
+  if (model$order > 0L) {
+    range_chain_sampler(model, at_row, start)
+  } else if (model$kind == "family") {
+    family_sampler(model_distribution(model, at_row), model$space$support, at_row)
+  } else {
+    density_sampler(model, at_row)
+  }
+}
+
+family_sampler <- function(distribution, range, at_row) {
+  if (range$is_domain) {
+    return(function(n) as.double(do.call(distribution$r, c(n, distribution$theta))))
+  }
+  if (range_log_mass(distribution, range) == -Inf) {
+    abort_no_mass(at_row)
+  }
+  function(n) as.vector(range_quantiles(distribution, range, stats::rnorm(n)))
+}
+
+# Draws a node and a place in its cell, then corrects for the slope of the density across cells
+# with a few Metropolis steps that propose in the same way.
+density_sampler <- function(model, at_row, corrections = 12L) {
+  nodes <- model_nodes(model, at_row)
+  probabilities <- model_probabilities(nodes$model, at_row)[, 1L]
+  if (!any(probabilities > 0)) {
+    abort_no_mass(at_row)
+  }
+  propose <- function(n) {
+    cells <- sample.int(length(probabilities), n, TRUE, probabilities)
+    places <- arrayInd(cells, lengths(lapply(nodes$rules, `[[`, "x")))
+    draws <- Map(draw_in_cells, nodes$axes, nodes$rules, matrix_columns(places))
+    x <- lapply(draws, `[[`, "x")
+    log_density <- evaluate_log_density(model, list(as_variables(x)), at_row)[, 1L]
+    volume <- Reduce(`*`, lapply(draws, `[[`, "width"))
+    list(x = x, log_ratio = log_density + log(volume / probabilities[cells]))
+  }
+  function(n) {
+    current <- propose(n)
+    for (i in seq_len(corrections)) {
+      other <- propose(n)
+      moves <- which(log(stats::runif(n)) < other$log_ratio - current$log_ratio)
+      current$x <- Map(function(old, new) replace(old, moves, new[moves]), current$x, other$x)
+      current$log_ratio[moves] <- other$log_ratio[moves]
+    }
+    as_variables(current$x)
+  }
+}
+
+draw_in_cells <- function(axis, rule, cells) {
+  if (is.null(axis$breaks)) {
+    return(list(x = rule$x[cells], width = 1))
+  }
+  edges <- c(0, (rule$x[-1L] + rule$x[-length(rule$x)]) / 2, 0)
+  edges[c(which(!duplicated(rule$panel)), length(edges))] <- axis$breaks
+  width <- diff(edges)[cells]
+  list(x = edges[cells] + width * stats::runif(length(cells)), width = width)
+}
+
+range_chain_sampler <- function(model, at_row, start) {
+  support <- model$space$support
+  advance <- if (model$kind == "family") {
+    autoregression_path(model, at_row)
+  } else {
+    density_path(model, at_row)
+  }
+  if (!is.null(start)) {
+    check_number(start)
+    snap_points(as.double(start), support, "start")
+    return(function(n) advance(as.double(start), n))
+  }
+  centre <- chain_ladders(model, at_row, NULL, 1e6)$marginal[ladder_middle, 1L]
+  function(n) advance(advance(centre, burn_in)[[burn_in + 1L]], n)
+}
+
+burn_in <- 100L
+
+# These give a function of a start and `n` that returns a path of n + 1 values.
+autoregression_path <- function(model, at_row) {
+  theta <- family_theta(model, at_row)
+  support <- model$space$support
+  if (!support$is_domain) {
+    return(stepwise_path(function(from) {
+      step <- as_distribution(model$source$family, step_theta(theta, from))
+      range_quantiles(step, support, stats::rnorm(1L))
+    }))
+  }
+  function(start, n) {
+    noise <- family_functions(model$source$family)$r(n, 0, theta[[2L]])
+    path <- stats::filter(noise, theta[[1L]], "recursive", init = start - theta[[3L]])
+    c(start, as.vector(path) + theta[[3L]])
+  }
+}
+
+stepwise_path <- function(draw_next) {
+  function(start, n) {
+    path <- c(start, numeric(n))
+    for (i in seq_len(n)) {
+      path[[i + 1L]] <- draw_next(path[[i]])
+    }
+    path
+  }
+}
+
+# Inverts the distribution function on fine cells, which are kept for as long as they suit.
+density_path <- function(model, at_row) {
+  support <- model$space$support
+  next_value <- next_value_model(model)
+  edges <- NULL
+  cell_mass <- function(at) {
+    middles <- (edges[-1L] + edges[-length(edges)]) / 2
+    log_mass <- scan_log_density(next_value, list(middles), at) + log(diff(edges))
+    cumsum(exp(log_mass - max(log_mass)))
+  }
+  stepwise_path(function(from) {
+    at <- with_origins(at_row, from)
+    mass <- if (!is.null(edges)) cell_mass(at)
+    if (!isTRUE(mass[length(mass)] > 100)) {
+      ladder <- locate_density(next_value, at, NULL)[[1L]]
+      if (is.na(ladder[[1L]])) {
+        abort_no_mass(at)
+      }
+      spread <- ladder_scale(ladder) * sinh(c(-30:-6, seq(-5.5, 5.5, length.out = 2001L), 6:30)) * 2
+      edges <<- unique(pmin(pmax(ladder[[ladder_middle]] + spread, support$lower), support$upper))
+      mass <- cell_mass(at)
+    }
+    cell <- findInterval(stats::runif(1L) * mass[[length(mass)]], mass) + 1L
+    stats::runif(1L, edges[[cell]], edges[[cell + 1L]])
+  })
+}
