@@ -104,6 +104,9 @@ check_numbers <- function(x, finite = TRUE, arg = rlang::caller_arg(x)) {
   if (!is.numeric(x)) {
     abort_argument(x, "numeric", arg)
   }
+  if (is.double(x) && core_surely_finite(x)) {
+    return(invisible(x))
+  }
   if (finite) {
     check_each(x, is.finite(x), "finite numbers", arg)
   } else {
@@ -113,7 +116,9 @@ check_numbers <- function(x, finite = TRUE, arg = rlang::caller_arg(x)) {
 
 check_non_negative <- function(x, arg = rlang::caller_arg(x)) {
   check_numbers(x, arg = arg)
-  check_each(x, x >= 0, "numbers that are zero or more", arg)
+  if (length(x) > 0L && min(x) < 0) {
+    check_each(x, x >= 0, "numbers that are zero or more", arg)
+  }
 }
 
 check_counts <- function(x, arg = rlang::caller_arg(x)) {

@@ -61,7 +61,7 @@ class Barrier {
 
   const BarrierResult& run(const Attempt& attempt, Monitor& monitor) {
     start(attempt.dearest);
-    for (int iteration = 0, stalled = 0; iteration < 300 && stalled < 8; ++iteration) {
+    for (int iteration = 0, stalled = 0; iteration < 300 && stalled < 10; ++iteration) {
       monitor.checkpoint();
       linearise();
       const bool improved = judge();
@@ -115,8 +115,7 @@ class Barrier {
     const Index width = frame_.width();
     const Matrix before = frame_.mixing();
     frame_.whiten(mass(), now_.point.head(width));
-    best_.point.head(width) =
-        frame_.mixing().triangularView<Eigen::Upper>().solve(before * best_.point.head(width));
+    best_.point.head(width) = frame_.from_unmixed(before * best_.point.head(width));
     for (Index i = 0; i < length(bounds_); ++i) {
       const Index j = bounds_[i].column;
       now_.amount[cells_ + i] *= frame_.mixing()(j, j) / before(j, j);
@@ -178,6 +177,7 @@ class Barrier {
     }
     const double gap = std::abs(value - best_bound_) / (1 + std::abs(value));
     const double error = std::max(missed, gap);
+    off_path_ = missed < 1e-6 && value - bound > 10 * (now_.amount * now_.price).sum() + rounding;
     if (!(error < best_error_) || best_.status == Status::kInfeasible) return false;
     const bool clearly = error < best_error_ / 2;
     best_error_ = error;
@@ -231,7 +231,7 @@ class Barrier {
     Iterate step{Vector::Zero(goal.size()), Array(pull.size()), Array()};
     Array change = ease(tilt_.array() - gradient_ + products.head(cells_) / mass());
     // Later rounds refine: the system is ill-conditioned near the end.
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < 2; ++round) {
       Vector residual = goal - total_ - system_.total(change);
       for (Index j = equalities; j < width; ++j) residual[j] -= step.point[j] / stiffness_[j];
       const Vector correction =
@@ -255,14 +255,20 @@ class Barrier {
     return std::min(room(now_.amount, step.amount), room(now_.price, step.price));
   }
 
-  // Mehrotra's predictor and corrector.
-  bool advance() {
+  // Mehrotra's predictor and corrector, but the barrier is held while the logarithms' curvature
+  // has the point off its path.
+  Array next_products() {
     const double product = (now_.amount * now_.price).mean();
+    recentred_ = off_path_ && recentred_ < 6 ? recentred_ + 1 : 0;
+    if (recentred_ > 0) return Array::Constant(now_.amount.size(), product);
     const Iterate greedy = direction(Array::Zero(now_.amount.size()));
     const double reach = std::min(1.0, room_for(greedy));
     const double shrink = std::max(std::pow(1 - reach, 2), 0.02);
-    const double aim = std::max(shrink * product, kLeastProduct);
-    const Iterate step = direction(aim - reach * greedy.amount * greedy.price);
+    return std::max(shrink * product, kLeastProduct) - reach * greedy.amount * greedy.price;
+  }
+
+  bool advance() {
+    const Iterate step = direction(next_products());
     const double share = std::min(1.0, 0.97 * room_for(step));
     now_.point += share * step.point;
     now_.amount += share * step.amount;
@@ -289,6 +295,8 @@ class Barrier {
   double best_error_ = kInfinity;
   double best_bound_ = -kInfinity;
   double best_rounding_ = 0;
+  bool off_path_ = false;  // The gap is wider than the barrier alone explains.
+  int recentred_ = 0;
 };
 
 }  // namespace

@@ -103,9 +103,10 @@ class Reduction {
     face_.features.col(0).head(size).setOnes();
     for (const Index j : components_) {
       auto values = face_.features.col(face_.width()).head(size);
-      for (Index i = 0; i < size; ++i) values[i] = problem_.h(face_.cells[i], j);
-      const double least = values.minCoeff();
-      const double most = values.maxCoeff();
+      const bool whole = size == problem_.observed_cells();
+      for (Index i = 0; i < size && !whole; ++i) values[i] = problem_.h(face_.cells[i], j);
+      const VectorView raw(whole ? problem_.h.col(j).data() : values.data(), size);
+      const auto [least, most] = kernel().range(raw.data(), size);
       ranges_[j] = std::max(ranges_[j], most - least);
       const double margin = kAgreement * (most - least) +
                             kRounding * (ranges_[j] + std::max(std::abs(least), std::abs(most)));
@@ -115,12 +116,12 @@ class Reduction {
         const double edge = upper_[j] == least ? least : most;
         mark_infinite(j, edge == least ? -1 : 1);
         Mask at_edge(face_.size(), 1);
-        for (Index i = 0; i < size; ++i) at_edge[i] = static_cast<std::uint8_t>(values[i] == edge);
+        for (Index i = 0; i < size; ++i) at_edge[i] = static_cast<std::uint8_t>(raw[i] == edge);
         return keep_cells(at_edge);
       }
       if (lower_[j] <= least && upper_[j] >= most) continue;
       face_.columns.push_back(describe(j, least, most));
-      values.array() -= face_.columns.back().centre;
+      values = raw.array() - face_.columns.back().centre;
     }
     face_.features.conservativeResize(Eigen::NoChange, face_.width());
     return false;

@@ -9,31 +9,41 @@ namespace sanov {
 Frame::Frame(const Face& face)
     : face_(face),
       mixing_(Matrix::Identity(face.width(), face.width())),
-      features_(face.features.rows(), face.width() + 1),
+
       lower_(face.width()),
       upper_(face.width()),
       reach_(face.width()) {
-  for (Index j = 1; j < width(); ++j) mixing_(j, j) = 1 / face.columns[j].spread;
-  apply_mixing();
+  for (Index j = 1; j < width(); ++j) {
+    // Only sizes whose powers could overflow are worth a copy.
+    const double spread = face.columns[j].spread;
+    if (spread < 1e-20 || spread > 1e20) mixing_(j, j) = 1 / spread;
+  }
+  apply_mixing(!mixing_.isIdentity(0));
 }
 
 // Always from the face's own features, so that no earlier frame's rounding is kept.
-void Frame::apply_mixing() {
+void Frame::apply_mixing(bool copy) {
+  if (copy) mixed_.resize(face_.features.rows(), width() + 1);
   for (Index j = 0; j < width(); ++j) {
-    features_.col(j) = mixing_(j, j) * face_.features.col(j);
+    if (copy) mixed_.col(j) = mixing_(j, j) * face_.features.col(j);
     reach_[j] = mixing_(j, j) * face_.columns[j].spread;
     for (Index i = 1; i < j; ++i) {
       reach_[j] += std::abs(mixing_(i, j)) * face_.columns[i].spread;
-      if (mixing_(i, j) != 0) features_.col(j) += mixing_(i, j) * face_.features.col(i);
+      if (mixing_(i, j) != 0) mixed_.col(j) += mixing_(i, j) * face_.features.col(i);
     }
     lower_[j] = mixing_(j, j) * face_.columns[j].lower;
     upper_[j] = mixing_(j, j) * face_.columns[j].upper;
   }
 }
 
+Vector Frame::from_unmixed(const Vector& multipliers) const {
+  return mixing_.triangularView<Eigen::Upper>().solve(multipliers);
+}
+
 Columns Frame::columns_with(const Vector& extra) {
-  features_.col(width()) = extra;
-  return {features_.data(), features_.rows(), width() + 1};
+  if (mixed_.size() == 0) apply_mixing(true);
+  mixed_.col(width()) = extra;
+  return {mixed_.data(), mixed_.rows(), width() + 1};
 }
 
 bool Frame::is_poor(const Matrix& moments) const {
@@ -78,8 +88,8 @@ void Frame::whiten(const Vector& weights, Eigen::Ref<Vector> multipliers) {
     columns.col(j) /= norm;
     mixing_.col(j) /= norm;
   }
-  apply_mixing();
-  multipliers = mixing_.triangularView<Eigen::Upper>().solve(unmixed);
+  apply_mixing(true);
+  multipliers = from_unmixed(unmixed);
   ++version_;
 }
 

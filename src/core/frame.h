@@ -17,8 +17,10 @@ class Frame {
 
   const Face& face() const { return face_; }
   Index width() const { return face_.width(); }
-  auto features() const { return features_.leftCols(width()); }
-  Columns columns() const { return {features_.data(), features_.rows(), width()}; }
+  MatrixView features() const { return {columns().data, face_.features.rows(), width()}; }
+  Columns columns() const {
+    return {(mixed_.size() > 0 ? mixed_ : face_.features).data(), face_.features.rows(), width()};
+  }
 
   // The columns and one more, to get its covariance with them in the same pass.
   Columns columns_with(const Vector& extra);
@@ -26,6 +28,7 @@ class Frame {
   // features() is the face's features times this. It is upper triangular, leaves column 0 alone
   // and adds only equalities to any column, so that bounds stay bounds.
   const Matrix& mixing() const { return mixing_; }
+  Vector from_unmixed(const Vector& multipliers) const;
   const Vector& lower() const { return lower_; }
   const Vector& upper() const { return upper_; }
 
@@ -45,11 +48,11 @@ class Frame {
   double support(const Eigen::Ref<const Vector>& multipliers) const;
 
  private:
-  void apply_mixing();
+  void apply_mixing(bool copy);
 
   const Face& face_;
   Matrix mixing_;
-  Matrix features_;
+  Matrix mixed_;  // Empty while the face's own features will do; otherwise with a spare column.
   Vector lower_;
   Vector upper_;
   Vector reach_;

@@ -24,6 +24,11 @@ struct Columns {
   std::ptrdiff_t count;
 };
 
+struct Range {
+  double least;
+  double most;
+};
+
 struct Kernel {
   const char* name;
 
@@ -33,6 +38,9 @@ struct Kernel {
 
   // Writes z' diag(weights) z to `gram`.
   void (*gram)(Columns z, const double* weights, double* gram);
+
+  // The least and the largest of some values.
+  Range (*range)(const double* values, std::ptrdiff_t size);
 
   // log(sum(exp(values))).
   double (*log_sum_exp)(const double* values, std::ptrdiff_t size);

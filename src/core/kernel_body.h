@@ -14,16 +14,17 @@ constexpr Size kBlock = 512;
 
 SANOV_INLINE Size smaller(Size a, Size b) { return a < b ? a : b; }
 
-SANOV_INLINE double largest_value(const double* values, Size size) {
+// The largest of sign * values.
+SANOV_INLINE double largest_value(const double* values, Size size, double sign) {
   Lanes even = all(kNoWeight);
   Lanes odd = even;
   Size i = 0;
   for (; i + 2 * kLanes <= size; i += 2 * kLanes) {
-    even = larger(even, load(values + i));
-    odd = larger(odd, load(values + i + kLanes));
+    even = larger(even, sign * load(values + i));
+    odd = larger(odd, sign * load(values + i + kLanes));
   }
   for (; i < size; i += kLanes) {
-    even = larger(even, load_part(values + i, smaller(kLanes, size - i), kNoWeight));
+    even = larger(even, sign * load_part(values + i, smaller(kLanes, size - i), values[i]));
   }
   return largest_of(larger(even, odd));
 }
@@ -151,8 +152,12 @@ static SANOV_TARGET void gram(Columns z, const double* weights, double* sums) {
   scale_and_mirror(sums, z.count, 1);
 }
 
+static SANOV_TARGET Range range(const double* values, Size size) {
+  return {-largest_value(values, size, -1), largest_value(values, size, 1)};
+}
+
 static SANOV_TARGET double log_sum_exp(const double* values, Size size) {
-  const double shift = largest_value(values, size);
+  const double shift = largest_value(values, size, 1);
   if (shift == kNoWeight) return shift;
   alignas(64) double weights[kBlock];
   double total = 0;
@@ -176,7 +181,7 @@ static SANOV_TARGET void log1p_in_place(double* values, Size size, double factor
 }
 
 static constexpr Kernel make_kernel(const char* name) {
-  return {name, tilt, gram, log_sum_exp, exp_in_place, log1p_in_place};
+  return {name, tilt, gram, range, log_sum_exp, exp_in_place, log1p_in_place};
 }
 
 }  // namespace sanov

@@ -15,6 +15,7 @@ struct Adjacency {
   Indices cell;
 
   Adjacency(const Network& network, Direction direction) : start(network.nodes + 1) {
+    if (network.nodes == 1) return;
     const auto for_each_link = [&](const auto& visit) {
       network.for_each_cell([&](Index index, Index, Index from, Index to) {
         if (from == to) return;
@@ -165,11 +166,13 @@ Forest spanning_forest(const Network& network) {
 }
 
 Indices which(const Mask& mask) {
-  Indices indices;
-  indices.reserve(mask.size());
+  Indices indices(mask.size());
+  Index found = 0;
   for (Index i = 0; i < length(mask); ++i) {
-    if (mask[i] != 0) indices.push_back(i);
+    indices[found] = i;
+    found += mask[i] != 0 ? 1 : 0;
   }
+  indices.resize(found);
   return indices;
 }
 

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <Eigen/SparseCholesky>
 
+#include <algorithm>
 #include <utility>
 
 #include "kernel.h"
@@ -70,46 +71,43 @@ class DenseBlock : public NodeBlock {
 
 class SparseBlock : public NodeBlock {
  public:
-  explicit SparseBlock(const Face& face) : NodeBlock(face) {
-    // The matrix is terms * diag * terms', with a term for each row, each cell and each node. The
-    // nodes' terms have no weight: they only keep the diagonal in the pattern.
+  explicit SparseBlock(const Face& face) : NodeBlock(face), rows_(network_.nodes, network_.rows()) {
     std::vector<Eigen::Triplet<double>> entries;
-    const auto add = [&](Index node, Index term, double value) {
-      entries.emplace_back(static_cast<int>(node), static_cast<int>(term), value);
-    };
-    network_.for_each_cell([&](Index cell, Index row, Index from, Index to) {
-      for (const Index term : {row, network_.rows() + cell}) {
-        add(from, term, network_.forget);
-        add(to, term, -1);
-      }
+    network_.for_each_cell([&](Index, Index row, Index from, Index to) {
+      for (const Index node : {from, to})
+        entries.emplace_back(static_cast<int>(node), static_cast<int>(row), 1);
     });
-    const Index used = network_.rows() + network_.cells();
-    for (Index node = 0; node < network_.nodes; ++node) add(node, used + node, 1);
-    terms_.resize(network_.nodes, used + network_.nodes);
-    terms_.setFromTriplets(entries.begin(), entries.end());
-    term_weights_.setZero(terms_.cols());
-    factor_.analyzePattern(product());
+    rows_.setFromTriplets(entries.begin(), entries.end());
+    Sparse identity(network_.nodes, network_.nodes);
+    identity.setIdentity();
+    matrix_ = Sparse(rows_ * rows_.transpose() + identity).triangularView<Eigen::Lower>();
+    factor_.analyzePattern(matrix_);
   }
 
   bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) override {
-    terms_.coeffs().head(terms_.outerIndexPtr()[network_.rows()]).setZero();
+    const double forget = network_.forget;
+    rows_.coeffs().setZero();
+    matrix_.coeffs().setZero();
+    Vector diagonal = Vector::Zero(network_.nodes);
     network_.for_each_cell([&](Index cell, Index row, Index from, Index to) {
-      terms_.coeffRef(from, row) += (network_.forget - (from == to ? 1 : 0)) * weights[cell];
-      if (from != to) terms_.coeffRef(to, row) -= weights[cell];
-      term_weights_[network_.rows() + cell] = scale[row] * weights[cell];
+      const double at_from = from == to ? forget - 1 : forget;
+      const double flow = scale[row] * weights[cell];
+      rows_.coeffRef(from, row) += at_from * weights[cell];
+      diagonal[from] += at_from * at_from * flow;
+      if (from == to) return;
+      rows_.coeffRef(to, row) = -weights[cell];
+      diagonal[to] += flow;
+      matrix_.coeffRef(std::max(from, to), std::min(from, to)) -= forget * flow;
     });
-    term_weights_.head(network_.rows()) = coupling;
-    Sparse matrix = product();
-    return factor_firmly(matrix.diagonal(), [&](const Vector& firm) {
-      matrix.diagonal() = firm;
-      factor_.factorize(matrix);
+    for (Index row = 0; row < network_.rows(); ++row) add_square(row, coupling[row]);
+    return factor_firmly(diagonal + Vector(matrix_.diagonal()), [&](const Vector& firm) {
+      matrix_.diagonal() = firm;
+      factor_.factorize(matrix_);
       return factor_.info() == Eigen::Success;
     });
   }
 
-  Matrix row_balances(const Matrix& by_row) const override {
-    return terms_.leftCols(network_.rows()) * by_row;
-  }
+  Matrix row_balances(const Matrix& by_row) const override { return rows_ * by_row; }
 
   void solve_lower(Matrix& right) const override {
     right = factor_.permutationP() * right;
@@ -123,12 +121,19 @@ class SparseBlock : public NodeBlock {
  private:
   using Sparse = Eigen::SparseMatrix<double>;
 
-  Sparse product() const {
-    return terms_ * Sparse(term_weights_.asDiagonal() * terms_.transpose());
+  // The pattern already holds every entry, so each column is one merge of sorted lists.
+  void add_square(Index row, double weight) {
+    for (Sparse::InnerIterator column(rows_, row); column; ++column) {
+      Sparse::InnerIterator target(matrix_, column.index());
+      for (Sparse::InnerIterator entry = column; entry; ++entry) {
+        while (target.index() < entry.index()) ++target;
+        target.valueRef() += weight * column.value() * entry.value();
+      }
+    }
   }
 
-  Sparse terms_;
-  Vector term_weights_;
+  Sparse rows_;    // Each row's balances, as a column.
+  Sparse matrix_;  // The lower triangle.
   Eigen::SimplicialLLT<Sparse> factor_;
 };
 

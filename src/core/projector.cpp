@@ -17,9 +17,9 @@ bool same_columns(const Face& a, const Face& b) {
 
 Mask possible_cells(const Problem& problem, const Vector& log_p) {
   Mask possible = problem.allowed;
-  for (Index i = 0; i < length(possible); ++i) {
-    if (log_p[i] == -kInfinity) possible[i] = 0;
-  }
+  std::transform(
+      possible.begin(), possible.end(), log_p.data(), possible.begin(),
+      [](std::uint8_t allowed, double value) { return value > -kInfinity ? allowed : 0; });
   return possible;
 }
 
@@ -47,8 +47,7 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
 
 void Projector::match_zeros(const Vector& log_p) {
   const Problem& problem = atlas_.problem();
-  // A sum is the quickest way to look for -Inf.
-  const bool has_zeros = !std::isfinite(log_p.head(problem.observed_cells()).sum());
+  const bool has_zeros = kernel().range(log_p.data(), problem.observed_cells()).least == -kInfinity;
   if (geometry_ && !has_zeros && !has_zeros_) return;
   has_zeros_ = has_zeros;
   const Mask possible = possible_cells(problem, log_p);
@@ -63,12 +62,17 @@ void Projector::match_zeros(const Vector& log_p) {
   saddlepoint_.emplace(geometry_->resolution, problem.n);
 }
 
+bool Projector::is_whole() const {
+  const Indices& cells = geometry_->face.cells;
+  return length(cells) == atlas_.problem().observed_cells() && cells.back() == length(cells) - 1;
+}
+
 Status Projector::solve(const Vector& log_p, bool turning) {
   match_zeros(log_p);
   const Face& face = geometry_->face;
   if (face.status == Status::kInfeasible) return face.status;
   const Index observed = atlas_.problem().observed_cells();
-  const bool whole = face.size() == observed && face.cells.back() == observed - 1;
+  const bool whole = is_whole();
   if (!whole) {
     on_face_.setConstant(padded(face.size()), -kInfinity);
     for (Index i = 0; i < face.size(); ++i) {
@@ -87,7 +91,8 @@ double Projector::saddlepoint_term() {
 
 Vector Projector::mass() {
   const Indices& cells = geometry_->face.cells;
-  const Vector on_face = solver_->mass();
+  Vector on_face = solver_->mass();
+  if (is_whole()) return on_face;
   Vector result = Vector::Zero(atlas_.problem().observed_cells());
   for (Index i = 0; i < length(cells) && cells[i] < result.size(); ++i)
     result[cells[i]] = on_face[i];

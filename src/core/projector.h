@@ -62,6 +62,7 @@ class Projector {
 
  private:
   void match_zeros(const Vector& log_p);
+  bool is_whole() const;  // The face's cells are just the model's.
 
   const Atlas& atlas_;
   std::shared_ptr<const Geometry> geometry_;

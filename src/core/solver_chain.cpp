@@ -3,6 +3,8 @@
 // solves it from a nearby start, and the barrier method supplies one where there is none.
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "barrier.h"
 #include "flow_system.h"
@@ -26,6 +28,9 @@ constexpr double kLoosening = 100;
 // What the flows may miss by, once the last step is applied to them.
 constexpr double kBalanced = 1e-10;
 
+// A change in D that rounding hides.
+constexpr double kNegligible = 1e-15;
+
 class ChainSolver : public Solver {
  public:
   ChainSolver(const Face& face, double tolerance, Monitor& monitor)
@@ -46,7 +51,14 @@ class ChainSolver : public Solver {
 
   Status solve(const Vector& log_p, bool turning) override {
     const Index version = frame_.version();
-    if (!trail_.empty()) trail_.guess(point_, turning);
+    const bool warm = last_log_p_.size() > 0;
+    if (warm) predict(log_p);
+    const Vector predicted = point_;
+    if (!trail_.empty() && !turning) {
+      Vector error;
+      trail_.guess(error, false);
+      point_ += error;
+    }
     if (!newton(log_p)) {
       const Status status = from_barrier(log_p);
       if (status != Status::kOptimal) {
@@ -60,7 +72,12 @@ class ChainSolver : public Solver {
     if (!frame_.face().count_follows) {
       covariance_ -= curvature.col(0).tail(size) * curvature.row(0).tail(size) / curvature(0, 0);
     }
-    trail_.record(point_, turning || frame_.version() != version);
+    if (warm && !turning && frame_.version() == version) {
+      trail_.record(point_ - predicted, false);
+    } else {
+      trail_.clear();
+    }
+    last_log_p_ = log_p;
     return Status::kOptimal;
   }
 
@@ -79,6 +96,7 @@ class ChainSolver : public Solver {
 
   void restart() {
     trail_.clear();
+    last_log_p_.resize(0);
     point_.setZero(system_.dimension());
     row_mass_.setConstant(network_.rows(), 1 / static_cast<double>(network_.rows()));
     doubted_.assign(network_.rows(), 1);
@@ -91,10 +109,10 @@ class ChainSolver : public Solver {
   }
 
   // Where the last step moved a row's mass too far for a linear guess, takes it from the flow into
-  // its state. Returns each row's spring, which is zero for a row at rest.
-  Vector set_springs() {
+  // its state. A row at rest has no spring.
+  bool factor() {
     const Vector& supply = frame_.face().supply;
-    Vector springs(network_.rows());
+    springs_.resize(network_.rows());
     Vector arriving = supply.cwiseMax(0);
     network_.for_each_cell([&](Index cell, Index row, Index, Index to) {
       arriving[to] += row_mass_[row] * transition_[cell];
@@ -103,76 +121,112 @@ class ChainSolver : public Solver {
       const double visits = std::max(arriving[network_.from[row]] / network_.forget, kLeastMass);
       if (doubted_[row] != 0 && may_rest_[row] == 0) row_mass_[row] = visits;
       const bool resting = row_mass_[row] == 0 && excess_[row] <= 0;
-      springs[row] = resting ? 0 : kStiffness * std::max(row_mass_[row], visits);
+      springs_[row] = resting ? 0 : kStiffness * std::max(row_mass_[row], visits);
     }
-    return springs;
+    return system_.factor(transition_, row_mass_, springs_ - row_mass_);
+  }
+
+  struct Move {
+    Vector step;
+    Vector left;  // Each row's excess after the step, to first order.
+    Vector row_mass;
+    double squared = 0;  // The step's length.
+  };
+
+  // Takes each row's mean out of change_, and returns those means.
+  Vector centre_change() {
+    Vector means(network_.rows());
+    for (Index row = 0; row < network_.rows(); ++row) {
+      means[row] = in_row(change_, row).dot(in_row(transition_, row));
+      in_row(change_, row).array() -= means[row];
+    }
+    return means;
+  }
+
+  // A row with all but no mass may sum to less than one. Raising it would gain nothing, and can
+  // take hundreds of steps on a long chain.
+  Vector pressing(const Vector& excess) const {
+    return (excess.array() < 0 && -excess.array() * row_mass_.array() < kNegligible)
+        .select(0, excess);
+  }
+
+  // Newton's step on the system as last factored, when the flows also carry `extra`.
+  std::optional<Move> find_move(const Vector& excess, Vector extra) {
+    extra += system_.row_total(row_mass_ + springs_.cwiseProduct(excess));
+    extra.tail(network_.nodes) -= frame_.face().supply;
+    const Vector mean = -system_.eliminate(-extra);
+    Matrix curvature = system_.curvature();
+    if (frame_.face().count_follows) curvature(0, 0) += kStiffness;
+    if (!step_.solve(curvature, mean, frame_.lower(), frame_.upper(), multipliers())) return {};
+
+    Move move{system_.substitute(step_.step()), excess, row_mass_};
+    change_.setZero(network_.cells());
+    system_.add_tilt(move.step, change_);
+    move.left += centre_change();
+    move.row_mass += springs_.cwiseProduct(move.left);
+    for (Index row = 0; row < network_.rows(); ++row) {
+      move.squared +=
+          row_mass_[row] * in_row(change_, row).cwiseAbs2().dot(in_row(transition_, row));
+    }
+    return move;
+  }
+
+  void take(const Move& move, double share) {
+    point_ += share * move.step;
+    for (Index row = 0; row < network_.rows(); ++row) {
+      const double now = row_mass_[row];
+      const double next = now + share * (move.row_mass[row] - now);
+      doubted_[row] = static_cast<std::uint8_t>(next < 0.5 * now || next < kLeastMass);
+      row_mass_[row] = std::max(next, may_rest_[row] != 0 ? 0 : 0.1 * now);
+    }
+  }
+
+  // Moves the last solution to first order in the change of log p, with the factors it left.
+  void predict(const Vector& log_p) {
+    change_ = log_p.head(network_.cells()) - last_log_p_.head(network_.cells());
+    const Vector excess =
+        pressing(excess_.cwiseMin(0) + centre_change()) - pressing(excess_.cwiseMin(0));
+    const std::optional<Move> move = find_move(excess, system_.total(mass_.cwiseProduct(change_)));
+    if (move && move->step.allFinite()) take(*move, 1);
   }
 
   bool newton(const Vector& log_p) {
-    const Index width = frame_.width();
-    const Vector& supply = frame_.face().supply;
     bool may_whiten = true;
+    double worst_excess = kInfinity;
     for (int iteration = 0; iteration < 20; ++iteration) {
       monitor_.checkpoint();
       evaluate(log_p);
-      if (!excess_.allFinite()) return false;
-      const Vector springs = set_springs();
-      if (!system_.factor(transition_, row_mass_, springs - row_mass_)) return false;
+      if (!excess_.allFinite() || !factor()) return false;
       if (may_whiten && frame_.is_poor(system_.moments())) {
         change_.setZero(network_.cells());
         spread(row_mass_);
-        frame_.whiten(mass_, point_.head(width));
+        frame_.whiten(mass_, point_.head(frame_.width()));
         may_whiten = false;
         continue;
       }
-
-      const Vector pushed = row_mass_ + springs.cwiseProduct(excess_);
-      Vector total = system_.row_total(pushed);
-      total.tail(network_.nodes) -= supply;
-      const Vector mean = -system_.eliminate(-total);
-      Matrix curvature = system_.curvature();
-      if (frame_.face().count_follows) curvature(0, 0) += kStiffness;
-      if (!step_.solve(curvature, mean, frame_.lower(), frame_.upper(), point_.head(width))) {
-        return false;
-      }
-      const Vector step = system_.substitute(step_.step());
-
-      change_.setZero(network_.cells());
-      system_.add_tilt(step, change_);
-      Vector left = excess_;  // Each row's excess after the step, to first order.
-      double squared = 0;
-      for (Index row = 0; row < network_.rows(); ++row) {
-        const double shift = in_row(change_, row).dot(in_row(transition_, row));
-        in_row(change_, row).array() -= shift;
-        squared += row_mass_[row] * in_row(change_, row).cwiseAbs2().dot(in_row(transition_, row));
-        left[row] += shift;
-      }
-      const Vector next_mass = row_mass_ + springs.cwiseProduct(left);
-      if (!(squared < 1e3)) return false;
-
-      if (has_settled(squared + step_.released_gain(), next_mass, left)) {
-        point_ += step;
-        row_mass_ = next_mass.cwiseMax(0);
-        divergence_ = system_.support(point_) - next_mass.dot(left) - squared / 2;
+      const std::optional<Move> move =
+          find_move(pressing(excess_), Vector::Zero(system_.dimension()));
+      if (!move || !(move->squared < 1e3)) return false;
+      if (has_settled(*move)) {
+        point_ += move->step;
+        row_mass_ = move->row_mass.cwiseMax(0);
+        divergence_ = system_.support(point_) - move->row_mass.dot(move->left) - move->squared / 2;
         return true;
       }
-      const double share = std::min(1.0, 1 / std::sqrt(squared));
-      point_ += share * step;
-      for (Index row = 0; row < network_.rows(); ++row) {
-        const double now = row_mass_[row];
-        const double next = now + share * (next_mass[row] - now);
-        doubted_[row] = static_cast<std::uint8_t>(next < 0.5 * now || next < kLeastMass);
-        row_mass_[row] = std::max(next, may_rest_[row] != 0 ? 0 : 0.1 * now);
-      }
+      // Large excesses that only all but empty rows still have can linger for hundreds of steps.
+      const double worst = std::exchange(worst_excess, excess_.maxCoeff());
+      if (move->squared < kNegligible && worst_excess > std::max(1.0, 0.8 * worst)) return false;
+      take(*move, std::min(1.0, 1 / std::sqrt(move->squared)));
     }
     return false;
   }
 
   // Settled means a short step, no row that sums above one (which makes the value a lower bound),
   // and masses that are not negative and balance (which makes it an upper bound).
-  bool has_settled(double squared, const Vector& next_mass, const Vector& left) {
-    const bool still = squared <= tolerance_ * tolerance_ &&
-                       std::max(excess_.maxCoeff(), left.maxCoeff()) <= tolerance_ &&
+  bool has_settled(const Move& move) {
+    const Vector& next_mass = move.row_mass;
+    const bool still = move.squared + step_.released_gain() <= tolerance_ * tolerance_ &&
+                       std::max(excess_.maxCoeff(), move.left.maxCoeff()) <= tolerance_ &&
                        next_mass.dot(excess_.cwiseAbs()) <= tolerance_ &&
                        (next_mass - row_mass_).lpNorm<1>() <= 10 * tolerance_;
     if (!still) return false;
@@ -188,7 +242,7 @@ class ChainSolver : public Solver {
     const Vector unmixed = frame_.mixing() * result.point.head(frame_.width());
     const auto adopt = [&] {
       point_ = result.point;
-      point_.head(frame_.width()) = frame_.mixing().triangularView<Eigen::Upper>().solve(unmixed);
+      point_.head(frame_.width()) = frame_.from_unmixed(unmixed);
       evaluate(log_p);
       for (Index row = 0; row < network_.rows(); ++row) {
         const double mass = in_row(result.mass, row).sum();
@@ -207,14 +261,15 @@ class ChainSolver : public Solver {
     }
     divergence_ = result.divergence;
     mass_ = result.mass.head(network_.cells());
-    const bool factored = system_.factor(transition_, row_mass_, set_springs() - row_mass_);
-    return factored ? Status::kOptimal : Status::kUnverified;
+    return factor() ? Status::kOptimal : Status::kUnverified;
   }
 
   const Network& network_;
   FlowSystem system_;
   BoundedStep step_;
-  Trail trail_;
+  Trail trail_;  // Of predict()'s errors.
+  Vector last_log_p_;
+  Vector springs_;
   Mask may_rest_;  // Sequences can finish at the row's state, so it need never be left.
   Mask doubted_;
   Vector row_mass_;

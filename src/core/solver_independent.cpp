@@ -22,6 +22,8 @@ constexpr Patience kNearby{12, 4};
 constexpr Patience kCold{20, 100};
 constexpr Patience kUniform{100, kInfinity};
 
+constexpr Index kManyCells = 20000;
+
 // Rounding excuses no larger an error than this, as a share of 1 + D.
 constexpr double kLargestNoise = 1e-8;
 
@@ -43,7 +45,11 @@ class IndependentSolver : public Solver {
     const Index version = frame_.version();
     const bool warm = !trail_.empty();
     start_ = point_;
-    if (warm) trail_.guess(point_, turning);
+    if (warm) {
+      trail_.guess(point_, turning);
+    } else if (frame_.face().size() > kManyCells) {
+      start_from_sample();
+    }
     if (!newton(log_p, tolerance_, warm ? kNearby : kCold) && !follow(warm)) {
       const Status status = from_barrier();
       if (status != Status::kOptimal) {
@@ -59,7 +65,8 @@ class IndependentSolver : public Solver {
 
   Vector mass() override {
     if (barrier_mass_) return *barrier_mass_;
-    // The last step is applied linearly, which meets the constraints exactly.
+    if (step_reach() < 1e-5) return weights(*log_p_, point_);
+    // Applied linearly, the last step meets the constraints exactly however far it moves a cell.
     Vector before = point_;
     before.tail(size_) -= step_.step();
     return weights(*log_p_, before).cwiseProduct(linear_change().cwiseMax(0));
@@ -67,13 +74,21 @@ class IndependentSolver : public Solver {
 
  private:
   auto mean() const { return moments_.col(0).tail(size_); }
-  auto features() const { return frame_.features().topRightCorner(frame_.face().size(), size_); }
+  Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> features() const {
+    const Columns all = frame_.columns();
+    return {all.data + all.rows, frame_.face().size(), size_, Eigen::OuterStride<>(all.rows)};
+  }
 
   Vector weights(const Vector& log_p, const Vector& point) const {
-    Vector result = log_p.head(frame_.face().size()) + features() * point.tail(size_);
-    const double total = kernel().exp(result.data(), result.size(), result.maxCoeff());
-    return result / total;
+    Vector result = log_p.head(frame_.face().size());
+    result.noalias() += features() * point.tail(size_);
+    result *= 1 / kernel().exp(result.data(), result.size(),
+                               kernel().range(result.data(), result.size()).most);
+    return result;
   }
+
+  // At least the largest change that the step makes to an exponent.
+  double step_reach() const { return step_.step().cwiseAbs().dot(frame_.reach().tail(size_)); }
 
   Vector linear_change() const {
     return (features() * step_.step()).array() + (1 - mean().dot(step_.step()));
@@ -103,7 +118,7 @@ class IndependentSolver : public Solver {
   // A short step proves that D is near only if it leads to a feasible type, with no weight below
   // zero. Otherwise a far cell of almost no weight may be hiding the rest of the way.
   bool step_is_feasible(const Vector& log_p) const {
-    if (step_.step().cwiseAbs().dot(frame_.reach().tail(size_)) < 0.5) return true;
+    if (step_reach() < 0.5) return true;
     const Vector current = weights(log_p, point_);
     const Vector lost = current.cwiseProduct((-linear_change()).cwiseMax(0));
     const Matrix sizes = features().cwiseAbs().transpose();
@@ -113,7 +128,7 @@ class IndependentSolver : public Solver {
   void whiten(const Vector& cell_weights) {
     const Vector unmixed_start = frame_.mixing() * start_;
     frame_.whiten(cell_weights, point_);
-    start_ = frame_.mixing().triangularView<Eigen::Upper>().solve(unmixed_start);
+    start_ = frame_.from_unmixed(unmixed_start);
   }
 
   bool newton(const Vector& log_p, double tolerance, Patience patience) {
@@ -150,6 +165,25 @@ class IndependentSolver : public Solver {
       may_whiten = true;
     }
     return false;
+  }
+
+  // The first few steps from cold need only a sample of the cells.
+  void start_from_sample() {
+    constexpr Index kSampled = padded(kManyCells / 10);
+    const Face& face = frame_.face();
+    Face sample;
+    sample.cells.resize(kSampled);
+    sample.columns = face.columns;
+    sample.features.resize(kSampled, face.width());
+    Vector log_p(kSampled);
+    for (Index i = 0; i < kSampled; ++i) {
+      const Index cell = (2 * i + 1) * face.size() / (2 * kSampled);
+      sample.features.row(i) = face.features.row(cell);
+      log_p[i] = (*log_p_)[cell];
+    }
+    IndependentSolver rough(sample, tolerance_, monitor_);
+    if (rough.newton(log_p, 1e-3, kCold))
+      point_ = frame_.from_unmixed(rough.frame_.mixing() * rough.point_);
   }
 
   // Moves log p in steps from a solved model to the present one, predicting each solution from the
