@@ -1,0 +1,104 @@
+distance_from <- function(fit, likelihood) {
+  sum(abs(as.data.frame(fit)$posterior - likelihood / sum(likelihood))) / 2
+}
+
+# Spreads a distribution of whole-number sums, from 0 up, by one more term.
+shifted <- function(sums, by) c(numeric(by), sums)[seq_along(sums)]
+
+# The probability that n draws of `values`, which are whole and not negative, sum to 0, 1, ...
+sum_probabilities <- function(p, values, n, largest) {
+  sums <- c(1, numeric(largest))
+  for (draw in seq_len(n)) {
+    sums <- Reduce(`+`, Map(function(chance, value) chance * shifted(sums, value), p, values))
+  }
+  sums
+}
+
+# The probability that n steps from `start` sum to `total` and end at `finish`.
+path_probability <- function(p, h, n, start, finish, total) {
+  sums <- matrix(0, total + 1, nrow(p))
+  sums[1, start] <- 1
+  for (step in seq_len(n)) {
+    sums <- vapply(seq_len(nrow(p)), FUN.VALUE = sums[, 1], function(to) {
+      arrivals <- lapply(seq_len(nrow(p)), function(z) p[z, to] * shifted(sums[, z], h[z, to]))
+      Reduce(`+`, arrivals)
+    })
+  }
+  sums[total + 1, finish]
+}
+
+lattice_model <- model_cauchy(seq(1, 9, by = 0.5), c(0.5, 1, 2, 4), 0:10)
+lattice_sums <- apply(predict(lattice_model), 2, sum_probabilities, 0:10, 10, 100)
+
+test_that("the term matches the exact probability of a sum", {
+  for (total in c(25, 43, 61)) {
+    data <- reported(statistic_moments(1), 10, total / 10)
+    exact <- lattice_sums[total + 1, ]
+    corrected <- distance_from(sanov(lattice_model, data), exact)
+    expect_lt(corrected, 0.025)
+    expect_lt(corrected, distance_from(sanov(lattice_model, data, correction = "none"), exact) / 3)
+  }
+})
+
+test_that("the term matches the exact probability of two sums", {
+  model <- model_laplace(seq(0, 4, by = 0.25), c(0.5, 1, 2, 4), 0:4)
+  x <- c(0, 1, 1, 2, 2, 2, 3, 3, 4, 1)
+  # The sum of x is below 41, so one number holds both sums.
+  code <- function(x) x + 41 * x^2
+  total <- sum(code(x))
+  exact <- apply(predict(model), 2, sum_probabilities, code(0:4), 10, total)[total + 1, ]
+  expect_lt(distance_from(sanov(model, sketch(x, statistic_moments(2))), exact), 0.02)
+})
+
+test_that("means alone find the spread between studies", {
+  means <- c(-0.9, 0.4, 0.1, -0.3, 0.7, 0.2, -0.1, -0.5, 0.6, 0)
+  sd <- seq(0.5, 8, by = 0.25)
+  studies <- lapply(means, function(mean) reported(statistic_moments(1), 25, mean))
+  exact <- vapply(sd, function(s) prod(dnorm(means, 0, s / 5)), 0)
+  expect_lt(distance_from(sanov(model_normal(0, sd, seq(-60, 60, by = 0.1)), studies), exact), 1e-5)
+})
+
+test_that("the term fades without a jump as an interval widens", {
+  widths <- c(0, 10^seq(-4, 1, by = 0.1))
+  effect <- vapply(widths, function(width) {
+    data <- reported(statistic_moments(1), 10, lower = 4.3 - width / 2, upper = 4.3 + width / 2)
+    plain <- as.data.frame(sanov(lattice_model, data, correction = "none"))$posterior
+    distance_from(sanov(lattice_model, data), plain)
+  }, 0)
+  expect_gt(effect[1], 0.05)
+  expect_equal(effect[2], effect[1], tolerance = 1e-3)
+  expect_lt(max(abs(diff(effect))), effect[1] / 4)
+  expect_lt(effect[length(effect)], 1e-6)
+})
+
+test_that("the term stays bounded where the tilted distribution collapses", {
+  model <- model_normal(5, c(0.01, 0.05, 0.1, 1, 2), 0:10)
+  exact <- apply(predict(model), 2, sum_probabilities, 0:10, 10, 50)[51, ]
+  expect_lt(distance_from(sanov(model, reported(statistic_moments(1), 10, 5)), exact), 0.005)
+})
+
+test_that("values with different zeros are weighed on one scale", {
+  model <- model_binomial(4:12, 0.4, 0:12)
+  exact <- apply(predict(model), 2, sum_probabilities, 0:12, 10, 28)[29, ]
+  expect_lt(distance_from(sanov(model, reported(statistic_moments(1), 10, 2.8)), exact), 0.005)
+})
+
+test_that("the term for a chain matches dynamic programming", {
+  withr::local_seed(1)
+  model <- model_ar(seq(-0.8, 0.8, by = 0.2), c(0.7, 1.2, 2), 2.5, "laplace", 1:4)
+  jumps <- statistic(function(from, to) abs(to - from), order = 1)
+  distances <- replicate(4, {
+    path <- simulate(model, n = 30, at = list(coef = 0.4, scale = 1.2))[[1]]
+    exact <- vapply(
+      predict(model), path_probability, 0,
+      abs(outer(1:4, 1:4, "-")), length(path) - 1, path[1], path[length(path)], sum(abs(diff(path)))
+    )
+    data <- sketch(path, jumps)
+    c(
+      distance_from(sanov(model, data), exact),
+      distance_from(sanov(model, data, correction = "none"), exact)
+    )
+  })
+  expect_lt(max(distances[1, ]), 0.02)
+  expect_lt(mean(distances[1, ]), mean(distances[2, ]) / 4)
+})
