@@ -151,8 +151,7 @@ class Barrier {
     double observed_excess = -kInfinity;
     double other_excess = 0;
     for (Index row = 0; row < excess.size(); ++row) {
-      double& largest =
-          face.features(network_.row_start[row], 0) > 0 ? observed_excess : other_excess;
+      double& largest = face.is_observed(row) ? observed_excess : other_excess;
       largest = std::max(largest, excess[row]);
     }
     const double bound =

@@ -38,6 +38,7 @@ struct Face {
   Index size() const { return length(cells); }
   Index width() const { return length(columns); }
   Index equalities() const;
+  bool is_observed(Index row) const { return features(network.row_start[row], 0) > 0; }
 
   // Under forgetting, only one connected part's balance follows from the count of observations.
   bool has_tied_parts() const;

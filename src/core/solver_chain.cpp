@@ -40,12 +40,6 @@ class ChainSolver : public Solver {
         step_(face.width()),
         trail_(system_.dimension()),
         may_rest_(network_.rows()) {
-    Indices rows_at(network_.nodes);
-    for (const Index node : network_.from) ++rows_at[node];
-    for (Index row = 0; row < network_.rows(); ++row) {
-      const Index node = network_.from[row];
-      may_rest_[row] = static_cast<std::uint8_t>(face.supply[node] < 0 || rows_at[node] > 1);
-    }
     restart();
   }
 
@@ -113,12 +107,18 @@ class ChainSolver : public Solver {
   bool factor() {
     const Vector& supply = frame_.face().supply;
     springs_.resize(network_.rows());
+    Vector finishing = (-supply).cwiseMax(0);
+    for (Index row = 0; row < network_.rows(); ++row) {
+      if (!frame_.face().is_observed(row)) finishing[network_.from[row]] += row_mass_[row];
+    }
     Vector arriving = supply.cwiseMax(0);
     network_.for_each_cell([&](Index cell, Index row, Index, Index to) {
       arriving[to] += row_mass_[row] * transition_[cell];
     });
     for (Index row = 0; row < network_.rows(); ++row) {
       const double visits = std::max(arriving[network_.from[row]] / network_.forget, kLeastMass);
+      may_rest_[row] = static_cast<std::uint8_t>(!frame_.face().is_observed(row) ||
+                                                 finishing[network_.from[row]] > 0);
       if (doubted_[row] != 0 && may_rest_[row] == 0) row_mass_[row] = visits;
       const bool resting = row_mass_[row] == 0 && excess_[row] <= 0;
       springs_[row] = resting ? 0 : kStiffness * std::max(row_mass_[row], visits);
