@@ -4,10 +4,14 @@
 #' what is known of the data: the paper's equations (8) and (18). It is zero where the model
 #' reproduces the summary, and never more than the distance to the full data.
 #'
+#' Raw observations on a continuous support are infinitely far from every density. Their divergence
+#' is therefore measured from the best parameter value in the model's grid and ranges (or in `at`,
+#' if that has a better one): it is the fall in mean log density from there.
+#'
 #' @inheritParams sanov
 #' @param at The parameter values: a vector for a model with one free parameter, otherwise a named
 #'   vector, a named list or a data frame with a row for each value. They may lie off the grid,
-#'   except for a [model_table()]. `NULL` is the model's grid.
+#'   except for a [model_table()]. `NULL` is the model's grid, if no parameter is [continuous()].
 #' @return A numeric vector with an element for each parameter value, in nats per observation;
 #'   `Inf` where the data are impossible. For a list of sketches, the mean weighted by sample size.
 #' @examples
@@ -18,9 +22,63 @@
 #' @export
 divergence <- function(model, data, at = NULL, control = sanov_control()) {
   check_sweep_arguments(model, data, control)
-  if (!is.null(at)) {
-    at <- resolve_at(model, at)
-  }
+  values <- resolve_at(model, at)
+  at <- if (!is.null(at)) values
   options <- sweep_options(control, routes = FALSE, saddlepoint = FALSE)
-  sweep_samples(model, as_samples(data), at, options)$divergence
+  samples <- as_samples(data)
+  previous <- NULL
+  for (level in 0:finest_level) {
+    prepared <- prepare_samples(samples, model, at, NULL, level)
+    sweep <- sweep_samples(model, prepared, at, options)
+    distance <- reported_divergence(sweep, model, prepared, options)
+    if (!uses_nodes(model, prepared)) {
+      return(distance)
+    }
+    moved <- which(distance != previous & !abs(distance - previous) < 1e-7 + 1e-4 * distance)
+    if (level > 0L && length(moved) == 0L) {
+      return(distance)
+    }
+    previous <- distance
+  }
+  abort_unsettled_nodes(paste("The divergence at", describe_row(values, moved[1L])))
+}
+
+# The `divergence` of a sweep as users see it, with that of continuous observations measured from
+# the best parameter value. `modes` are those of the posterior, if they are known.
+reported_divergence <- function(sweep, model, prepared, options, modes = NULL) {
+  if (!needs_nodes(model)) {
+    return(sweep$divergence)
+  }
+  n <- sweep$samples$n
+  baseline <- 0
+  for (i in which(vapply(prepared, is_raw_continuous, NA) & sweep$samples$least < Inf)) {
+    least <- least_raw_distance(model, prepared[i], options, if (length(n) == 1L) modes)
+    baseline <- baseline + n[i] / sum(n) * min(least, sweep$samples$least[i])
+  }
+  pmax.int(sweep$divergence - baseline, 0)
+}
+
+is_raw_continuous <- function(sample) {
+  !is.null(sample$log_likelihood)
+}
+
+# The least of minus the mean log density of raw observations, over the model's parameter values.
+least_raw_distance <- function(model, prepared, options, modes) {
+  ranges <- continuous_parameters(model)
+  if (is.null(ranges)) {
+    return(min(sweep_samples(model, prepared, NULL, options)$divergence))
+  }
+  least <- Inf
+  # The mode for a huge sample with the same mean log density is the maximum of the likelihood.
+  target <- function(u, row, walk) {
+    distance <- sweep_samples(model, prepared, box_values(model, u, row), options)$divergence
+    least <<- min(least, distance)
+    list(value = -1e9 * distance)
+  }
+  if (is.null(modes)) {
+    find_modes(target, length(ranges), nrow(model$grid))
+  } else {
+    climb(target, lapply(modes, restart_climber), negligible_mode)
+  }
+  least
 }

@@ -1,8 +1,9 @@
 #' Estimates from a fit
 #'
 #' `coef()` and `vcov()` give the posterior mean and covariance, `quantile()` the quantiles of each
-#' marginal posterior, and `confint()` equal-tailed credible intervals. The posterior lives on the
-#' grid, so quantiles are grid values and an interval holds at least `level` of the mass.
+#' marginal posterior, and `confint()` equal-tailed credible intervals. The quantiles of a parameter
+#' on a grid are grid values, so that an interval holds at least `level` of the mass. Those of a
+#' [continuous()] parameter are interpolated between the nodes.
 #' Label-valued parameters are left out: [summary.sanov_fit()] gives their probabilities.
 #'
 #' @param object,x A fit from [sanov()].
@@ -41,11 +42,11 @@ vcov.sanov_fit <- function(object, ...) {
 confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
   check_dots_empty(...)
   probs <- interval_tails(level)
-  columns <- numeric_grid(object)
+  names <- numeric_parameters(object$grid)
   if (!missing(parm)) {
-    columns <- columns[match_parameters(parm, names(columns), "parm")]
+    names <- match_parameters(parm, names, "parm")
   }
-  quantile_table(columns, object$posterior, probs, percent_labels(probs, " %"))
+  quantile_table(marginal_points(object)[names], probs, percent_labels(probs, " %"))
 }
 
 #' @rdname coef.sanov_fit
@@ -53,7 +54,8 @@ confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
 quantile.sanov_fit <- function(x, probs = c(0.025, 0.25, 0.5, 0.75, 0.975), ...) {
   check_dots_empty(...)
   check_ranges(list(probs = probs), c(probs = "probability"))
-  quantile_table(numeric_grid(x), x$posterior, probs, percent_labels(probs, "%"))
+  points <- marginal_points(x)[numeric_parameters(x$grid)]
+  quantile_table(points, probs, percent_labels(probs, "%"))
 }
 
 #' @rdname coef.sanov_fit
@@ -72,6 +74,11 @@ nobs.sanov_fit <- function(object, ...) {
 #'   * `prior` and `posterior`: probabilities, each summing to one;
 #'   * `status`: `"optimal"`; `"boundary"` if the data force some probabilities to zero; or
 #'     `"infeasible"` if the data are impossible, where `D` is `Inf`.
+#'
+#'   With [continuous()] parameters the rows are weighted nodes, placed only where the posterior has
+#'   mass. A node's `prior` is the prior density times the volume that the node stands for, so
+#'   `posterior` is still proportional to `prior` times the likelihood, and a sum weighted by it is
+#'   an expectation. Use [quantile.sanov_fit()] for quantiles.
 #' @examples
 #' fit <- sanov(model_binomial(size = 4, prob = 1:4 / 5), c(1, 3, 2, 2, 4))
 #' as.data.frame(fit)
@@ -96,20 +103,32 @@ posterior_mean <- function(column, weight) {
   mode + sum(weight * (column - mode))
 }
 
-posterior_quantiles <- function(column, weight, probs) {
-  posterior <- marginal(column[weight > 0], weight[weight > 0])
-  below <- cumsum(posterior$weight)
+# Each parameter's posterior, as a list of `value` and `weight`. Nodes are exact for one on a grid.
+marginal_points <- function(fit, points = posterior_points(fit)) {
+  lapply(rlang::set_names(names(fit$grid)), function(name) {
+    if (name %in% names(continuous_parameters(fit$model))) {
+      list(value = points$at[[name]], weight = points$weight)
+    } else {
+      list(value = fit$grid[[name]], weight = fit$posterior)
+    }
+  })
+}
+
+posterior_quantiles <- function(points, probs) {
+  sorted <- order(points$value)
+  sorted <- sorted[points$weight[sorted] > 0]
+  below <- cumsum(points$weight[sorted])
   # The slack stops rounding in the sum from pushing an exact tie to the next value.
   index <- findInterval(probs * (1 - 1e-12), below, left.open = TRUE) + 1
   index[probs == 1] <- length(below)
-  as.double(posterior$value[pmin(index, length(below))])
+  as.double(points$value[sorted[pmin(index, length(below))]])
 }
 
-quantile_table <- function(columns, weight, probs, labels) {
-  values <- vapply(columns, posterior_quantiles, as.double(probs), weight = weight, probs = probs)
+quantile_table <- function(points, probs, labels) {
+  values <- vapply(points, posterior_quantiles, as.double(probs), probs = probs)
   matrix(
-    values, length(columns), length(probs),
-    byrow = TRUE, dimnames = list(names(columns), labels)
+    values, length(points), length(probs),
+    byrow = TRUE, dimnames = list(names(points), labels)
   )
 }
 

@@ -4,6 +4,22 @@ numeric_parameters <- function(grid) {
   names(grid)[vapply(grid, is.numeric, NA)]
 }
 
+# The grid without the continuous parameters.
+listed_grid <- function(model) {
+  listed <- !names(model$grid) %in% names(continuous_parameters(model))
+  new_data_frame(unclass(model$grid)[listed], nrow(model$grid))
+}
+
+# The parameter values at rows of the grid and of `u`, the unit box of the continuous parameters.
+box_values <- function(model, u, row) {
+  ranges <- continuous_parameters(model)
+  columns <- lapply(unclass(model$grid), `[`, row)
+  for (j in seq_along(ranges)) {
+    columns[[names(ranges)[j]]] <- range_values(ranges[[j]], u[, j])
+  }
+  new_data_frame(columns, length(row))
+}
+
 # What the core needs to choose a walk in which neighbours follow each other.
 grid_coordinates <- function(grid) {
   columns <- unclass(grid)

@@ -116,6 +116,8 @@ plot_predictive <- function(fits) {
       i = "Plot {.val {names(fits)[is_chain]}} separately."
     ))
   }
-  supports <- lapply(fits, function(fit) support_points(fit$model))
-  plot_distributions(lapply(fits, predict), supports, "Predictive probability")
+  shown <- lapply(fits, predictive_points)
+  supports <- Map(function(fit, x) if (is.null(x)) support_points(fit$model) else x, fits, shown)
+  label <- paste("Predictive", tolower(mass_label(fits[[1L]]$model)))
+  plot_distributions(Map(predictive_at, fits, shown), supports, label)
 }

@@ -1,6 +1,5 @@
-# The prior probability of each value of the model's grid.
-prior_weights <- function(prior, model) {
-  grid <- parameter_grid(model)
+# The prior probability of each value of a grid.
+prior_weights <- function(prior, model, grid = parameter_grid(model)) {
   size <- .row_names_info(grid, 2L)
   if (is.null(prior)) {
     return(rep(1 / size, size))
@@ -16,6 +15,29 @@ prior_weights <- function(prior, model) {
   # Dividing by the largest first keeps the sum finite.
   weights <- as.vector(weights / max(weights)) * volume
   weights / sum(weights)
+}
+
+# The log prior density on the unit box of a model's continuous parameters, as a function of their
+# values `at` and the grid's `row`. Unless `prior` is a function, it is normalised.
+box_prior <- function(prior, model) {
+  grid <- listed_grid(model)
+  if (!is.function(prior)) {
+    if (!is.null(prior) && length(grid) == 0L) {
+      abort_argument(
+        prior, "a function when every free parameter is continuous", "prior",
+        "Give its density, with the parameters' names as arguments."
+      )
+    }
+    log_weight <- log(prior_weights(prior, model, grid))
+    return(function(at, row) log_weight[row])
+  }
+  log_volume <- rep_len(log(cell_volumes(grid)), nrow(grid))
+  on_log_scale <- names(Filter(function(range) range$log, continuous_parameters(model)))
+  function(at, row) {
+    density <- evaluate_at_parameters(prior, model, at, "prior")
+    check_prior_values(density, at)
+    Reduce(`+`, lapply(unclass(at)[on_log_scale], log), log(as.vector(density)) + log_volume[row])
+  }
 }
 
 match_prior_names <- function(prior, grid) {
@@ -34,6 +56,16 @@ match_prior_names <- function(prior, grid) {
 }
 
 check_prior <- function(weights, grid) {
+  check_prior_values(weights, grid)
+  if (all(weights == 0)) {
+    abort_sanov(c(
+      "{.arg prior} is zero on the whole grid.",
+      i = "Move the grid to where the prior has mass, or widen the prior."
+    ))
+  }
+}
+
+check_prior_values <- function(weights, grid) {
   if (!is.numeric(weights) && !is.logical(weights)) {
     abort_argument(weights, "numeric weights, or a function that returns them", "prior")
   }
@@ -49,12 +81,6 @@ check_prior <- function(weights, grid) {
       "{.arg prior} must be finite and not negative.",
       x = "It is {weights[bad[1]]} for {describe_row(grid, bad[1])}.",
       i = "Give a density or weights, not their logarithm, and keep poles off the grid."
-    ))
-  }
-  if (all(weights == 0)) {
-    abort_sanov(c(
-      "{.arg prior} is zero on the whole grid.",
-      i = "Move the grid to where the prior has mass, or widen the prior."
     ))
   }
 }

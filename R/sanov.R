@@ -8,6 +8,17 @@
 #' Without it, many small samples that report only their means would be misread. It is constant for
 #' bins and for full data, and fades as bounds widen past the sampling error.
 #'
+#' @section Continuous parameters:
+#' A coarse search of the [continuous()] ranges is followed by Newton's method from several starts,
+#' so the time hardly depends on how narrow the posterior is, and several modes are found. As with
+#' any search, a narrow mode that nothing around it points to can be missed.
+#'
+#' Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
+#' numbers. More are integrated by adaptive importance sampling, to an effective sample size of
+#' 10,000: use [set.seed()] to repeat such a fit. Each value of any other parameters' grid is
+#' treated in turn. On a continuous or infinite support, the quadrature over the data is refined as
+#' well. A posterior that does not settle is an error.
+#'
 #' @param model A model, such as [model_cauchy()], [model_iid()], [model_ar()] or [model_table()].
 #' @param data What is known of the data. One of:
 #'   * a sketch, from [sketch()], [reported()] or [reported_counts()];
@@ -16,12 +27,14 @@
 #'   * raw observations (for a chain, a sequence or a list of sequences), which give the exact
 #'     posterior.
 #' @param prior One of:
-#'   * `NULL`, for equal weight on each value of the grid;
-#'   * a numeric vector of non-negative weights, one for each value of the grid, in the order of
-#'     `as.data.frame(fit)`. With one label-valued parameter, names are matched to the labels;
+#'   * `NULL`, for equal weight on each value of the grid, and a uniform density over each
+#'     [continuous()] range (over its logarithm with `log = TRUE`);
+#'   * a numeric vector of non-negative weights, one for each value of the grid, the first
+#'     parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 #'   * a function of some or all of the parameters, by name, that returns a density on their natural
 #'     scale, up to a constant. On a crossed grid each value gets the density times the width of its
-#'     cell, so `function(scale) 1 / scale` is uniform on a log-spaced grid.
+#'     cell, so `function(scale) 1 / scale` is uniform on a log-spaced grid. The density is flat on the
+#'     natural scale in any parameter that it does not name, even one with `log = TRUE`.
 #' @param correction A string: `"saddlepoint"`, or `"none"` for the paper's equations (7) and (17).
 #' @param control Settings from [sanov_control()].
 #' @return A `sanov_fit`. See [summary.sanov_fit()], [coef.sanov_fit()],
@@ -30,7 +43,7 @@
 #' @seealso [divergence()] for `D` at any parameter values.
 #' @examples
 #' points <- seq(-20, 20, by = 0.5)
-#' model <- model_cauchy(location = seq(-3, 3, by = 0.05), scale = 2, support = points)
+#' model <- model_cauchy(location = continuous(-10, 10), scale = 2, support = points)
 #' h <- statistic_log_ratios(model, anchors = c(-2, 0, 2))
 #'
 #' set.seed(1)
@@ -47,26 +60,14 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   if (!missing(correction)) {
     check_choice(correction, c("saddlepoint", "none"))
   }
-  grid <- parameter_grid(model)
-  prior <- prior_weights(prior, model)
-  log_prior <- log(prior)
   options <- sweep_options(control, routes = TRUE, saddlepoint = correction == "saddlepoint")
-
-  sweep <- sweep_samples(model, as_samples(data), NULL, options)
-  sweep$log_term <- settle_log_terms(sweep, model, log_prior, options)
-  check_explained(sweep, prior)
-
-  fit <- list(
-    model = model,
-    grid = grid,
-    divergence = sweep$divergence,
-    prior = prior,
-    posterior = posterior_weights(sweep$excess, log_prior + sweep$log_term),
-    status = sweep$status,
-    excess = sweep$excess,
-    samples = sweep$samples,
-    correction = correction
-  )
+  samples <- as_samples(data)
+  fit <- if (is.null(continuous_parameters(model))) {
+    grid_posterior(model, samples, prior, options)
+  } else {
+    continuous_posterior(model, samples, prior, options)
+  }
+  fit <- c(fit, list(model = model, data = samples, correction = correction))
   class(fit) <- "sanov_fit"
   fit
 }
@@ -98,38 +99,4 @@ sanov_control <- function(threads = 2L, tolerance = 1e-8, progress = interactive
   control <- list(threads = as.integer(threads), tolerance = tolerance, progress = progress)
   class(control) <- "sanov_control"
   control
-}
-
-# `excess` grows with n and would round the other terms away, so its least value is taken off first.
-posterior_weights <- function(excess, log_rest) {
-  log_weight <- log_rest - (excess - min(excess[log_rest > -Inf]))
-  weight <- exp(log_weight - max(log_weight))
-  weight / sum(weight)
-}
-
-check_explained <- function(sweep, prior) {
-  possible <- sweep$excess < Inf & sweep$log_term > -Inf
-  if (any(possible & prior > 0)) {
-    return(invisible())
-  }
-  if (any(possible)) {
-    abort_sanov(c(
-      "{.arg prior} is zero at every parameter value that can explain {.arg data}.",
-      i = "Give weight to some of the {sum(possible)} value{?s} where {.fn divergence} is finite."
-    ))
-  }
-  unexplained <- which(sweep$samples$least == Inf)
-  several <- length(sweep$samples$n) > 1
-  problem <- if (!several) {
-    "No parameter value of {.arg model} can explain {.arg data}."
-  } else if (length(unexplained) > 0) {
-    "No parameter value of {.arg model} can explain sample {unexplained[1]} of {.arg data}."
-  } else {
-    "No one parameter value of {.arg model} can explain all the samples in {.arg data}."
-  }
-  abort_sanov(c(
-    problem,
-    x = "What is known has probability zero at each of the {length(prior)} value{?s} of the grid.",
-    i = "Widen the support or the grid, or give rounded figures as {.arg lower} and {.arg upper}."
-  ))
 }

@@ -10,8 +10,9 @@
 #'   conservative, so the absence of a note does not show that the model is right;
 #' * **the samples disagree**: by the same standard, a list of sketches fits better with a parameter
 #'   value for each sample;
-#' * **mass reaches an edge of the grid**, which may then be cutting the posterior off;
+#' * **mass reaches an edge of the grid or range**, which may then be cutting the posterior off;
 #' * **mass sits on one grid point**, so that the grid is too coarse to show the spread;
+#' * **the posterior has separate modes**, which a mean and an interval describe badly;
 #' * **the data say nothing** about a parameter.
 #'
 #' @param object,x A fit from [sanov()].
@@ -23,7 +24,9 @@
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
 #'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
 #'   each label-valued parameter), `divergence` (the least on the grid), `n` (the size of each
-#'   sample), `disagree` (`NA` for one sample) and `notes`.
+#'   sample), `disagree` (`NA` for one sample) and `notes`. With [continuous()] parameters,
+#'   `integration` has the `method` (`"grid"` or `"importance"`), the estimated relative `error` of
+#'   the posterior's total mass and, for importance sampling, the effective sample `size`.
 #' @examples
 #' model <- model_lognormal(
 #'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
@@ -34,25 +37,28 @@
 summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
   check_dots_empty(...)
   tails <- interval_tails(level)
-  # A derived quantity need not exist where the posterior is zero.
-  held <- object$posterior > 0
-  grid <- object$grid[held, , drop = FALSE]
-  columns <- c(grid[numeric_parameters(grid)], derived_columns(derive, object$model, grid))
-  labels <- object$grid[setdiff(names(grid), numeric_parameters(grid))]
+  points <- posterior_points(object)
+  marginals <- marginal_points(object, points)
+  numeric <- numeric_parameters(object$grid)
+  nodes <- lapply(object$grid[numeric], function(x) list(value = x, weight = object$posterior))
+  derived <- lapply(derived_columns(derive, object$model, points$at), function(x) {
+    list(value = x, weight = points$weight)
+  })
 
   summary <- list(
-    estimates = estimate_table(columns, object$posterior[held], tails),
-    labels = lapply(labels, function(column) {
-      posterior <- marginal(column, object$posterior)
+    estimates = estimate_table(c(nodes, derived), c(marginals[numeric], derived), tails),
+    labels = lapply(rlang::set_names(setdiff(names(marginals), numeric)), function(name) {
+      posterior <- listed_marginal(object, name)
       stats::setNames(posterior$weight, posterior$value)
     }),
     divergence = min(object$divergence),
     n = object$samples$n,
     disagree = samples_disagree(object),
-    notes = fit_notes(object),
+    notes = fit_notes(object, marginals),
     model = object$model$name,
     order = object$model$order,
     values = nrow(object$grid),
+    integration = object$integration,
     correction = object$correction,
     level = level
   )
@@ -100,14 +106,28 @@ summary_header <- function(x, digits) {
   }
   c(
     paste0(
-      "<sanov_fit> posterior on ", count(x$values, "parameter value"),
+      "<sanov_fit> posterior on ",
+      count(x$values, if (is.null(x$integration)) "parameter value" else "weighted node"),
       if (x$correction == "none") ", uncorrected"
     ),
     paste("Model:", x$model),
     paste("Data: ", data),
     if (isFALSE(x$disagree)) "       no sign that the samples disagree",
-    paste("Least divergence:", format(round(x$divergence, 14), digits = digits))
+    paste("Least divergence:", format(round(x$divergence, 14), digits = digits)),
+    describe_integration(x$integration)
   )
+}
+
+describe_integration <- function(integration) {
+  if (is.null(integration)) {
+    return(NULL)
+  }
+  accuracy <- if (integration$method == "grid") {
+    paste("adaptive grid, estimated error", format(max(integration$error, 1e-6), digits = 1))
+  } else {
+    paste("importance sampling, effective sample size", format_count(round(integration$size)))
+  }
+  paste("Integration:", accuracy)
 }
 
 # Each row gets enough digits to show its own spread, however large its mean.
@@ -127,13 +147,14 @@ format_estimates <- function(estimates, level, digits) {
   text
 }
 
-estimate_table <- function(columns, weight, tails) {
-  mean <- vapply(columns, posterior_mean, 0, weight = weight)
-  variance <- vapply(seq_along(columns), function(j) sum(weight * (columns[[j]] - mean[j])^2), 0)
-  quantiles <- quantile_table(columns, weight, c(0.5, tails), c("median", "lower", "upper"))
+# Moments come from the `nodes` and quantiles from the `points`, each a list of value and weight.
+estimate_table <- function(nodes, points, tails) {
+  mean <- vapply(nodes, function(x) posterior_mean(x$value, x$weight), 0)
+  variance <- unlist(Map(function(x, mean) sum(x$weight * (x$value - mean)^2), nodes, mean))
+  quantiles <- quantile_table(points, c(0.5, tails), c("median", "lower", "upper"))
   data.frame(
-    parameter = as.character(names(columns)), mean = mean, sd = sqrt(variance), quantiles,
-    row.names = NULL
+    parameter = as.character(names(nodes)), mean = mean, sd = sqrt(as.double(variance)),
+    quantiles, row.names = NULL
   )
 }
 

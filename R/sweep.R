@@ -34,11 +34,11 @@ as_samples <- function(data) {
   data
 }
 
-# Sweeps independent samples over the rows of `at` (NULL: the grid) and adds up their results, so
-# memory does not grow with their number. `excess` is the sum of n * (D - min D). `log_term` leaves
-# out the provisional terms, which wait in `doubts` for settle_log_terms().
-sweep_samples <- function(model, samples, at, options) {
-  size <- length(samples)
+# Sweeps prepared samples over the rows of `at` (NULL: the grid) and adds up their results. `excess`
+# is the sum of n * (D - min D). `log_term` leaves out the provisional terms, which wait in `doubts`
+# for settle_log_terms().
+sweep_samples <- function(model, prepared, at, options) {
+  size <- length(prepared)
   values <- .row_names_info(if (is.null(at)) parameter_grid(model) else at, 2L)
   report <- progress_reporter(options$progress, size * values, environment())
   n <- least <- freedom <- numeric(size)
@@ -47,21 +47,24 @@ sweep_samples <- function(model, samples, at, options) {
   doubts <- list()
 
   for (i in seq_len(size)) {
-    constraints <- sample_constraints(samples[[i]], model)
-    if (constraints$n == 0) {
+    sample <- prepared[[i]]
+    n[i] <- sample_size(sample)
+    if (n[i] == 0) {
       next
     }
     tick <- if (options$progress) function(done) report((i - 1) * values + done)
-    result <- sweep_constraints(model, constraints, at, options, tick)
-    n[i] <- constraints$n
+    result <- sweep_sample(sample, model, at, options, tick)
+    if (!is.null(sample$offset)) {
+      result$divergence <- result$divergence - sample$offset
+    }
     least[i] <- min(result$divergence)
-    freedom[i] <- constraint_freedom(constraints)
+    freedom[i] <- sample_freedom(sample)
     distance <- distance + n[i] * result$divergence
     excess <- excess + if (least[i] < Inf) n[i] * (result$divergence - least[i]) else Inf
-    status <- if (i == 1) result$status else pmax(status, result$status)
+    status <- if (i == 1) result$status else pmax.int(status, result$status)
     if (any(result$doubtful)) {
       rows <- which(result$doubtful)
-      doubt <- list(constraints = constraints, rows = rows, log_term = result$log_term[rows])
+      doubt <- list(sample = sample, rows = rows, log_term = result$log_term[rows])
       doubts <- c(doubts, list(doubt))
       result$log_term[rows] <- 0
     }
@@ -78,10 +81,34 @@ sweep_samples <- function(model, samples, at, options) {
   )
 }
 
+sample_size <- function(sample) {
+  if (is.null(sample$constraints)) sample$n else sample$constraints$n
+}
+
+# For continuous observations, `divergence` is minus the mean log density: D up to a constant.
+sweep_sample <- function(sample, model, at, options, tick) {
+  if (!is.null(sample$constraints)) {
+    return(sweep_constraints(sample$model, sample$constraints, at, options, tick))
+  }
+  if (is.null(sample$log_likelihood)) {
+    return(sample$sweep(at, options))
+  }
+  log_likelihood <- sample$log_likelihood(if (is.null(at)) parameter_grid(model) else at)
+  list(
+    divergence = -log_likelihood / sample$n, log_term = 0,
+    status = 1L + 2L * (log_likelihood == -Inf)
+  )
+}
+
 # One constraint set at the rows of `at`: the core's result, with its batches joined and verified.
+# A search gives its own `options$walk`, and is `options$lenient`: an unverified value is then
+# marked by its status, and left for the caller to judge.
 sweep_constraints <- function(model, constraints, at, options, tick) {
   values <- if (is.null(at)) parameter_grid(model) else at
-  coordinates <- grid_coordinates(values)
+  coordinates <- options$walk
+  if (NROW(coordinates) != .row_names_info(values, 2L)) {
+    coordinates <- grid_coordinates(values)
+  }
   batches <- map_sources(model, at, function(source, rows) {
     batch_tick <- if (!is.null(tick)) function(done) tick(rows[1] - 1 + done)
     batch <- core_sweep(source, constraints, coordinates[rows, , drop = FALSE], options, batch_tick)
@@ -95,7 +122,11 @@ sweep_constraints <- function(model, constraints, at, options, tick) {
 
   failed <- result$status == status_unverified
   if (any(failed)) {
-    abort_unverified(describe_row(values, which(failed)[1]))
+    if (is.null(options$lenient)) {
+      abort_unverified(describe_row(values, which(failed)[1]))
+    }
+    result$divergence[failed] <- Inf
+    result$log_term[failed] <- 0
   }
   result
 }
@@ -108,7 +139,11 @@ abort_unverified <- function(where) {
   ))
 }
 
-# An upper bound on the number of independent facts in a constraint set.
+# An upper bound on the number of independent facts known of a prepared sample.
+sample_freedom <- function(sample) {
+  if (is.null(sample$constraints)) sum(sample$freedom) else constraint_freedom(sample$constraints)
+}
+
 constraint_freedom <- function(constraints) {
   if (is.null(constraints$h)) {
     return(length(constraints$share) + sum(is.na(constraints$group)) - 1)
@@ -120,12 +155,12 @@ constraint_freedom <- function(constraints) {
 
 # The complete log term. A provisional one is replaced by a slow solve wherever the value could
 # matter, most promising first, since each one settled may make the others negligible.
-settle_log_terms <- function(sweep, model, log_prior, options) {
+settle_log_terms <- function(sweep, at, log_prior, options) {
   if (length(sweep$doubts) == 0) {
     return(sweep$log_term)
   }
-  grid <- parameter_grid(model)
   options$settle <- TRUE
+  options$walk <- NULL
   log_term <- sweep$log_term
   pending <- seq_along(log_term) %in% unlist(lapply(sweep$doubts, `[[`, "rows"))
   batch_size <- options$threads
@@ -142,8 +177,7 @@ settle_log_terms <- function(sweep, model, log_prior, options) {
     for (doubt in sweep$doubts) {
       rows <- intersect(doubt$rows, batch)
       if (length(rows) > 0) {
-        at <- grid[rows, , drop = FALSE]
-        settled <- sweep_constraints(model, doubt$constraints, at, options, NULL)
+        settled <- sweep_sample(doubt$sample, NULL, take_rows(at, rows), options, NULL)
         log_term[rows] <- log_term[rows] + settled$log_term
       }
     }

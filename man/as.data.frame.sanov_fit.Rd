@@ -20,6 +20,11 @@ each free parameter, then:
 \item \code{status}: \code{"optimal"}; \code{"boundary"} if the data force some probabilities to zero; or
 \code{"infeasible"} if the data are impossible, where \code{D} is \code{Inf}.
 }
+
+With \code{\link[=continuous]{continuous()}} parameters the rows are weighted nodes, placed only where the posterior has
+mass. A node's \code{prior} is the prior density times the volume that the node stands for, so
+\code{posterior} is still proportional to \code{prior} times the likelihood, and a sum weighted by it is
+an expectation. Use \code{\link[=quantile.sanov_fit]{quantile.sanov_fit()}} for quantiles.
 }
 \description{
 The posterior as a table

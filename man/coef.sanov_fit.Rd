@@ -35,8 +35,9 @@ each parameter. \code{nobs()}: the number of observations, or of transitions, in
 }
 \description{
 \code{coef()} and \code{vcov()} give the posterior mean and covariance, \code{quantile()} the quantiles of each
-marginal posterior, and \code{confint()} equal-tailed credible intervals. The posterior lives on the
-grid, so quantiles are grid values and an interval holds at least \code{level} of the mass.
+marginal posterior, and \code{confint()} equal-tailed credible intervals. The quantiles of a parameter
+on a grid are grid values, so that an interval holds at least \code{level} of the mass. Those of a
+\code{\link[=continuous]{continuous()}} parameter are interpolated between the nodes.
 Label-valued parameters are left out: \code{\link[=summary.sanov_fit]{summary.sanov_fit()}} gives their probabilities.
 }
 \examples{

@@ -20,7 +20,7 @@ posterior.
 
 \item{at}{The parameter values: a vector for a model with one free parameter, otherwise a named
 vector, a named list or a data frame with a row for each value. They may lie off the grid,
-except for a \code{\link[=model_table]{model_table()}}. \code{NULL} is the model's grid.}
+except for a \code{\link[=model_table]{model_table()}}. \code{NULL} is the model's grid, if no parameter is \code{\link[=continuous]{continuous()}}.}
 
 \item{control}{Settings from \code{\link[=sanov_control]{sanov_control()}}.}
 }
@@ -32,6 +32,11 @@ A numeric vector with an element for each parameter value, in nats per observati
 The least relative entropy \code{D} from the model to any empirical distribution that agrees with
 what is known of the data: the paper's equations (8) and (18). It is zero where the model
 reproduces the summary, and never more than the distance to the full data.
+}
+\details{
+Raw observations on a continuous support are infinitely far from every density. Their divergence
+is therefore measured from the best parameter value in the model's grid and ranges (or in \code{at},
+if that has a better one): it is the fall in mean log density from there.
 }
 \examples{
 model <- model_poisson(lambda = 1:6, support = 0:40)

@@ -26,12 +26,14 @@ posterior.
 
 \item{prior}{One of:
 \itemize{
-\item \code{NULL}, for equal weight on each value of the grid;
-\item a numeric vector of non-negative weights, one for each value of the grid, in the order of
-\code{as.data.frame(fit)}. With one label-valued parameter, names are matched to the labels;
+\item \code{NULL}, for equal weight on each value of the grid, and a uniform density over each
+\code{\link[=continuous]{continuous()}} range (over its logarithm with \code{log = TRUE});
+\item a numeric vector of non-negative weights, one for each value of the grid, the first
+parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 \item a function of some or all of the parameters, by name, that returns a density on their natural
 scale, up to a constant. On a crossed grid each value gets the density times the width of its
-cell, so \code{function(scale) 1 / scale} is uniform on a log-spaced grid.
+cell, so \code{function(scale) 1 / scale} is uniform on a log-spaced grid. The density is flat on the
+natural scale in any parameter that it does not name, even one with \code{log = TRUE}.
 }}
 
 \item{correction}{A string: \code{"saddlepoint"}, or \code{"none"} for the paper's equations (7) and (17).}
@@ -52,9 +54,22 @@ The saddlepoint term accounts for how the spread of the statistic changes with t
 Without it, many small samples that report only their means would be misread. It is constant for
 bins and for full data, and fades as bounds widen past the sampling error.
 }
+\section{Continuous parameters}{
+
+A coarse search of the \code{\link[=continuous]{continuous()}} ranges is followed by Newton's method from several starts,
+so the time hardly depends on how narrow the posterior is, and several modes are found. As with
+any search, a narrow mode that nothing around it points to can be missed.
+
+Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
+numbers. More are integrated by adaptive importance sampling, to an effective sample size of
+10,000: use \code{\link[=set.seed]{set.seed()}} to repeat such a fit. Each value of any other parameters' grid is
+treated in turn. On a continuous or infinite support, the quadrature over the data is refined as
+well. A posterior that does not settle is an error.
+}
+
 \examples{
 points <- seq(-20, 20, by = 0.5)
-model <- model_cauchy(location = seq(-3, 3, by = 0.05), scale = 2, support = points)
+model <- model_cauchy(location = continuous(-10, 10), scale = 2, support = points)
 h <- statistic_log_ratios(model, anchors = c(-2, 0, 2))
 
 set.seed(1)

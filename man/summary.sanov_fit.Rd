@@ -26,7 +26,9 @@ summarised like a parameter; the mean of a logical is its posterior probability.
 A \code{summary.sanov_fit}: a list with \code{estimates} (a data frame with columns \code{parameter},
 \code{mean}, \code{sd}, \code{median}, \code{lower} and \code{upper}), \code{labels} (a named vector of probabilities for
 each label-valued parameter), \code{divergence} (the least on the grid), \code{n} (the size of each
-sample), \code{disagree} (\code{NA} for one sample) and \code{notes}.
+sample), \code{disagree} (\code{NA} for one sample) and \code{notes}. With \code{\link[=continuous]{continuous()}} parameters,
+\code{integration} has the \code{method} (\code{"grid"} or \code{"importance"}), the estimated relative \code{error} of
+the posterior's total mass and, for importance sampling, the effective sample \code{size}.
 }
 \description{
 Gives the posterior mean, standard deviation, median and credible interval of each numeric
@@ -41,8 +43,9 @@ facts known, after allowing for sparse cells and for the gaps in the grid. The r
 conservative, so the absence of a note does not show that the model is right;
 \item \strong{the samples disagree}: by the same standard, a list of sketches fits better with a parameter
 value for each sample;
-\item \strong{mass reaches an edge of the grid}, which may then be cutting the posterior off;
+\item \strong{mass reaches an edge of the grid or range}, which may then be cutting the posterior off;
 \item \strong{mass sits on one grid point}, so that the grid is too coarse to show the spread;
+\item \strong{the posterior has separate modes}, which a mean and an interval describe badly;
 \item \strong{the data say nothing} about a parameter.
 }
 }

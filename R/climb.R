@@ -1,0 +1,156 @@
+# Newton's method from several starts at once, so that each round is one call of the target. It
+# works on the logits of the unit box, Jacobian included: then a posterior piled against an edge has
+# an interior mode, and a flat direction has curvature.
+
+largest_logit <- 32
+
+# `basis` holds the steps of the finite differences, a column for each.
+new_start <- function(u, row, spacing) {
+  reach <- pmin.int(spacing / (u * (1 - u)), 2)
+  new_climber(stats::qlogis(u), row, diag(reach / 8, length(u)), 2 * max(reach))
+}
+
+restart_climber <- function(mode) {
+  new_climber(mode$z, mode$row, mode$root / 4, 1)
+}
+
+new_climber <- function(z, row, basis, radius) {
+  list(
+    z = z, row = row, value = -Inf, step = 0 * z, basis = basis, root = basis, radius = radius,
+    gain = Inf, stalls = 0L, done = FALSE
+  )
+}
+
+# The centre, a step each way along each axis, and a step each way along each pair's diagonal.
+stencil <- function(dimension) {
+  axes <- diag(dimension)
+  pairs <- which(upper.tri(axes), arr.ind = TRUE)
+  steps <- rbind(axes, axes[pairs[, 1L], , drop = FALSE] + axes[pairs[, 2L], , drop = FALSE])
+  rbind(0, steps, -steps)
+}
+
+# For each start, a mode: its logits `z`, `row`, `value`, a `root` of its covariance, and its
+# `log_mass` by Laplace's approximation. A climb stops early if it cannot come within `margin` of
+# the best, or if it reaches a `known` mode.
+climb <- function(target, climbers, margin, known = list()) {
+  if (length(climbers) == 0L) {
+    return(list())
+  }
+  offsets <- stencil(length(climbers[[1L]]$z))
+  size <- nrow(offsets)
+  best <- max(-Inf, vapply(known, `[[`, 0, "value"))
+  active <- seq_along(climbers)
+  for (round in seq_len(100L)) {
+    z <- do.call(rbind, lapply(climbers[active], function(climber) {
+      tcrossprod(offsets, climber$basis) + rep(climber$z + climber$step, each = size)
+    }))
+    row <- rep(vapply(climbers[active], `[[`, 0L, "row"), each = size)
+    walk <- cbind(rep(active, each = size), seq_along(row))
+    log_jacobian <- rowSums(stats::dlogis(z, log = TRUE))
+    values <- matrix(target(from_logits(z), row, walk)$value + log_jacobian, size)
+    best <- max(best, values)
+    for (i in seq_along(active)) {
+      climber <- advance(climbers[[active[i]]], values[, i], offsets)
+      hopeless <- climber$value + 20 * climber$gain < best - 2 * margin
+      climber$done <- climber$done || isTRUE(hopeless) || is_known_mode(climber, known)
+      climbers[[active[i]]] <- climber
+    }
+    active <- active[!vapply(climbers[active], `[[`, NA, "done")]
+    if (length(active) == 0L) {
+      break
+    }
+  }
+  lapply(Filter(function(climber) climber$value > -Inf, climbers), as_mode)
+}
+
+# Beyond the largest logit, a double could not tell a point from the edge of the box.
+from_logits <- function(z) {
+  z[] <- stats::plogis(pmin.int(pmax.int(z, -largest_logit), largest_logit))
+  z
+}
+
+as_mode <- function(climber) {
+  log_volume <- determinant(climber$root)$modulus[[1L]]
+  c(climber[c("z", "row", "value", "root")], log_mass = climber$value + log_volume)
+}
+
+# One round, given the values on the stencil around the trial point.
+advance <- function(climber, values, offsets) {
+  rise <- values[1L] - climber$value
+  climber$stalls <- if (isTRUE(rise > 0.1)) 0L else climber$stalls + 1L
+  if (isTRUE(rise >= 0) || all(climber$step == 0)) {
+    climber$z <- climber$z + climber$step
+    climber$value <- values[1L]
+    climber <- if (all(values > -Inf)) {
+      newton_step(climber, values, offsets)
+    } else {
+      step_along_wall(climber, values, offsets)
+    }
+  } else {
+    climber <- retreat(climber)
+  }
+  climber$done <- climber$done || climber$stalls >= 10L
+  climber
+}
+
+newton_step <- function(climber, values, offsets) {
+  dimension <- ncol(offsets)
+  axes <- seq_len(dimension)
+  count <- (length(values) - 1L) / 2L
+  ahead <- values[1L + seq_len(count)] - values[1L]
+  behind <- values[1L + count + seq_len(count)] - values[1L]
+  bends <- -(ahead + behind)
+  curvature <- diag(bends[axes], dimension)
+  pairs <- upper.tri(curvature)
+  curvature[pairs] <- (bends[-axes] - outer(bends[axes], bends[axes], "+")[pairs]) / 2
+  principal <- eigen(t(curvature), symmetric = TRUE)
+  directions <- climber$basis %*% principal$vectors
+  lengths <- sqrt(colSums(directions^2))
+  # The Jacobian alone spreads the logits no wider than this.
+  bend <- pmax.int(abs(principal$values), lengths^2 / 4)
+  slope <- drop(crossprod(principal$vectors, (ahead - behind)[axes] / 2))
+  gain <- sum(slope^2 / bend) / 2
+
+  # Cutting each direction on its own keeps a flat one from holding back the others.
+  moves <- slope / bend
+  limits <- climber$radius / lengths
+  cut <- abs(moves) > limits
+  moves[cut] <- sign(moves[cut]) * limits[cut]
+  climber$step <- drop(directions %*% moves)
+  climber$radius <- min(climber$radius * if (any(cut)) 2 else 1, 4)
+  climber$gain <- if (all(principal$values > 0)) gain else Inf
+  climber$root <- directions * rep(1 / sqrt(bend), each = dimension)
+  # Differences are taken over a twentieth of the way to go, so that the rounds do not depend on n.
+  scale <- pmin.int(max(0.5, sqrt(2 * gain) / 20) / sqrt(bend), 4, 0.25 / lengths)
+  climber$basis <- directions * rep(scale, each = dimension)
+  climber$done <- gain < 0.2 && max(bend) < 16
+  climber
+}
+
+# Some of the stencil is impossible: move to its best point, or look closer.
+step_along_wall <- function(climber, values, offsets) {
+  best <- which.max(values)
+  climber$step <- drop(climber$basis %*% offsets[best, ])
+  climber$root <- climber$basis
+  climber$gain <- Inf
+  spread <- values[best] - min(values[values > -Inf], Inf)
+  climber$done <- sum(values > -Inf) > 1L && spread < 1
+  if (values[best] < values[1L] + 0.1) {
+    climber$basis <- climber$basis / 4
+    climber$stalls <- climber$stalls - (spread >= 1)
+  }
+  climber
+}
+
+# The trial point was lower. Once the step is within the stencil, the differences were too coarse.
+retreat <- function(climber) {
+  climber$step <- climber$step / 4
+  climber$radius <- max(abs(climber$step)) * 2
+  if (sum(solve(climber$basis, climber$step, tol = 0)^2) < 1) {
+    climber$step <- 0 * climber$step
+    climber$basis <- climber$basis / 4
+  } else {
+    climber$stalls <- climber$stalls - 1L
+  }
+  climber
+}

@@ -1,0 +1,175 @@
+# The fields of a fit with continuous parameters. Their ranges are mapped to the unit box, where the
+# posterior's modes are found and then integrated.
+
+most_grid_dimensions <- 3L
+
+continuous_posterior <- function(model, samples, prior, options) {
+  log_prior <- box_prior(prior, model)
+  start <- search_box(model, samples, log_prior, options)
+  modes <- start$modes
+  solve <- function(prepared) {
+    target <- posterior_target(model, prepared, log_prior, options)
+    if (uses_nodes(model, prepared)) {
+      modes <<- distinct_modes(climb(target, lapply(modes, restart_climber), negligible_mode))
+    }
+    if (length(modes) == 0L) {
+      abort_unexplained(model, prepared, log_prior, options)
+    }
+    modes <<- add_neighbouring_modes(target, modes)
+    fit <- node_fields(integrate_target(target, modes), model, environment(target)$record)
+    fit$divergence <- reported_divergence(fit, model, prepared, options, modes)
+    fit
+  }
+  fit <- refine_posterior(solve, model, samples, start$prepared, options)
+  normalise_prior(fit, model, prior, log_prior)
+}
+
+# The `modes` that a search of the whole box finds, and the samples `prepared` for them.
+search_box <- function(model, samples, log_prior, options) {
+  dimension <- length(continuous_parameters(model))
+  at <- if (needs_nodes(model)) survey_values(model, survey_size(dimension))
+  prepared <- prepare_samples(samples, model, at, NULL, 0L)
+  target <- posterior_target(model, prepared, log_prior, options)
+  if (!uses_nodes(model, prepared)) {
+    return(list(modes = find_modes(target, dimension, nrow(model$grid)), prepared = prepared))
+  }
+  # Nodes that serve the whole box give only a rough D, which cannot rule out a close rival.
+  margin <- negligible_mode + 0.01 * sum(vapply(prepared, sample_size, 0))
+  modes <- find_modes(target, dimension, nrow(model$grid), margin)
+  if (length(modes) > 0L) {
+    around <- values_around(model, modes)
+    prepared <- prepare_samples(samples, model, around$at, around$weight, 0L)
+  }
+  list(modes = modes, prepared = prepared)
+}
+
+# Values spread over the box and the grid.
+survey_values <- function(model, size) {
+  rows <- nrow(model$grid)
+  u <- even_points(max(size, rows), length(continuous_parameters(model)))
+  box_values(model, u, rep_len(seq_len(rows), nrow(u)))
+}
+
+# Each mode, and the points three standard deviations from it along its principal axes.
+values_around <- function(model, modes) {
+  z <- do.call(rbind, lapply(modes, function(mode) t(mode$z + 3 * cbind(0, mode$root, -mode$root))))
+  size <- nrow(z) / length(modes)
+  row <- rep(vapply(modes, `[[`, 0L, "row"), each = size)
+  weight <- rep(c(1, rep(0.05, size - 1L)), length(modes))
+  list(at = box_values(model, from_logits(z), row), weight = weight / sum(weight))
+}
+
+# The log posterior density on the unit box, up to a constant. Its environment keeps a `record` of
+# the least divergences seen anywhere, for the notes on misfit.
+posterior_target <- function(model, prepared, log_prior, options) {
+  options$lenient <- TRUE
+  record <- list(least = Inf, distance = rep(Inf, nrow(model$grid)))
+  function(u, row, walk) {
+    at <- box_values(model, u, row)
+    prior <- log_prior(at, row)
+    options$walk <- walk
+    sweep <- sweep_samples(model, prepared, at, options)
+    distance <- sum(sweep$samples$n) * sweep$divergence
+    log_likelihood <- settle_log_terms(sweep, at, prior, options) - distance
+    record$samples <<- sweep$samples
+    record$least <<- pmin.int(record$least, sweep$samples$least)
+    record$distance <<- lower_by_row(record$distance, distance, row)
+    list(
+      value = prior + log_likelihood, log_prior = prior, log_likelihood = log_likelihood,
+      divergence = sweep$divergence, status = sweep$status
+    )
+  }
+}
+
+# `least`, lowered to the smallest of `values` in each row.
+lower_by_row <- function(least, values, row) {
+  if (length(least) == 1L) {
+    return(min(least, values))
+  }
+  falling <- order(values, decreasing = TRUE)
+  pmin.int(least, replace(least, row[falling], values[falling]))
+}
+
+integrate_target <- function(target, modes) {
+  integrate <- if (length(modes[[1L]]$z) > most_grid_dimensions) sample_box else integrate_box
+  integrate(target, modes)
+}
+
+node_fields <- function(integral, model, record) {
+  nodes <- integral$nodes
+  failed <- nodes$status == status_unverified
+  mattered <- which(failed & nodes$log_nearby > log(tail_tolerance))
+  if (length(mattered) > 0L) {
+    abort_unverified(describe_row(box_values(model, nodes$u, nodes$row), mattered[1L]))
+  }
+  nodes <- take_nodes(nodes, !failed & nodes$log_nearby > log(negligible_weight))
+  samples <- replace(record$samples, "least", list(record$least))
+  best <- sum(samples$n * samples$least)
+  posterior <- normalised(nodes$value + nodes$log_volume)
+  list(
+    grid = box_values(model, nodes$u, nodes$row),
+    divergence = nodes$divergence,
+    prior = normalised(nodes$log_prior + nodes$log_volume),
+    posterior = posterior,
+    status = nodes$status,
+    excess = sum(samples$n) * nodes$divergence - best,
+    log_likelihood = nodes$log_likelihood,
+    log_evidence = integral$log_mass,
+    samples = samples,
+    # By row of the model's grid: the least excess, and the weights.
+    profile = record$distance - best,
+    row_weights = list(posterior = sum_by(posterior, nodes$row, nrow(model$grid))),
+    integral = integral_shape(integral),
+    integration = integral$diagnostics
+  )
+}
+
+normalised <- function(log_weight) {
+  weight <- exp(log_weight - max(log_weight))
+  weight / sum(weight)
+}
+
+# What integral_points() needs of an integral.
+integral_shape <- function(integral) {
+  if (!is.null(integral$axes)) {
+    return(integral[c("axes", "rows")])
+  }
+  nodes <- take_nodes(integral$nodes, integral$nodes$value > -Inf)
+  list(u = nodes$u, row = nodes$row, weight = normalised(nodes$value + nodes$log_volume))
+}
+
+# A prior density is known only up to a constant, and the posterior's nodes cover only part of it.
+# The evidence needs its whole mass, and the notes its marginals. An improper prior has neither.
+normalise_prior <- function(fit, model, prior, log_prior) {
+  rows <- nrow(model$grid)
+  if (!is.function(prior)) {
+    fit$row_weights$prior <- exp(log_prior(NULL, seq_len(rows)))
+    return(fit)
+  }
+  target <- function(u, row, walk) list(value = log_prior(box_values(model, u, row), row))
+  integral <- tryCatch(
+    {
+      modes <- find_modes(target, length(continuous_parameters(model)), rows)
+      if (length(modes) > 0L) integrate_target(target, modes)
+    },
+    sanov_error = function(error) NULL
+  )
+  if (is.null(integral)) {
+    fit$log_evidence <- NA_real_
+    fit$row_weights$prior <- rep(NA_real_, rows)
+    return(fit)
+  }
+  nodes <- integral$nodes
+  fit$log_evidence <- fit$log_evidence - integral$log_mass
+  fit$row_weights$prior <- sum_by(normalised(nodes$value + nodes$log_volume), nodes$row, rows)
+  fit$prior_integral <- integral_shape(integral)
+  fit
+}
+
+# The search found no mass: a sweep that verifies its results tells why.
+abort_unexplained <- function(model, prepared, log_prior, options) {
+  at <- survey_values(model, 1024L)
+  prior <- log_prior(at, rep_len(seq_len(nrow(model$grid)), nrow(at)))
+  check_explained(sweep_samples(model, prepared, at, options), exp(prior))
+  abort_unsettled("Its mass lies in too small a part of the ranges to be found.")
+}

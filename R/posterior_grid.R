@@ -1,0 +1,56 @@
+# The fields of a fit whose free parameters are all on a grid.
+grid_posterior <- function(model, samples, prior, options) {
+  grid <- parameter_grid(model)
+  prior <- prior_weights(prior, model)
+  log_prior <- log(prior)
+  solve <- function(prepared) {
+    sweep <- sweep_samples(model, prepared, NULL, options)
+    sweep$log_term <- settle_log_terms(sweep, grid, log_prior, options)
+    check_explained(sweep, prior)
+    # `excess` grows with n and would round the other terms away, so its least value goes first.
+    offset <- min(sweep$excess[log_prior + sweep$log_term > -Inf])
+    log_likelihood <- sweep$log_term - (sweep$excess - offset)
+    log_mass <- log_sum_exp(log_prior + log_likelihood)
+    posterior <- exp(log_prior + log_likelihood - log_mass)
+    list(
+      grid = grid,
+      divergence = reported_divergence(sweep, model, prepared, options),
+      prior = prior,
+      posterior = posterior / sum(posterior),
+      status = sweep$status,
+      excess = sweep$excess,
+      log_likelihood = log_likelihood,
+      log_evidence = log_mass - offset - sum(sweep$samples$n * sweep$samples$least),
+      samples = sweep$samples
+    )
+  }
+  refine_posterior(solve, model, samples, prepare_samples(samples, model, NULL, NULL, 0L), options)
+}
+
+check_explained <- function(sweep, prior) {
+  possible <- sweep$excess < Inf & sweep$log_term > -Inf
+  if (any(possible & prior > 0)) {
+    return(invisible())
+  }
+  if (any(possible)) {
+    abort_sanov(c(
+      "{.arg prior} is zero at every parameter value that can explain {.arg data}.",
+      i = "Give weight to some of the {sum(possible)} value{?s} where {.fn divergence} is finite."
+    ))
+  }
+  unexplained <- which(sweep$samples$least == Inf)
+  several <- length(sweep$samples$n) > 1
+  problem <- if (!several) {
+    "No parameter value of {.arg model} can explain {.arg data}."
+  } else if (length(unexplained) > 0) {
+    "No parameter value of {.arg model} can explain sample {unexplained[1]} of {.arg data}."
+  } else {
+    "No one parameter value of {.arg model} can explain all the samples in {.arg data}."
+  }
+  abort_sanov(c(
+    problem,
+    x = "What is known has probability zero at each of the {length(prior)} value{?s} tried.",
+    i = "Widen the support, the grid or the ranges, or give rounded figures as {.arg lower} and
+         {.arg upper}."
+  ))
+}

@@ -1,0 +1,79 @@
+# On an infinite support the likelihood rests on a quadrature over the data. It is aimed at the
+# posterior, and made finer until the next level would no longer move it.
+
+finest_level <- 5L
+
+# The total variation by which a finer quadrature may still move a settled posterior.
+settled_variation <- 3e-4
+
+prepare_samples <- function(samples, model, at, weight, level) {
+  lapply(samples, prepare_sample, model, at, weight, level)
+}
+
+# Whether preparing the samples again could change anything.
+uses_nodes <- function(model, prepared) {
+  needs_nodes(model) && !all(vapply(prepared, is_exact_sample, NA))
+}
+
+is_exact_sample <- function(sample) {
+  isTRUE(sample$exact) || is_raw_continuous(sample)
+}
+
+# Calls `solve(prepared)`, which returns a fit's fields, at each level until the posterior settles.
+refine_posterior <- function(solve, model, samples, prepared, options) {
+  for (level in seq_len(finest_level)) {
+    fit <- solve(prepared)
+    if (!uses_nodes(model, prepared)) {
+      return(fit)
+    }
+    probe <- probe_rows(fit)
+    at <- take_rows(fit$grid, probe$rows)
+    prepared <- prepare_aimed(samples, model, at, probe$weight, level)
+    change <- sweep_log_likelihood(model, prepared, at, options) - fit$log_likelihood[probe$rows]
+    if (isTRUE(variation_after(probe, change) < settled_variation)) {
+      return(fit)
+    }
+  }
+  abort_unsettled_nodes("The posterior")
+}
+
+# A grid's result is reported at all its values, so the nodes must serve those of no weight too.
+prepare_aimed <- function(samples, model, at, weight, level) {
+  if (is.null(continuous_parameters(model))) {
+    at <- bind_points(list(at, model$grid))
+    weight <- c(weight, numeric(nrow(model$grid)))
+  }
+  prepare_samples(samples, model, at, weight, level)
+}
+
+# A few of a fit's rows, with weights, that stand for its posterior. The runners-up to a value that
+# holds nearly all the mass come too, since a finer quadrature might favour them.
+probe_rows <- function(fit, size = 32L) {
+  below <- c(0, cumsum(fit$posterior))
+  rows <- unique(findInterval((seq_len(size) - 0.5) / size, below, all.inside = TRUE))
+  if (length(rows) == size) {
+    return(list(rows = rows, weight = rep(1 / size, size), log_weight = numeric(size)))
+  }
+  log_weight <- log(fit$prior) + fit$log_likelihood
+  rows <- union(rows, utils::head(order(log_weight, decreasing = TRUE), length(rows) + 4L))
+  rows <- rows[log_weight[rows] > -Inf]
+  list(rows = rows, weight = fit$posterior[rows], log_weight = log_weight[rows])
+}
+
+variation_after <- function(probe, change) {
+  shares <- function(log_weight) exp(log_weight - log_sum_exp(log_weight))
+  sum(abs(shares(probe$log_weight + change) - shares(probe$log_weight))) / 2
+}
+
+sweep_log_likelihood <- function(model, prepared, at, options) {
+  sweep <- sweep_samples(model, prepared, at, options)
+  settle_log_terms(sweep, at, 0, options) - sweep$excess
+}
+
+abort_unsettled_nodes <- function(what) {
+  abort_sanov(c(
+    "{what} has not settled: it still changes with the quadrature over the support.",
+    i = "The statistic or the density may have a jump or a pole, or tails too heavy to integrate.",
+    i = "Give {.arg model} a bounded {.arg support}, or a support of points."
+  ))
+}
