@@ -12,8 +12,8 @@ most_evaluations <- 4e6
 narrowest_panel <- 2^-44
 
 # A list of `nodes` (`u`, `row`, `log_volume` and the target's results), `log_mass`,
-# `diagnostics`, and `axes`: the panels of each axis, whose `line` is a node of the next axis or, for
-# the last, an element of `rows`.
+# `diagnostics`, and `axes`: the panels of each axis, whose `line` is a node of the next axis or,
+# for the last, an element of `rows`.
 integrate_box <- function(target, modes) {
   dimension <- length(modes[[1L]]$z)
   state <- list2env(list(

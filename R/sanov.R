@@ -33,8 +33,8 @@
 #'     parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 #'   * a function of some or all of the parameters, by name, that returns a density on their natural
 #'     scale, up to a constant. On a crossed grid each value gets the density times the width of its
-#'     cell, so `function(scale) 1 / scale` is uniform on a log-spaced grid. The density is flat on the
-#'     natural scale in any parameter that it does not name, even one with `log = TRUE`.
+#'     cell, so `function(scale) 1 / scale` is uniform on a log-spaced grid. The density is flat on
+#'     the natural scale in any parameter that it does not name, even one with `log = TRUE`.
 #' @param correction A string: `"saddlepoint"`, or `"none"` for the paper's equations (7) and (17).
 #' @param control Settings from [sanov_control()].
 #' @return A `sanov_fit`. See [summary.sanov_fit()], [coef.sanov_fit()],

@@ -5,7 +5,7 @@
 \alias{simulate.sanov_fit}
 \title{Predict and simulate from a fit}
 \usage{
-\method{predict}{sanov_fit}(object, ...)
+\method{predict}{sanov_fit}(object, x = NULL, ...)
 
 \method{simulate}{sanov_fit}(
   object,
@@ -19,6 +19,9 @@
 }
 \arguments{
 \item{object}{A fit from \code{\link[=sanov]{sanov()}}.}
+
+\item{x}{\code{NULL}, or the points at which to predict, as in \code{\link[=predict.sanov_model]{predict.sanov_model()}}. By default,
+all of a finite support, or evenly spaced points that span most of the mass.}
 
 \item{...}{Must be empty.}
 
@@ -35,8 +38,10 @@ as were fitted.}
 \item{start}{For a chain, \code{NULL} or its first values, as in \code{\link[=simulate.sanov_model]{simulate.sanov_model()}}.}
 }
 \value{
-\code{predict()}: a named vector with the probability of each support point, or for a chain a
-\verb{[from, to]} transition matrix. \code{simulate()}: a data frame with a column for each data set (a
+\code{predict()}: a named vector with the probability of each point (its density, on a
+continuous support), or for a chain a \verb{[from, to]} matrix of those.
+
+\code{simulate()}: a data frame with a column for each data set (a
 list of data frames if there are several variables), whose attribute \code{"parameters"} holds the
 values drawn.
 }

@@ -32,8 +32,8 @@ posterior.
 parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 \item a function of some or all of the parameters, by name, that returns a density on their natural
 scale, up to a constant. On a crossed grid each value gets the density times the width of its
-cell, so \code{function(scale) 1 / scale} is uniform on a log-spaced grid. The density is flat on the
-natural scale in any parameter that it does not name, even one with \code{log = TRUE}.
+cell, so \code{function(scale) 1 / scale} is uniform on a log-spaced grid. The density is flat on
+the natural scale in any parameter that it does not name, even one with \code{log = TRUE}.
 }}
 
 \item{correction}{A string: \code{"saddlepoint"}, or \code{"none"} for the paper's equations (7) and (17).}
