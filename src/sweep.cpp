@@ -13,15 +13,20 @@ Rcpp::List as_columns(const std::vector<sanov::Outcome>& outcomes) {
   Rcpp::NumericVector log_term(size);
   Rcpp::IntegerVector status(size);
   Rcpp::LogicalVector doubtful(size);
+  Rcpp::IntegerVector rank(size);
+  Rcpp::NumericVector log_cell(size);
   for (R_xlen_t i = 0; i < size; ++i) {
     divergence[i] = outcomes[i].divergence;
     log_term[i] = outcomes[i].log_term;
     status[i] = static_cast<int>(outcomes[i].status);
     doubtful[i] = static_cast<int>(outcomes[i].doubtful);
+    rank[i] = static_cast<int>(outcomes[i].rank);
+    log_cell[i] = outcomes[i].log_cell;
   }
   return Rcpp::List::create(Rcpp::Named("divergence") = divergence,
                             Rcpp::Named("log_term") = log_term, Rcpp::Named("status") = status,
-                            Rcpp::Named("doubtful") = doubtful);
+                            Rcpp::Named("doubtful") = doubtful, Rcpp::Named("rank") = rank,
+                            Rcpp::Named("log_cell") = log_cell);
 }
 
 }  // namespace

@@ -165,7 +165,7 @@ class Reduction {
   }
 
   bool shrink(Monitor& monitor) {
-    if (face_.width() == 1 && face_.supply.isZero(0)) return false;
+    if (problem_.is_interior || (face_.width() == 1 && face_.supply.isZero(0))) return false;
     const Location location = locate_target(face_, monitor);
     if (location.side == Location::Side::kOutside && !face_.known_feasible) return refuse();
     if (location.side != Location::Side::kUnknown) face_.known_feasible = true;

@@ -18,7 +18,10 @@ bool needs_route(const Problem& problem) {
 
 Outcome solve(Projector& projector, const Vector& log_p, bool turning) {
   const Status status = projector.solve(log_p, turning);
-  return {status, is_solved(status) ? projector.divergence() : kInfinity};
+  if (!is_solved(status)) return {status};
+  const Geometry& geometry = projector.geometry();
+  return {status, projector.divergence(),         0,
+          false,  geometry.face.equalities() - 1, geometry.resolution.log_determinant / 2};
 }
 
 // The likelihood of `part`, as a log term on top of `whole`'s divergence.
@@ -129,8 +132,8 @@ Outcome Likelihood::operator()(const Vector& log_p, bool turning) {
   if (settings.saddlepoint && std::isfinite(routed.divergence))
     correct(atlas_, routed_, routed_log_p_, 0, routed);
   if (routed.status == Status::kUnverified) return routed;
-  return {outcome.status, outcome.divergence, relative_to(outcome, routed, problem.n),
-          routed.doubtful};
+  return {outcome.status,  outcome.divergence, relative_to(outcome, routed, problem.n),
+          routed.doubtful, routed.rank,        routed.log_cell};
 }
 
 }  // namespace sanov

@@ -11,6 +11,8 @@ struct Outcome {
   double divergence = kInfinity;
   double log_term = 0;
   bool doubtful = false;  // The log term needs Settings::settle.
+  Index rank = 0;         // The independent equalities on the face.
+  double log_cell = 0;    // The log term less this is a density of the sums.
 };
 
 class Likelihood {

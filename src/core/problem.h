@@ -31,6 +31,8 @@ struct Problem {
   Ends ends;
   Mask allowed;  // The cells that the data can have used.
 
+  bool is_interior = false;  // The caller expects no face, so the search for one is skipped.
+
   Index observed_cells() const { return h.rows(); }
   bool is_chain() const { return network.nodes > 1; }
   bool knows_ends() const { return ends.starts.size() > 0; }

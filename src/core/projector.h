@@ -57,6 +57,7 @@ class Projector {
   // For an optimal or boundary solution:
   double divergence() const;
   double saddlepoint_term();
+  const Geometry& geometry() const { return *geometry_; }
   Vector mass();               // By cell of the model.
   Vector multipliers() const;  // By component.
 
