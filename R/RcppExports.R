@@ -13,6 +13,22 @@ core_use_kernel <- function(name) {
     .Call(`_sanov_core_use_kernel`, name)
 }
 
+core_gate_divergence <- function(log_mass, lower, upper) {
+    .Call(`_sanov_core_gate_divergence`, log_mass, lower, upper)
+}
+
+core_order_probability <- function(log_mass, n, ranks, from, to) {
+    .Call(`_sanov_core_order_probability`, log_mass, n, ranks, from, to)
+}
+
+core_group_log_sums <- function(log_mass, group, size) {
+    .Call(`_sanov_core_group_log_sums`, log_mass, group, size)
+}
+
+core_multipliers <- function(source, constraints, tolerance) {
+    .Call(`_sanov_core_multipliers`, source, constraints, tolerance)
+}
+
 core_project <- function(source, constraints, tolerance) {
     .Call(`_sanov_core_project`, source, constraints, tolerance)
 }

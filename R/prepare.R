@@ -6,6 +6,9 @@
 # On an infinite support the model is a stand-in that is accurate at the rows of `at` (NULL: the
 # grid) in proportion to their `weight`, and sane anywhere. Each `level` is finer than the last.
 prepare_sample <- function(data, model, at = NULL, weight = NULL, level = 0L) {
+  if (has_summary(data)) {
+    return(prepare_summary(data, model, at, weight, level))
+  }
   if (!needs_nodes(model)) {
     return(list(model = model, constraints = sample_constraints(data, model)))
   }

@@ -4,15 +4,26 @@
 #' for what was counted, in closed form. A table of transitions implies its own ends, so it may come
 #' from any number of sequences.
 #'
+#' A censored count is a band with an infinite end. Groups that were censored at different limits
+#' are different samples: give [sanov()] a list with a sketch for each.
+#'
 #' @param counts Whole numbers. With `breaks`, a vector with a count for each band. Without, a
 #'   vector or one-way table of counts by value, or a `[from, to]` matrix (dense or sparse) or
 #'   two-way table of transition counts. Names are matched to the model's support, and values that
 #'   are not listed were not seen. Counts with no names must follow the whole support, in its order.
 #' @param breaks,right The bands, as in [statistic_bins()].
 #' @returns A sketch, of class `sanov_sketch`.
-#' @seealso [reported()] for means and bounds.
+#' @seealso [reported()] for means and bounds, and [reported_summary()] for published figures.
 #' @examples
 #' reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
+#'
+#' # Two batches of parts, whose tests stopped after 100 and after 250 hours
+#' lives <- model_weibull(shape = continuous(0.3, 5), scale = continuous(50, 1000))
+#' sanov(lives, list(
+#'   reported_counts(c(4, 9, 37), breaks = c(0, 50, 100, Inf)),
+#'   reported_counts(c(13, 21, 16), breaks = c(0, 100, 250, Inf))
+#' ))
+#'
 #' reported_counts(c(heads = 61, tails = 39))
 #'
 #' weather <- c("dry", "dry", "wet", "dry", "wet", "wet")

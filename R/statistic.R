@@ -24,7 +24,8 @@ part_kind <- function(part) {
     moments = moments_kind(),
     bins = bins_kind(),
     log_ratios = log_ratios_kind(),
-    type = type_kind()
+    type = type_kind(),
+    summary = summary_kind()
   )
 }
 

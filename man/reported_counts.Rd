@@ -22,13 +22,25 @@ Counts by band, counts by value, or a table of transition counts. Each gives the
 for what was counted, in closed form. A table of transitions implies its own ends, so it may come
 from any number of sequences.
 }
+\details{
+A censored count is a band with an infinite end. Groups that were censored at different limits
+are different samples: give \code{\link[=sanov]{sanov()}} a list with a sketch for each.
+}
 \examples{
 reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
+
+# Two batches of parts, whose tests stopped after 100 and after 250 hours
+lives <- model_weibull(shape = continuous(0.3, 5), scale = continuous(50, 1000))
+sanov(lives, list(
+  reported_counts(c(4, 9, 37), breaks = c(0, 50, 100, Inf)),
+  reported_counts(c(13, 21, 16), breaks = c(0, 100, 250, Inf))
+))
+
 reported_counts(c(heads = 61, tails = 39))
 
 weather <- c("dry", "dry", "wet", "dry", "wet", "wet")
 reported_counts(table(from = weather[-6], to = weather[-1]))
 }
 \seealso{
-\code{\link[=reported]{reported()}} for means and bounds.
+\code{\link[=reported]{reported()}} for means and bounds, and \code{\link[=reported_summary]{reported_summary()}} for published figures.
 }

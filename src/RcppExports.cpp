@@ -40,6 +40,56 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_gate_divergence
+Rcpp::NumericVector core_gate_divergence(const Rcpp::NumericMatrix& log_mass, const Rcpp::NumericVector& lower, const Rcpp::NumericVector& upper);
+RcppExport SEXP _sanov_core_gate_divergence(SEXP log_massSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_mass(log_massSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_gate_divergence(log_mass, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_order_probability
+Rcpp::NumericVector core_order_probability(const Rcpp::NumericMatrix& log_mass, double n, const Rcpp::NumericVector& ranks, const Rcpp::IntegerVector& from, const Rcpp::IntegerVector& to);
+RcppExport SEXP _sanov_core_order_probability(SEXP log_massSEXP, SEXP nSEXP, SEXP ranksSEXP, SEXP fromSEXP, SEXP toSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_mass(log_massSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type to(toSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_order_probability(log_mass, n, ranks, from, to));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_group_log_sums
+Rcpp::NumericMatrix core_group_log_sums(const Rcpp::NumericMatrix& log_mass, const Rcpp::IntegerVector& group, int size);
+RcppExport SEXP _sanov_core_group_log_sums(SEXP log_massSEXP, SEXP groupSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_mass(log_massSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_group_log_sums(log_mass, group, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_multipliers
+Rcpp::NumericMatrix core_multipliers(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
+RcppExport SEXP _sanov_core_multipliers(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_multipliers(source, constraints, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_project
 Rcpp::List core_project(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
 RcppExport SEXP _sanov_core_project(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
@@ -127,6 +177,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
+    {"_sanov_core_gate_divergence", (DL_FUNC) &_sanov_core_gate_divergence, 3},
+    {"_sanov_core_order_probability", (DL_FUNC) &_sanov_core_order_probability, 5},
+    {"_sanov_core_group_log_sums", (DL_FUNC) &_sanov_core_group_log_sums, 3},
+    {"_sanov_core_multipliers", (DL_FUNC) &_sanov_core_multipliers, 3},
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
     {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},
     {"_sanov_core_log_table", (DL_FUNC) &_sanov_core_log_table, 1},

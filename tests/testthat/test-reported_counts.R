@@ -47,3 +47,25 @@ test_that("bad counts are refused", {
   expect_sanov_error(reported_counts(table(to = 1:2, from = 1:2)), "transpose")
   expect_sanov_error(reported_counts(data.frame(n = 1:2)), "weights")
 })
+
+test_that("grouped and censored counts give the multinomial posterior on a whole half-line", {
+  model <- model_weibull(shape = seq(0.6, 2.4, by = 0.2), scale = seq(150, 400, by = 25))
+  batches <- list(
+    list(counts = c(4, 9, 37), breaks = c(-Inf, 50, 100, Inf)),
+    list(counts = c(13, 0, 16), breaks = c(0, 100, 110, Inf))
+  )
+  likelihood <- apply(as.data.frame(model), 1, function(theta) {
+    prod(vapply(batches, function(batch) {
+      dmultinom(batch$counts, prob = diff(pweibull(batch$breaks, theta[1], theta[2])))
+    }, 0))
+  })
+  fit <- sanov(model, lapply(batches, do.call, what = reported_counts))
+  expect_equal(fit$posterior, unname(prop.table(likelihood)))
+
+  lambda <- seq(1, 4, by = 0.25)
+  fit <- sanov(model_poisson(lambda), reported_counts(c(5, 25, 10), c(0, 1, 4, Inf), right = FALSE))
+  likelihood <- vapply(lambda, function(lambda) {
+    dmultinom(c(5, 25, 10), prob = diff(ppois(c(-1, 0, 3, Inf), lambda)))
+  }, 0)
+  expect_equal(fit$posterior, prop.table(likelihood))
+})

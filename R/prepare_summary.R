@@ -1,0 +1,173 @@
+# A published summary as a prepared sample. Order statistics alone have a closed form, and moments
+# alone are an ordinary sketch. Together they are one set of constraints: see summary_joint.R.
+
+prepare_summary <- function(data, model, at, weight, level) {
+  support <- summary_support(model)
+  figures <- summary_figures(data)
+  check_possible(figures, support_limits(support))
+  figures <- without_spare_moments(with_constant_sample(figures), support)
+  others <- other_facts(data)
+  aim <- list(at = at, weight = weight, level = level)
+  has_order <- any(has_figure(figures, names(order_shares)))
+  has_rest <- any(has_figure(figures, c("mean", "sd")), length(others$facts) > 0L)
+  if (!has_order && !has_rest) {
+    return(prepare_sample(empty_sketch(statistic_moments(1)), model))
+  }
+  if (!has_order) {
+    return(prepare_facts(figures, NULL, others, model, aim))
+  }
+  cells <- order_cells(figures, support)
+  check_point_densities(cells, model)
+  order <- prepare_gates(cells, figures$n, model, aim)
+  joint <- if (has_rest) prepare_joint(figures, others, model, aim)
+  list(
+    n = figures$n,
+    freedom = length(figures$lower) + count_facts(others),
+    exact = !needs_nodes(model) || (!has_rest && model$kind == "family"),
+    sweep = function(at, options) {
+      at <- if (is.null(at)) parameter_grid(model) else at
+      if (!has_rest) {
+        return(sweep_order(cells, order, figures$n, model, at, options))
+      }
+      joint(at, options, gate_divergence(order$log_masses(at), order$gates, figures$n))
+    }
+  )
+}
+
+summary_support <- function(model) {
+  support <- support_points(model)
+  if (model$order > 0L || (is.list(support) && !is_continuous(support))) {
+    abort_sanov(c(
+      "{.fn reported_summary} describes independent observations of one variable, but {.arg model}
+       has {if (model$order > 0L) describe_order(model$order) else 'several variables'}.",
+      i = "Use {.fn reported} with a {.fn statistic} that suits the model."
+    ))
+  }
+  support
+}
+
+support_limits <- function(support) {
+  if (is_continuous(support)) {
+    return(c(support$lower, support$upper))
+  }
+  range(as_numeric_variable(support, "support"))
+}
+
+# A printed minimum of 0 is a rounded one, where the density at 0 can only be zero or infinite.
+check_point_densities <- function(cells, model) {
+  is_flat <- vapply(names(model$poles), function(name) isTRUE(model$fixed[[name]] == 1), NA)
+  ends <- if (identical(model$source$family, "lognormal")) 0 else model$poles[!is_flat]
+  on_end <- which(cells$is_point & cells$edges[cells$from] %in% ends)[1L]
+  if (is_dense(support_points(model)) && !is.na(on_end)) {
+    abort_sanov(c(
+      "{.arg {cells$name[on_end]}} is exactly {cells$edges[cells$from[on_end]]}, where the density
+       of {.arg model} is zero or infinite.",
+      i = "If it was rounded, give {.arg digits} in {.fn reported_summary}."
+    ))
+  }
+}
+
+# If the figures leave no spread, they say only where the minimum and the maximum both lie.
+with_constant_sample <- function(figures) {
+  located <- names(figures$lower) != "sd"
+  mean <- figure_interval(figures, "mean")
+  least <- figure_interval(figures, "min")[1L]
+  most <- figure_interval(figures, "max")[2L]
+  is_constant <- figures$n == 1 || figure_interval(figures, "sd")[2L] == 0 ||
+    most <= max(least, mean[1L]) || mean[2L] <= least
+  if (!is_constant) {
+    return(figures)
+  }
+  if (!any(located)) {
+    return(if (figures$n == 1) keep_figures(figures, NULL) else figures)
+  }
+  ends <- sort.int(c(max(figures$lower[located]), min(figures$upper[located])))
+  figures$lower <- c(min = ends[[1L]], max = ends[[1L]])
+  figures$upper <- c(min = ends[[2L]], max = ends[[2L]])
+  figures
+}
+
+# Once every observation has its density in the likelihood, moments would only count it again.
+without_spare_moments <- function(figures, support) {
+  moments <- intersect(c("mean", "sd"), names(figures$lower))
+  if (figures$n > 6 || !is_dense(support)) {
+    return(figures)
+  }
+  free <- figures$n - sum(!is.na(distinct_ranks(order_counts(figures), figures$n)))
+  keep_figures(figures, c(names(order_shares), utils::head(moments, max(free, 0))))
+}
+
+# What c() has joined to the summary.
+other_facts <- function(data) {
+  is_other <- !vapply(data$statistic$parts, is_summary_part, NA)
+  list(parts = data$statistic$parts[is_other], facts = data$facts[is_other])
+}
+
+count_facts <- function(known) {
+  sum(lengths(lapply(known$facts, `[[`, "lower")))
+}
+
+join_facts <- function(...) {
+  pieces <- list(...)
+  field <- function(name) do.call(c, lapply(pieces, `[[`, name))
+  list(parts = field("parts"), facts = field("facts"))
+}
+
+# Ordinary facts about a sample that lies within `range` (NULL: anywhere). `aim` holds the `at`,
+# `weight` and `level` of prepare_sample().
+prepare_within <- function(facts, n, range, model, aim) {
+  sketch <- new_sketch(new_statistic(facts$parts, 0L), n, facts$facts)
+  sketch$range <- if (any(is.finite(range))) range
+  prepared <- prepare_sample(sketch, model, aim$at, aim$weight, aim$level)
+  if (!needs_nodes(model) && !is.null(sketch$range)) {
+    points <- as_numeric_variable(support_points(model), "support")
+    prepared$constraints$allowed <- points >= range[[1L]] & points <= range[[2L]]
+  }
+  prepared
+}
+
+sweep_order <- function(cells, order, n, model, at, options) {
+  log_mass <- order$log_masses(at)
+  divergence <- gate_divergence(log_mass, order$gates, n)
+  is_possible <- divergence < Inf
+  log_term <- numeric(length(divergence))
+  if (options$saddlepoint) {
+    log_term <- order_log_likelihood(cells, n, log_mass, model, at) + n * divergence
+    log_term[!is_possible] <- 0
+  }
+  is_excluded <- order$gates$upper[-1L] == 0 | order$gates$lower[-length(cells$edges)] == n
+  on_face <- colSums(log_mass[is_excluded, , drop = FALSE] > -Inf) > 0
+  list(divergence = divergence, log_term = log_term, status = ifelse(is_possible, 1L + on_face, 3L))
+}
+
+# Everything known as constraints on the type: moments, `others`, then `gates`, which is NULL or the
+# result of gate_facts().
+prepare_facts <- function(figures, gates, others, model, aim) {
+  known <- join_facts(others, gates)
+  if (has_figure(figures, "sd") && !has_figure(figures, "mean")) {
+    return(prepare_spread(figures, known, gates, model, aim))
+  }
+  prepare_within(join_facts(moment_facts(figures), known), figures$n, gates$range, model, aim)
+}
+
+# The mean square about the mean, which has n in its denominator.
+variance_interval <- function(figures) {
+  figure_interval(figures, "sd")^2 * (figures$n - 1) / figures$n
+}
+
+# About the reported mean, since bounds on plain powers would lose the variance in the rounding of
+# the mean's square.
+moment_facts <- function(figures) {
+  if (!has_figure(figures, "mean")) {
+    return(NULL)
+  }
+  mean <- figure_interval(figures, "mean")
+  half <- (mean[2L] - mean[1L]) / 2
+  fact <- list(lower = -half, upper = half, centre = mean[1L] + half)
+  if (has_figure(figures, "sd")) {
+    variance <- variance_interval(figures)
+    fact$lower[2L] <- variance[1L]
+    fact$upper[2L] <- variance[2L] + half^2
+  }
+  list(parts = statistic_moments(length(fact$lower))$parts, facts = list(fact))
+}

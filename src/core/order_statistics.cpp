@@ -1,0 +1,187 @@
+#include "order_statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace sanov {
+namespace {
+
+constexpr double kPi = 3.141592653589793;
+
+// A sum of masses below this may have lost terms to underflow.
+constexpr double kTinyMass = 1e-280;
+
+// The log integral of exp(-slope * t - precision * t^2 / 2) over t > 0, where slope >= 0.
+double log_tail(double slope, double precision) {
+  const double ratio = precision / (slope * slope);
+  if (ratio < 1e-3) return std::log((1 - ratio * (1 - ratio * (3 - 15 * ratio))) / slope);
+  const double z = slope / std::sqrt(2 * precision);
+  return z * z + std::log(std::erfc(z) * std::sqrt(kPi / (2 * precision)));
+}
+
+// The log mean of exp(slope * t - precision * t^2 / 2) over t from `low` to `high`.
+double log_mean(double slope, double precision, double low, double high) {
+  const auto height = [&](double t) { return t * (slope - precision * t / 2); };
+  const double width = high - low;
+  if (width * (std::abs(slope) + std::sqrt(precision)) < 1e-4) return height((low + high) / 2);
+  if (slope < precision * low) return log_mean(-slope, precision, -high, -low);
+  if (slope >= precision * high) {
+    const double near = height(high) + log_tail(slope - precision * high, precision);
+    const double far = height(low) + log_tail(slope - precision * low, precision);
+    return near + std::log(-std::expm1(far - near) / width);
+  }
+  const double mode = slope / precision;
+  const double root = std::sqrt(precision / 2);
+  const double share = std::erf((high - mode) * root) + std::erf((mode - low) * root);
+  return height(mode) + std::log(share * std::sqrt(kPi) / (2 * root * width));
+}
+
+struct Cumulants {
+  double log_integral;
+  double mean;
+  double variance;
+};
+
+// Of the same function as a density, by differences in its slope.
+Cumulants cumulants(double slope, double precision, double low, double high) {
+  const double width = high - low;
+  const double step = 0.1 * std::sqrt(precision + slope * slope + 1 / (width * width));
+  const double middle = log_mean(slope, precision, low, high);
+  const double less = log_mean(slope - step, precision, low, high);
+  const double more = log_mean(slope + step, precision, low, high);
+  return {middle + std::log(width), (more - less) / (2 * step),
+          (more - 2 * middle + less) / (step * step)};
+}
+
+Vector with_outer_ranks(const Vector& ranks, double n) {
+  Vector all(ranks.size() + 2);
+  all << 0, ranks, n + 1;
+  return all;
+}
+
+Gates rank_gates(const Vector& ranks, const Indices& from, const Indices& to, Index cells) {
+  const double total = ranks[ranks.size() - 1];
+  Gates gates{Vector::Zero(cells + 1), Vector::Constant(cells + 1, total)};
+  for (Index j = 0; j < length(from); ++j) {
+    gates.upper[from[j]] = std::min(gates.upper[from[j]], ranks[j + 1]);
+    gates.lower[to[j]] = std::max(gates.lower[to[j]], ranks[j + 1]);
+  }
+  gates.lower[cells] = total;
+  return gates;
+}
+
+}  // namespace
+
+TautString::TautString(Gates gates)
+    : gates_(std::move(gates)),
+      mass_(gates_.lower.size() - 1),
+      heights_(gates_.lower),
+      log_slopes_(mass_.size()) {}
+
+double TautString::pull(const Vector& log_mass) {
+  for (Index i = 0; i < mass_.size(); ++i) mass_[i] = std::exp(log_mass[i]);
+  return pull_between(log_mass, 0, mass_.size());
+}
+
+// The string touches the gate that a straight line would miss by most.
+double TautString::pull_between(const Vector& log_mass, Index first, Index last) {
+  const Index size = last - first;
+  const double count = heights_[last] - heights_[first];
+  double total = mass_.segment(first, size).sum();
+  const bool rescaled = total < kTinyMass;
+  const double shift = rescaled ? log_mass.segment(first, size).maxCoeff() : 0;
+  if (shift == -kInfinity && count > 0) return kInfinity;
+  const auto mass = [&](Index i) {
+    if (shift == -kInfinity) return 1.0;
+    return rescaled ? std::exp(log_mass[i] - shift) : mass_[i];
+  };
+  if (rescaled) {
+    total = 0;
+    for (Index i = first; i < last; ++i) total += mass(i);
+  }
+
+  Index bend = -1;
+  double worst = 0;
+  double before = 0;
+  for (Index edge = first + 1; edge < last; ++edge) {
+    before += mass(edge - 1);
+    const double straight = std::min(heights_[first] + count * (before / total), heights_[last]);
+    heights_[edge] = std::min(std::max(straight, gates_.lower[edge]), gates_.upper[edge]);
+    if (std::abs(heights_[edge] - straight) > worst) {
+      worst = std::abs(heights_[edge] - straight);
+      bend = edge;
+    }
+  }
+  if (bend >= 0) return pull_between(log_mass, first, bend) + pull_between(log_mass, bend, last);
+  const double log_slope = count > 0 ? std::log(count / total) - shift : -kInfinity;
+  log_slopes_.segment(first, size).setConstant(log_slope);
+  return count > 0 ? count * log_slope : 0;
+}
+
+OrderProbability::OrderProbability(double n, const Vector& ranks, Indices from, Indices to,
+                                   Index cells)
+    : ranks_(with_outer_ranks(ranks, n)),
+      from_(std::move(from)),
+      to_(std::move(to)),
+      string_(rank_gates(ranks_, from_, to_, cells)),
+      log_gaps_(ranks.size() + 1),
+      log_constant_(std::lgamma(n + 1)) {
+  for (Index j = 0; j < log_gaps_.size(); ++j) {
+    log_constant_ -= std::lgamma(ranks_[j + 1] - ranks_[j]);
+  }
+}
+
+// The expansion is about the points at which the string reaches each rank.
+double OrderProbability::log_probability(const Vector& log_mass) {
+  if (string_.pull(log_mass) == kInfinity) return -kInfinity;
+  double log_density = log_constant_;
+  Index cell = 0;
+  for (Index j = 0; j < log_gaps_.size(); ++j) {
+    const double count = ranks_[j + 1] - ranks_[j];
+    while (string_.heights()[cell + 1] < ranks_[j] + count / 2) ++cell;
+    log_gaps_[j] = std::log(count) - string_.log_slopes()[cell];
+    log_density += (count - 1) * log_gaps_[j];
+  }
+  return log_density + log_integrals(log_mass);
+}
+
+// Integrates over one point after another, passing its mean and variance to the next. Lengths are
+// in units of the shorter gap beside the point, since the gaps themselves may underflow.
+double OrderProbability::log_integrals(const Vector& log_mass) const {
+  const Vector& heights = string_.heights();
+  double sum = 0;
+  Cumulants before{};  // Of the point before, in units of the gap between them.
+  for (Index j = 0; j < length(from_); ++j) {
+    const auto cells = log_mass.segment(from_[j], to_[j] - from_[j]);
+    double log_width = cells.maxCoeff();
+    if (log_width == -kInfinity) return -kInfinity;
+    if (cells.size() > 1) log_width += std::log((cells.array() - log_width).exp().sum());
+    const double log_unit = std::min(log_gaps_[j], log_gaps_[j + 1]);
+    if (log_width - log_unit < -60) {
+      sum += log_width;
+      before = {};
+      continue;
+    }
+
+    const double left = std::exp(log_unit - log_gaps_[j]);
+    const double right = std::exp(log_unit - log_gaps_[j + 1]);
+    const double below = ranks_[j + 1] - ranks_[j] - 1;
+    const double above = ranks_[j + 2] - ranks_[j + 1] - 1;
+    const double slope = below * left * (1 + before.mean) - above * right;
+    const double precision =
+        std::max(1 - below * before.variance, 0.0) * below * left * left + above * right * right;
+
+    const double full = std::exp(std::min(log_width - log_unit, 300.0));
+    const double inside = heights[to_[j]] - heights[from_[j]];
+    const double share = inside > 0 ? (ranks_[j + 1] - heights[from_[j]]) / inside : 0.5;
+    const double low = -std::min(share * full, 1 / left);
+    const double high = std::min((1 - share) * full, 1 / right);
+    const Cumulants point = cumulants(slope, precision, low, high);
+    sum += log_unit + point.log_integral;
+    before = {0, point.mean * right, point.variance * right * right};
+  }
+  return sum;
+}
+
+}  // namespace sanov

@@ -1,0 +1,130 @@
+normalised <- function(log_weight) {
+  weight <- exp(log_weight - max(log_weight))
+  weight / sum(weight)
+}
+
+distance_from <- function(fit, log_weight) {
+  sum(abs(fit$posterior - normalised(log_weight))) / 2
+}
+
+# The log chance that the observations of these ranks lie in (lower, upper], by adding up the
+# multinomial probabilities of all the counts that put them there.
+exact_order_probability <- function(cdf, n, ranks, lower, upper) {
+  edges <- sort(unique(c(lower, upper, Inf)))
+  masses <- diff(c(0, cdf(edges)))
+  chance <- c(1, numeric(n))
+  for (i in seq_along(edges)) {
+    step <- dpois(0:n, n * masses[i])
+    chance <- vapply(0:n, function(total) sum(chance[0:total + 1] * step[total:0 + 1]), 0)
+    chance[0:n < max(0, ranks[upper <= edges[i]]) | 0:n >= min(Inf, ranks[lower >= edges[i]])] <- 0
+  }
+  log(chance[n + 1] / dpois(n, n))
+}
+
+test_that("ranks are those of quantile() and fivenum()", {
+  for (n in c(1:13, 100)) {
+    for (i in seq_along(order_shares)) {
+      p <- order_shares[[i]]
+      expected <- vapply(1:9, function(type) quantile(1:n, p, type = type, names = FALSE), 0)
+      expect_equal(quantile_ranks(p, n)[1:10], c(expected, fivenum(1:n)[i]))
+    }
+  }
+})
+
+test_that("exact order statistics give the exact posterior, whatever defines the density", {
+  x <- qgamma(ppoints(29), 3, 0.5)^1.05
+  ranks <- c(1, 8, 15, 22, 29)
+  shape <- seq(1, 6, by = 0.5)
+  rate <- seq(0.2, 1, by = 0.1)
+  log_likelihood <- function(upper) {
+    apply(expand.grid(shape, rate), 1, function(theta) {
+      masses <- diff(pgamma(c(0, x[ranks], upper), theta[1], theta[2]))
+      sum(dgamma(x[ranks], theta[1], theta[2], log = TRUE), 6 * log(masses[2:5])) -
+        29 * log(sum(masses))
+    })
+  }
+  summary <- summary_of(x, five_numbers, quantile_type = 7)
+  expect_lt(distance_from(sanov(model_gamma(shape, rate), summary), log_likelihood(Inf)), 1e-9)
+  truncated <- model_gamma(shape, rate, continuous(0, 25))
+  expect_lt(distance_from(sanov(truncated, summary), log_likelihood(25)), 1e-9)
+  own <- model_iid(
+    function(x, shape, rate) (shape - 1) * log(x) - rate * x,
+    list(shape = shape, rate = rate), continuous(0, Inf)
+  )
+  expect_lt(distance_from(sanov(own, summary), log_likelihood(Inf)), 1e-4)
+})
+
+test_that("an interpolated median has a fractional rank", {
+  location <- seq(-2, 3, by = 0.1)
+  fit <- sanov(model_cauchy(location, 1), reported_summary(10, median = 0.4))
+  expected <- log(dbeta(pcauchy(0.4, location), 5.5, 5.5) * dcauchy(0.4, location))
+  expect_lt(distance_from(fit, expected), 1e-9)
+})
+
+test_that("the five numbers of up to five observations are the data", {
+  model <- model_logistic(seq(-2, 4, by = 0.5), c(0.5, 1, 2))
+  for (x in list(0.3, c(0.3, 2), c(-1, 0.3, 2), c(-1, 0.3, 0.5, 2, 4), c(1, 1, 1, 1))) {
+    expect_equal(sanov(model, summary_of(x))$posterior, sanov(model, x)$posterior, tolerance = 1e-8)
+  }
+})
+
+test_that("rounded and tied figures are near the sum over all counts", {
+  x <- qnorm(ppoints(101), 5, 2)
+  model <- model_normal(seq(4.3, 5.7, by = 0.2), seq(1.6, 2.4, by = 0.2))
+  for (digits in 0:1) {
+    figures <- round(fivenum(x), digits)
+    exact <- apply(as.data.frame(model), 1, function(theta) {
+      exact_order_probability(
+        function(x) pnorm(x, theta[1], theta[2]), 101, c(1, 26, 51, 76, 101),
+        figures - 10^-digits / 2, figures + 10^-digits / 2
+      )
+    })
+    fit <- sanov(model, summary_of(x, five_numbers, digits, quantile_type = 7))
+    expect_lt(distance_from(fit, exact), c(0.02, 0.002)[digits + 1])
+  }
+
+  lambda <- seq(0.3, 2, by = 0.05)
+  exact <- vapply(lambda, function(lambda) {
+    figures <- c(0, 0, 1, 1, 4)
+    exact_order_probability(
+      function(x) ppois(x, lambda), 101, c(1, 26, 51, 76, 101), figures - 1, figures
+    )
+  }, 0)
+  tied <- reported_summary(101, min = 0, q1 = 0, median = 1, q3 = 1, max = 4, quantile_type = 7)
+  expect_lt(distance_from(sanov(model_poisson(lambda), tied), exact), 0.02)
+  expect_lt(distance_from(sanov(model_poisson(lambda, 0:40), tied), exact), 0.02)
+})
+
+test_that("on a discrete support a quantile is two inequalities", {
+  lambda <- c(1, 2.5, 3, 3.5, 6)
+  apart <- function(share) log(0.5 / share) / 2 + log(0.5 / (1 - share)) / 2
+  expect_equal(
+    divergence(model_poisson(lambda), reported_summary(100, median = 3)),
+    apart(pmax(ppois(2, lambda), 0.5)) + apart(pmin(ppois(3, lambda), 0.5))
+  )
+  expect_equal(
+    divergence(model_poisson(lambda), reported_summary(100, median = 2.5)), apart(ppois(2, lambda))
+  )
+})
+
+test_that("the taut string agrees with the general solver", {
+  withr::local_seed(2)
+  h <- outer(1:8, 1:7, `<=`) + 0
+  for (run in 1:30) {
+    p <- prop.table(rexp(8)^3)
+    inside <- sort(runif(7))
+    lower <- pmax(inside - rexp(7, 20), 0)
+    upper <- pmin(inside + rexp(7, 20), 1)
+    expect_equal(
+      core_gate_divergence(cbind(log(p)), c(0, lower, 1), c(0, upper, 1)),
+      i_projection(p, h, lower = lower, upper = upper)$divergence,
+      tolerance = 1e-6
+    )
+  }
+})
+
+test_that("far from the figures the likelihood keeps its digits", {
+  quartiles <- reported_summary(1e8, q1 = -1, median = 0, q3 = 1)
+  edges <- pnorm(c(-1, 0, 1), -100, lower.tail = FALSE, log.p = TRUE)
+  expect_equal(divergence(model_normal(c(-100, 0), 1), quartiles)[1], -log(4) - sum(edges) / 4)
+})

@@ -1,0 +1,97 @@
+apart <- function(fit, other) {
+  sum(abs(fit$posterior - other$posterior)) / 2
+}
+
+test_that("a mean and SD say what the moments of the data say", {
+  x <- qgamma(ppoints(40), 3)
+  models <- list(model_lognormal(3:12 / 8, 4:9 / 10), model_normal(10:20 / 5, 6:12 / 5))
+  for (model in models) {
+    fit <- sanov(model, summary_of(x, c("mean", "sd")))
+    expect_lt(apart(fit, sanov(model, sketch(x, statistic_moments(2)))), 1e-6)
+  }
+  expect_lt(apart(fit, sanov(model, x)), 1e-3)
+})
+
+test_that("order statistics add nothing to a sufficient statistic", {
+  x <- qnorm(ppoints(200), 1, 2)^3 / 10
+  model <- model_normal(mean(x) + -6:6 / 10, sd(x) + -6:6 / 10)
+  expect_lt(apart(sanov(model, summary_of(x)), sanov(model, x)), 1e-3)
+  counts <- qnbinom(ppoints(200), size = 20, mu = 4)
+  model <- model_poisson(seq(3.4, 4.6, by = 0.05))
+  expect_lt(apart(sanov(model, summary_of(counts)), sanov(model, counts)), 1e-3)
+})
+
+test_that("a rounded SD is not lost in the rounding of the mean", {
+  model <- model_normal(seq(119, 121.6, by = 0.1), seq(1.2, 3.6, by = 0.1))
+  exact <- sanov(model, reported_summary(40, 120.3, 2.1))
+  rounded <- sanov(model, reported_summary(40, 120.3, 2.1, digits = 1))
+  expect_equal(coef(rounded), coef(exact), tolerance = 1e-3)
+  ratio <- sqrt(diag(vcov(rounded)) / diag(vcov(exact)))
+  expect_true(all(ratio > 1 & ratio < 1.2))
+})
+
+test_that("an SD with no mean is minimised over the mean", {
+  model <- model_normal(c(-30, 0, 0.4), seq(1.2, 3.6, by = 0.2))
+  sd <- as.data.frame(model)$sd
+  fit <- sanov(model, reported_summary(50, sd = 2))
+  ratio <- 4 * 49 / 50 / sd^2
+  expect_equal(fit$divergence, (ratio - 1 - log(ratio)) / 2, tolerance = 1e-5)
+  chi_squared <- prop.table(dchisq(49 * 4 / sd^2, 49) / sd^2)
+  expect_lt(sum(abs(fit$posterior - chi_squared)) / 2, 0.005)
+
+  model <- model_binomial(10, c(0.1, 0.25, 0.5))
+  least <- vapply(c(0.1, 0.25, 0.5), function(prob) {
+    optimize(interval = c(0.5, 9.5), tol = 1e-7, function(mean) {
+      divergence(model, reported_summary(50, mean, 1.3), at = prob)
+    })$objective
+  }, 0)
+  expect_equal(divergence(model, reported_summary(50, sd = 1.3)), least, tolerance = 1e-5)
+})
+
+test_that("other facts about the sample are joined to the summary", {
+  x <- qgamma(ppoints(200), 3)
+  model <- model_gamma(seq(2, 4, by = 0.2), seq(0.6, 1.4, by = 0.1))
+  joined <- c(summary_of(x, c("mean", "median", "max")), sketch(x, statistic(log)))
+  expect_lt(apart(sanov(model, joined), sanov(model, x)), 1e-3)
+})
+
+test_that("a sample size alone gives the prior", {
+  expect_equal(sanov(model_normal(1:4, 1), reported_summary(30))$posterior, rep(0.25, 4))
+})
+
+test_that("units change nothing", {
+  x <- qlogis(ppoints(60), 1, 2)^3 / 100
+  fit_in <- function(scale, shift, figures) {
+    model <- model_logistic(shift + scale * -3:6 / 5, scale * 3:8 / 5)
+    sanov(model, summary_of(shift + scale * x, figures))
+  }
+  for (figures in list(five_numbers, figure_names, c("median", "sd"))) {
+    plain <- fit_in(1, 0, figures)
+    for (units in list(c(1e6, 0), c(1e-6, 0), c(1, 1e6))) {
+      expect_lt(apart(fit_in(units[1], units[2], figures), plain), 1e-3)
+    }
+  }
+})
+
+test_that("every real sample's summary can be fitted, and says no more than the sample", {
+  withr::local_seed(3)
+  cases <- list(
+    list(model_normal(c(1, 3), c(0.7, 3)), function(n) rnorm(n, 3, 2)),
+    list(model_normal(c(0, 3), 1), function(n) round(rcauchy(n))),
+    list(model_lognormal(0:1, c(0.4, 1.5)), function(n) rlnorm(n, 1)),
+    list(model_gamma(c(0.5, 4), c(0.5, 2)), function(n) ceiling(rgamma(n, 1))),
+    list(model_poisson(c(0.5, 2, 8)), function(n) rpois(n, sample(c(0.3, 4), 1))),
+    list(model_binomial(10, c(0.1, 0.6)), function(n) rbinom(n, 10, sample(c(0.05, 0.5), 1)))
+  )
+  for (run in 1:150) {
+    case <- cases[[run %% 6 + 1]]
+    x <- case[[2]](sample(c(1:9, 30, 1000), 1))
+    figures <- c(sample(figure_names[-2], 1), figure_names[runif(7) < 0.6])
+    summary <- summary_of(x, unique(figures), if (runif(1) < 0.4) sample(0:2, 1), sample(10, 1))
+    fit <- sanov(case[[1]], summary)
+    expect_true(all(is.finite(fit$divergence), is.finite(fit$posterior)), label = paste("run", run))
+    if (run %% 6 >= 4) {
+      expect_true(all(fit$divergence <= divergence(case[[1]], x) + 1e-7), label = paste("run", run))
+    }
+  }
+})
