@@ -20,14 +20,16 @@ quantile_ranks <- function(p, n) {
 }
 
 # For each order figure, its `rank` and what holds under every rule that may have made it:
-# `at_least` so many observations are no greater, and `at_most` so many are less.
+# `at_least` so many observations are no greater, and `at_most` so many are less. An unknown
+# rule is taken midway between types 5 and 7, which is near R's default and the median of each half.
 order_counts <- function(figures) {
   name <- names(order_shares)[names(order_shares) %in% names(figures$lower)]
   type <- figures$quantile_type
   counts <- vapply(order_shares[name], function(p) {
     ranks <- quantile_ranks(p, figures$n)
     possible <- if (is.null(type)) ranks else ranks[[type]]
-    c(ranks[[c(type, 5L)[[1L]]]], floor(min(possible)), ceiling(max(possible)) - 1)
+    rank <- if (is.null(type)) (ranks[[5L]] + ranks[[7L]]) / 2 else possible
+    c(rank, floor(min(possible)), ceiling(max(possible)) - 1)
   }, numeric(3L), USE.NAMES = FALSE)
   list(name = name, rank = counts[1L, ], at_least = counts[2L, ], at_most = counts[3L, ])
 }
