@@ -1,24 +1,22 @@
 # A user's function as plain data: its code, and the values of the variables that it names. The
 # closure itself would carry its environment and source file, and with them any raw data.
 #
-# `functions` lists it and the helpers that it reaches, which refer to each other by position, so
-# recursion needs no cycle and identical() compares definitions.
+# `functions` lists it and the helpers and environments that it reaches, which refer to each other
+# by position, so recursion needs no cycle and identical() compares definitions.
 
 capture_function <- function(f) {
   seen <- list()
   functions <- list()
   capture <- function(value) {
-    if (rlang::is_bare_list(value)) {
-      value[] <- lapply(value, capture)
-    }
-    if (!is_user_function(value)) {
-      return(value)
+    if (!is_user_function(value) && !is_user_environment(value)) {
+      check_not_fitted(value)
+      return(map_contents(narrow_formula(value), capture))
     }
     index <- Position(function(other) identical(other, value), seen)
     if (is.na(index)) {
       index <- length(seen) + 1L
       seen[[index]] <<- value
-      described <- describe_closure(value)
+      described <- if (is.function(value)) describe_closure(value) else describe_environment(value)
       described$values <- lapply(described$values, capture)
       functions[[index]] <<- described
     }
@@ -26,6 +24,47 @@ capture_function <- function(f) {
   }
   root <- capture(f)
   list(root = root, functions = functions)
+}
+
+# Applies `f` to the elements of a list and to the attributes of anything.
+map_contents <- function(value, f) {
+  if (is.environment(value) || is.function(value)) {
+    return(value)
+  }
+  attributes <- attributes(value)
+  if (is.list(value)) {
+    value <- lapply(unclass(value), f)
+    attributes(value) <- attributes
+  }
+  for (name in names(Filter(function(x) is.recursive(x) || is.object(x), attributes))) {
+    attr(value, name) <- f(attributes[[name]])
+  }
+  value
+}
+
+is_user_environment <- function(x) {
+  is.environment(x) && !is_package_frame(x) && !identical(x, baseenv()) && !identical(x, emptyenv())
+}
+
+describe_environment <- function(env) {
+  if (identical(env, globalenv())) {
+    abort_sanov(c(
+      "{.arg f} uses the whole workspace, which a sketch must not hold.",
+      i = "Name the variables that it needs directly."
+    ))
+  }
+  names <- sort(names(env), method = "radix")
+  list(values = Map(get_binding, names, list(env)), class = oldClass(env))
+}
+
+# A formula would bring along everything in the place where it was written.
+narrow_formula <- function(value) {
+  if (inherits(value, "formula") && is.environment(environment(value))) {
+    names <- unique(all.names(value))
+    homes <- drop_null(Map(find_binding, names, "any", list(environment(value))))
+    environment(value) <- list2env(Map(get_binding, names(homes), homes), parent = baseenv())
+  }
+  value
 }
 
 # A package's function is saved with a mere reference to its namespace.
@@ -38,6 +77,7 @@ is_package_frame <- function(env) {
 }
 
 describe_closure <- function(f) {
+  f <- fold_constants(f)
   globals <- suppressWarnings(codetools::findGlobals(f, merge = FALSE))
   variables <- union(globals$variables, read_before_set(f))
   names <- sort(union(variables, globals$functions), method = "radix")
@@ -112,26 +152,21 @@ get_binding <- function(name, env) {
 }
 
 restore_function <- function(definition) {
-  closures <- lapply(definition$functions, function(described) {
-    as.function(c(described$formals, list(described$body)), new.env(FALSE, baseenv()))
-  })
+  frames <- lapply(definition$functions, function(described) new.env(FALSE, baseenv()))
+  objects <- Map(function(described, frame) {
+    if (!"body" %in% names(described)) {
+      return(`oldClass<-`(frame, described$class))
+    }
+    as.function(c(described$formals, list(described$body)), frame)
+  }, definition$functions, frames)
   restore <- function(value) {
-    if (inherits(value, "sanov_helper")) {
-      return(closures[[unclass(value)]])
-    }
-    if (is.list(value) && !is.object(value)) {
-      value[] <- lapply(value, restore)
-    }
-    value
+    if (inherits(value, "sanov_helper")) objects[[unclass(value)]] else map_contents(value, restore)
   }
-  for (i in seq_along(closures)) {
+  for (i in seq_along(frames)) {
     described <- definition$functions[[i]]
-    frame <- environment(closures[[i]])
-    for (name in names(described$values)) {
-      frame[[name]] <- restore(described$values[[name]])
-    }
+    list2env(lapply(described$values, restore), frames[[i]])
     for (name in names(described$packages)) {
-      frame[[name]] <- asNamespace(described$packages[[name]])[[name]]
+      assign(name, asNamespace(described$packages[[name]])[[name]], frames[[i]])
     }
   }
   restore(definition$root)

@@ -5,8 +5,9 @@ sample_constraints <- function(data, model) {
   if (!inherits(data, "sanov_sketch")) {
     return(raw_constraints(data, space))
   }
-  parts <- data$statistic$parts
   check_sketch_order(data, space)
+  data <- cover_gaps(data, model)
+  parts <- data$statistic$parts
   if (data$n == 0) {
     return(empty_constraints(space))
   }
@@ -125,7 +126,8 @@ has_ends <- function(shares, ends, n, space) {
   }
   graph <- space$graph
   net <- if (is.null(ends$net)) (ends$starts - ends$finishes) / n else ends$net
-  flow <- sum_by(shares, graph$from, graph$states) - sum_by(shares, graph$to, graph$states)
+  leaving <- if (is.null(ends$forget)) shares else ends$forget * shares
+  flow <- sum_by(leaving, graph$from, graph$states) - sum_by(shares, graph$to, graph$states)
   all(abs(flow - net) < 1e-9)
 }
 

@@ -2,6 +2,7 @@
 # - list(starts, finishes): a tally of each;
 # - list(net): a tally of starts less finishes;
 # - list(sequences): only how many there are.
+# With forgetting, counts are discounted and `forget` is added. Binned states add their `width`.
 #
 # A tally is `lags` (states, latest value first) and a `count` for each. With no `lags`, the counts
 # follow the order of a model's states, and no counts at all means zero everywhere.
@@ -39,9 +40,13 @@ add_tallies <- function(tallies) {
   new_tally(stacked, unlist(counts))
 }
 
-negate_tally <- function(tally) {
-  tally$count <- -tally$count
+scale_tally <- function(tally, factor) {
+  tally$count <- factor * tally$count
   tally
+}
+
+negate_tally <- function(tally) {
+  scale_tally(tally, -1)
 }
 
 net_tally <- function(ends) {
@@ -56,28 +61,43 @@ count_sequences <- function(ends) {
   if (!is.null(ends$net)) {
     max(1, ceiling(sum(pmax(ends$net$count, 0)) - 1e-6))
   } else {
-    sum(ends$starts$count, ends$sequences)
+    sum(ends$finishes$count, ends$sequences)
   }
 }
 
 # Pooled samples know as much of their ends as the one that knows least.
-pool_ends <- function(ends) {
+pool_ends <- function(ends, forget, support) {
   all_have <- function(field) all(lengths(lapply(ends, `[[`, field)) > 0L)
-  if (all_have("starts")) {
-    lapply(c(starts = "starts", finishes = "finishes"), function(side) {
-      add_tallies(lapply(ends, `[[`, side))
-    })
-  } else if (is.null(unlist(lapply(ends, `[[`, "sequences")))) {
-    list(net = add_tallies(lapply(ends, net_tally)))
-  } else {
+  any_has <- function(field) !is.null(unlist(lapply(ends, `[[`, field)))
+  pooled <- if (all_have("starts")) {
+    pool_known_ends(ends, is_finite_support(support))
+  } else if (any_has("sequences") || any_has("width") || any(vapply(ends, has_unknown_state, NA))) {
     list(sequences = sum(vapply(ends, count_sequences, 0)))
+  } else {
+    list(net = add_tallies(lapply(ends, net_tally)))
   }
+  pooled$forget <- if (forget < 1) forget
+  pooled
+}
+
+# Under the worst case, a sequence may start or finish in a gap.
+has_unknown_state <- function(ends) {
+  anyNA(list(ends$starts$lags, ends$finishes$lags), recursive = TRUE)
+}
+
+# Ends that are not exact states become unknown, which is always true.
+usable_ends <- function(ends) {
+  if (is.null(ends$width) && !has_unknown_state(ends)) {
+    return(ends)
+  }
+  drop_null(list(sequences = count_sequences(ends), forget = ends$forget))
 }
 
 # The ends of two sketches of one sample. Values are compared on `space`, if there is one.
 join_ends <- function(x, y, space) {
+  is_exact_space <- is_finite_support(space$support) && identical(usable_ends(x), x)
   agree <- function(a, b) {
-    difference <- if (is.null(space)) {
+    difference <- if (!is_exact_space) {
       add_tallies(list(a, negate_tally(b)))$count
     } else {
       tally_by_state(a, space) - tally_by_state(b, space)
@@ -116,8 +136,10 @@ tally_by_state <- function(tally, space) {
 
 # The ends as the core takes them.
 ends_constraint <- function(ends, n, space) {
+  ends <- usable_ends(ends)
   if (!is.null(ends$starts)) {
-    lapply(ends, tally_by_state, space)
+    ends[c("starts", "finishes")] <- lapply(ends[c("starts", "finishes")], tally_by_state, space)
+    ends
   } else if (!is.null(ends$net)) {
     list(net = tally_by_state(ends$net, space) / n)
   } else {
@@ -134,69 +156,9 @@ describe_ends <- function(ends) {
   if (is.null(ends$starts)) {
     return(paste(text, "with unknown ends"))
   }
-  places <- vapply(ends, function(tally) toString(step_labels(tally$lags), width = 30L), "")
-  if (count == 0) text else paste(text, "from", places[["starts"]], "to", places[["finishes"]])
-}
-
-# The `ends` and `sequences` of reported().
-as_ends <- function(ends, sequences, n, order) {
-  check_number(sequences, min = 1, max = n, whole = TRUE)
-  if (order == 0L) {
-    check_no_sequence(list(ends = ends, sequences = if (sequences != 1) sequences))
-    return(NULL)
+  if (count == 0 || !is.null(ends$width)) {
+    return(if (count == 0) text else paste(text, "with binned ends"))
   }
-  if (is.null(ends)) {
-    list(sequences = as.double(sequences))
-  } else if (is.list(ends) && identical(sort(names(ends)), c("finishes", "starts"))) {
-    as_known_ends(ends, sequences, n, order)
-  } else {
-    list(net = as_net_ends(ends, n, order))
-  }
-}
-
-as_known_ends <- function(ends, sequences, n, order) {
-  ends <- list(
-    starts = new_tally(as_lags(ends$starts, order, "ends$starts")),
-    finishes = new_tally(as_lags(ends$finishes, order, "ends$finishes"))
-  )
-  counts <- c(sum(ends$starts$count), sum(ends$finishes$count))
-  if (counts[[1L]] != counts[[2L]] || counts[[1L]] > n || !sequences %in% c(1, counts)) {
-    abort_sanov(c(
-      "{.arg ends} has {counts[[1]]} start{?s} and {counts[[2]]} finish{?es}, with
-       {.arg sequences} = {sequences} and {.arg n} = {n}.",
-      i = "Give one start and one finish for each sequence that has a transition."
-    ))
-  }
-  ends
-}
-
-as_net_ends <- function(ends, n, order) {
-  if (!is.numeric(ends) || length(ends) == 0L || !isTRUE(abs(sum(ends)) < 1e-9)) {
-    abort_argument(
-      ends, "NULL, 0, list(starts =, finishes =), or numbers that sum to zero", "ends",
-      "The numbers are (starts - finishes) / n for each state."
-    )
-  }
-  if (is.null(names(ends))) {
-    return(list(count = if (any(ends != 0)) as.double(ends) * n else double()))
-  }
-  if (order > 1L) {
-    abort_sanov("Above order 1, {.arg ends} cannot be named: use {.code list(starts, finishes)}.")
-  }
-  new_tally(list(support_from_names(names(ends), length(ends), "ends")), as.double(ends) * n)
-}
-
-# States as a user gives them: above order 1, a column for each lag, or one state as a vector.
-as_lags <- function(states, order, arg) {
-  if (order > 1L && is.atomic(states) && is.null(dim(states))) {
-    states <- t(as_points(states, arg))
-  }
-  states <- as_complete_points(states, arg)
-  if (order == 1L) {
-    return(list(states))
-  }
-  if (NCOL(states) != order) {
-    abort_argument(states, paste("a matrix of", order, "columns, the latest value first"), arg)
-  }
-  unname(as.list(states))
+  places <- function(tally) toString(step_labels(tally$lags), width = 30L)
+  paste(text, "from", places(ends$starts), "to", places(ends$finishes))
 }

@@ -1,8 +1,9 @@
 # What the kinds of statistic share in making, pooling and selecting facts.
 
-exact_fact <- function(means, ...) {
+# `residual` is what rounding has left out of the means, so that it cannot pile up along a stream.
+exact_fact <- function(means, ..., residual = double(length(means))) {
   means <- as.vector(means)
-  list(lower = means, upper = means, ...)
+  list(lower = means, upper = means, residual = residual, ...)
 }
 
 is_exact <- function(fact) {
@@ -36,12 +37,17 @@ summarise_in_chunks <- function(steps, weights, summarise, pool) {
   sizes <- vapply(batches, function(rows) {
     if (is.null(weights)) length(rows) else sum(weights[rows])
   }, 0)
-  pool(facts, sizes)
+  # Discounts may have underflowed.
+  pool(facts[sizes > 0], sizes[sizes > 0])
 }
 
 # The mean of intervals holds every mean of points within them.
 pool_bounds <- function(facts, n) {
+  if (all(vapply(facts, function(fact) !is.null(fact$residual) && is_exact(fact), NA))) {
+    return(pool_means(facts, n))
+  }
   fact <- facts[[1L]]
+  fact$residual <- NULL
   for (side in c("lower", "upper")) {
     sides <- lapply(facts, `[[`, side)
     means <- weighted_means(do.call(rbind, sides), n)
@@ -51,9 +57,30 @@ pool_bounds <- function(facts, n) {
   fact
 }
 
+# The largest sample comes first, so that the others only ever correct it.
+pool_means <- function(facts, n) {
+  fact <- facts[[which.max(n)]]
+  total <- max(n)
+  for (i in seq_along(n)[-which.max(n)]) {
+    total <- total + n[[i]]
+    fact <- move_means(fact, facts[[i]]$lower, n[[i]] / total, facts[[i]]$residual)
+  }
+  fact
+}
+
+# Gives `share` of the weight to new `values`, by Kahan's summation.
+move_means <- function(fact, values, share, residual = 0) {
+  old <- fact$lower
+  change <- fact$residual + ((values - old) + (residual - fact$residual)) * share
+  fact$lower <- fact$upper <- means <- old + change
+  fact$residual <- change - (means - old)
+  fact
+}
+
 select_bounds <- function(fact, i) {
   fact$lower <- fact$lower[i]
   fact$upper <- fact$upper[i]
+  fact$residual <- fact$residual[i]
   fact
 }
 

@@ -4,7 +4,7 @@ summarise_function <- function(part, steps, weights) {
   f <- restore_function(part$definition)
   check_pointwise(part, take_steps(steps, seq_len(min(NROW(steps[[1L]]), 1000L))), f)
   prototype <- take_rows(steps[[1L]], integer())
-  summarise_in_chunks(steps, weights, pool = pool_function_facts, function(steps, weights) {
+  fact <- summarise_in_chunks(steps, weights, pool = pool_function_facts, function(steps, weights) {
     values <- function_values(part, steps, f)
     if (is.matrix(values)) {
       means <- weighted_means(values, weights)
@@ -14,6 +14,8 @@ summarise_function <- function(part, steps, weights) {
       exact_fact(shares, name = values$names, shares = TRUE, prototype = prototype)
     }
   })
+  fact$ranks <- part$ranks
+  fact
 }
 
 # A function such as x - mean(x) would give a posterior that is wrong without any sign of it.
@@ -52,6 +54,7 @@ pool_function_facts <- function(facts, n) {
   fact <- pool_bounds(align(facts), n)
   fact$shares <- if (length(shares) > 0L) shares[[1L]]
   fact$prototype <- if (length(prototypes) > 0L) prototypes[[1L]]
+  fact$ranks <- shared_ranks(lapply(facts, `[[`, "ranks"))
   fact
 }
 
@@ -63,7 +66,7 @@ align_columns <- function(facts) {
       abort_unlike_components()
     }
     positions <- match_component_names(names, fact$name, "statistic")
-    fact$name <- names
+    fact["name"] <- list(names)
     if (is.null(positions)) fact else select_bounds(fact, positions)
   })
 }
@@ -80,7 +83,10 @@ align_levels <- function(facts) {
     # A level that a report leaves out may hold whatever share is left.
     rest <- if (isTRUE(fact$shares)) 0 else max(0, 1 - sum(pmax(fact$lower, 0)))
     positions <- match(levels, fact$name, nomatch = length(fact$name) + 1L)
-    list(lower = c(fact$lower, 0)[positions], upper = c(fact$upper, rest)[positions], name = levels)
+    list(
+      lower = c(fact$lower, 0)[positions], upper = c(fact$upper, rest)[positions],
+      residual = if (!is.null(fact$residual)) c(fact$residual, 0)[positions], name = levels
+    )
   })
 }
 

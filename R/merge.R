@@ -1,8 +1,12 @@
 #' Pool the sketches of different samples
 #'
 #' The result is the sketch that all the data together would have given, up to rounding. Bounds are
-#' pooled like means. A chain's sequences stay separate, and if any sketch's ends are unknown, so
-#' are the result's.
+#' pooled like means. A chain's sequences stay separate and are closed, so that a later
+#' [update()][update.sanov_sketch] starts new ones. If any sketch's ends are unknown, so are the
+#' result's.
+#'
+#' Sketches with forgetting need the same `forget`, and count as streams that ran side by side:
+#' neither discounts the other. The result has the settings of the first sketch that holds data.
 #'
 #' @param x,y,... Sketches with the same statistic. A [statistic()] of a function is the same if the
 #'   code and the values that it names are.
@@ -17,11 +21,21 @@ merge.sanov_sketch <- function(x, y, ...) {
   check_sketch(y)
   lapply(list(...), check_sketch, "...")
   sketches <- lapply(unname(list(x, y, ...)), with_statistic, x$statistic)
-  missing <- sum(vapply(sketches, `[[`, 0, "missing"))
-  sketches <- Filter(function(sketch) sketch$n > 0, sketches)
-  pooled <- if (length(sketches) > 1L) pool_sketches(sketches) else c(sketches, list(x))[[1L]]
-  pooled$missing <- missing
+  filled <- Filter(function(sketch) nobs(sketch) > 0, sketches)
+  check_same_forget(filled)
+  pooled <- if (length(filled) > 1L) pool_sketches(filled) else c(filled, list(x))[[1L]]
+  pooled$missing <- sum(vapply(sketches, `[[`, 0, "missing"))
   pooled
+}
+
+check_same_forget <- function(sketches) {
+  forget <- unique(vapply(sketches, function(sketch) sketch$settings$forget, 0))
+  if (length(forget) > 1L) {
+    abort_sanov(c(
+      "The sketches must have the same {.arg forget}, not {forget}.",
+      i = "To use them together, give {.fn sanov} a list of the sketches."
+    ))
+  }
 }
 
 # Counts of the same labels in another order are the same statistic.
@@ -32,7 +46,7 @@ with_statistic <- function(sketch, statistic) {
   }
   facts <- if (own$order == statistic$order && length(own$parts) == length(statistic$parts)) {
     Map(function(part, fact, target) {
-      if (identical(part, target)) fact else reorder_type(part, fact, target)
+      if (is_same_part(part, target)) fact else reorder_type(part, fact, target)
     }, own$parts, sketch$facts, statistic$parts)
   }
   if (is.null(facts) || any(lengths(facts) == 0L)) {
@@ -42,17 +56,30 @@ with_statistic <- function(sketch, statistic) {
       i = "To use different statistics together, give {.fn sanov} a list of the sketches."
     ))
   }
-  new_sketch(statistic, sketch$n, facts, sketch$ends, sketch$missing)
+  sketch$statistic <- statistic
+  sketch$facts <- facts
+  sketch
 }
 
 pool_sketches <- function(sketches) {
-  statistic <- sketches[[1L]]$statistic
-  n <- vapply(sketches, `[[`, 0, "n")
-  facts <- lapply(seq_along(statistic$parts), function(i) {
-    part_kind(statistic$parts[[i]])$pool(lapply(sketches, function(sketch) sketch$facts[[i]]), n)
+  first <- sketches[[1L]]
+  each <- function(name) vapply(sketches, `[[`, 0, name)
+  n <- each("n")
+  check_size(sum(n), 2^53, "observations", "x", "Larger counts cannot be held exactly.")
+  facts <- lapply(seq_along(first$facts), function(i) {
+    facts <- lapply(sketches[n > 0], function(sketch) sketch$facts[[i]])
+    if (length(facts) > 1L) {
+      part_kind(first$statistic$parts[[i]])$pool(facts, n[n > 0])
+    } else {
+      c(facts, first$facts[i])[[1L]]
+    }
   })
-  ends <- if (statistic$order > 0L) pool_ends(lapply(sketches, `[[`, "ends"))
-  new_sketch(statistic, sum(n), facts, ends)
+  ends <- drop_null(lapply(sketches, `[[`, "ends"))
+  ends <- if (length(ends) > 0L) pool_ends(ends, first$settings$forget, sketch_support(first))
+  new_sketch(
+    first$statistic, sum(n), facts, ends, sum(each("missing")), sum(each("gaps")),
+    sum(each("squares")), first$settings
+  )
 }
 
 #' @rdname c.sanov_statistic
@@ -66,15 +93,28 @@ c.sanov_sketch <- function(...) {
   }
   field <- function(name) lapply(sketches, `[[`, name)
   statistic <- do.call(c, field("statistic"))
-  n <- unique(unlist(field("n")))
-  if (length(n) > 1L) {
+  check_same_forget(sketches)
+  for (name in c("n", "gaps")) {
+    check_same_count(unlist(field(name)), name)
+  }
+  first <- sketches[[1L]]
+  ends <- if (statistic$order > 0L && nobs(first) > 0) {
+    Reduce(function(x, y) join_ends(x, y, statistic_space(statistic)), field("ends"))
+  }
+  new_sketch(
+    statistic, first$n, do.call(c, field("facts")), ends, max(unlist(field("missing"))),
+    first$gaps, first$squares, first$settings, Find(Negate(is.null), field("tails"))
+  )
+}
+
+# Sums of discounts depend a little on how the data were split.
+check_same_count <- function(counts, name) {
+  slack <- if (all(counts == round(counts))) 0 else 1e-10 * max(counts)
+  if (max(counts) - min(counts) > slack) {
     abort_sanov(c(
-      "Sketches of one sample must have the same {.arg n}, not {format_count(n)}.",
+      "Sketches of one sample must have the same {.arg {name}}, not
+       {format_count(unique(counts))}.",
       i = "For different samples, use {.fn merge}, or give {.fn sanov} a {.fn list}."
     ))
   }
-  ends <- if (statistic$order > 0L && n > 0) {
-    Reduce(function(x, y) join_ends(x, y, statistic_space(statistic)), field("ends"))
-  }
-  new_sketch(statistic, n, do.call(c, field("facts")), ends, max(unlist(field("missing"))))
 }

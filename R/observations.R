@@ -1,20 +1,18 @@
-# From data as users have them to steps (see space.R), with their weights, their number, the count
-# of missing values and, for a chain, its ends. With a `support`, values are snapped to it.
-read_observations <- function(x, order, support = NULL, column = NULL, order_by = NULL,
-                              group_by = NULL, step = NULL, weights = NULL, arg = "x") {
+# From data as users have them to steps (see space.R), with their weights, their number `n` and the
+# other counts of a sketch, and `age`: by how many steps they discount earlier data. A chain also
+# has its ends and tails. With a `support`, values are snapped to it. `settings` are sketch()'s.
+read_observations <- function(x, order, support = NULL,
+                              settings = list(forget = 1, missing = "ignore"), tails = NULL,
+                              arg = "x") {
   if (order == 0L) {
-    check_no_sequence(list(order_by = order_by, group_by = group_by, step = step))
-    return(read_independent(x, support, column, weights, arg))
+    return(read_independent(x, support, settings, arg))
   }
   if (is.table(x)) {
     abort_argument(x, "a sequence", arg, "For a table of transitions, use reported_counts().")
   }
-  sequences <- if (is.list(x) && !is.data.frame(x)) {
-    read_sequence_list(x, column, order_by, group_by, step, weights, arg)
-  } else {
-    read_long_sequences(x, column, order_by, group_by, step, weights, arg)
-  }
-  split_into_steps(clean_observations(sequences, support, arg), order)
+  read <- if (is.list(x) && !is.data.frame(x)) read_sequence_list else read_long_sequences
+  data <- clean_observations(read(x, settings, arg), support, arg)
+  split_into_steps(arrange_sequences(data, tails, settings$step), order, settings)
 }
 
 check_no_sequence <- function(settings) {
@@ -27,13 +25,16 @@ check_no_sequence <- function(settings) {
   }
 }
 
-read_independent <- function(x, support, column, weights, arg) {
+read_independent <- function(x, support, settings, arg) {
   if (is.table(x)) {
-    if (!is.null(weights)) {
-      abort_argument(weights, "NULL for a table, which has its own counts", "weights")
+    if (!is.null(settings$weights)) {
+      abort_argument(settings$weights, "NULL for a table, which has its own counts", "weights")
+    }
+    if (settings$forget < 1) {
+      abort_argument(settings$forget, "1 for a table, whose counts have no order", "forget")
     }
     check_counts(x, arg)
-    weights <- as.double(x)
+    settings$weights <- as.double(x)
     x <- as.data.frame(x)[seq_along(dim(x))]
   } else if (is.list(x) && !is.data.frame(x)) {
     abort_argument(
@@ -41,46 +42,79 @@ read_independent <- function(x, support, column, weights, arg) {
       "Join samples with unlist(), or put variables in a data frame."
     )
   }
-  values <- read_values(x, column, column_names(weights), arg)
-  if (!is.null(weights)) {
-    weights <- pull_column(x, weights, "weights")
-    check_counts(weights)
+  data <- read_values(x, settings$column, other_columns(x, settings), arg)
+  if (!is.null(settings$weights)) {
+    data$weights <- pull_column(x, settings$weights, "weights")
+    check_counts(data$weights, "weights")
   }
-  data <- clean_observations(list(values = values, weights = weights), support, arg)
-  if (data$missing > 0) {
+  if (!is.null(settings$order_by)) {
+    data$clock <- read_clock(pull_column(x, settings$order_by, "order_by"))
+    check_untied(data$clock[anyDuplicated(data$clock)])
+    data <- take_observations(data, order(data$clock))
+  }
+  data <- clean_observations(data, support, arg)
+  if (settings$missing == "ignore" && data$missing > 0) {
     data <- take_observations(data, which(!data$is_missing))
   }
-  new_observations(list(data$values), data$weights, data$missing)
+  discounts <- discount_rows(data$weights, NROW(data$values), settings$forget)
+  weigh_steps(list(data$values), discounts, data$is_missing, data, settings)
 }
 
-new_observations <- function(steps, weights, missing, ends = NULL) {
+# `is_gap` marks the steps that a missing value hides.
+weigh_steps <- function(steps, discounts, is_gap, data, settings) {
+  weights <- discounts$weights
+  gaps <- total_weight(weights[is_gap], sum(is_gap))
+  if (any(is_gap)) {
+    steps <- take_steps(steps, which(!is_gap))
+    weights <- weights[!is_gap]
+  }
+  missing <- if (settings$missing == "ignore") data$missing else 0
+  c(
+    new_observations(steps, weights, missing),
+    list(gaps = gaps, squares = discounts$squares, age = discounts$age, ranks = data$ranks)
+  )
+}
+
+new_observations <- function(steps, weights, missing) {
   n <- total_weight(weights, NROW(steps[[1L]]))
   check_size(n, 2^53, "observations", "weights", "Larger counts cannot be held exactly.")
-  list(steps = steps, weights = weights, n = n, missing = missing, ends = ends)
+  list(steps = steps, weights = weights, n = n, missing = missing)
 }
 
 total_weight <- function(weights, count) {
   if (is.null(weights)) as.double(count) else sum(weights)
 }
 
-column_names <- function(spec) {
-  if (is.character(spec)) spec
+# `group_by` may be strings that label the rows rather than name columns.
+names_groups <- function(x, group_by) {
+  length(dim(x)) == 2L && is.character(group_by) &&
+    (!isTRUE(length(group_by) == NROW(x)) || all(group_by %in% colnames(x)))
+}
+
+other_columns <- function(x, settings) {
+  specs <- settings[c("order_by", "weights", if (names_groups(x, settings$group_by)) "group_by")]
+  unlist(Filter(is.character, specs), use.names = FALSE)
 }
 
 # The observed variables: `column`, or every column that has no other use.
 read_values <- function(x, column, other_columns, arg) {
   if (is.null(x)) {
-    return(double())
+    return(list(values = double()))
   }
   if (!is.null(column)) {
     x <- select_columns(x, column, "column")
   } else if (length(other_columns) > 0L && !is.null(colnames(x))) {
     x <- as.data.frame(x)[setdiff(colnames(x), other_columns)]
   }
-  as_points(x, arg)
+  list(values = as_points(x, arg), ranks = factor_ranks(x))
 }
 
 select_columns <- function(x, names, arg) {
+  check_columns(x, names, arg)
+  as.data.frame(x)[names]
+}
+
+check_columns <- function(x, names, arg) {
   if (!is.character(names) || length(names) == 0L) {
     abort_argument(names, "the name of a column, as a string", arg)
   }
@@ -90,7 +124,6 @@ select_columns <- function(x, names, arg) {
     paste("Columns:", if (is.null(available)) "none with names" else format_values(available, 20L))
   )
   check_distinct(names, arg)
-  as.data.frame(x)[names]
 }
 
 # A value for each observation: the column that `spec` names, or `spec` itself.
@@ -105,9 +138,11 @@ pull_column <- function(x, spec, arg) {
   spec
 }
 
-# `data` has `values` and optionally `weights` and `run`, each with a row for each observation.
+# The fields of `data` that may have a row for each observation.
+row_fields <- c("values", "weights", "is_missing", "stream", "clock", "is_old", "is_open")
+
 take_observations <- function(data, rows) {
-  for (field in intersect(c("values", "weights", "run"), names(data))) {
+  for (field in intersect(row_fields, names(drop_null(data)))) {
     data[[field]] <- take_rows(data[[field]], rows)
   }
   data
@@ -127,8 +162,12 @@ clean_observations <- function(data, support, arg) {
       "If that value is missing, replace it by NA."
     )
   }
-  data$is_missing <- Reduce(`|`, lapply(variables_of(values), is.na))
+  data$is_missing <- is_incomplete(values)
   data$missing <- total_weight(data$weights[data$is_missing], sum(data$is_missing))
   data$values <- if (snap) snap_points(values, support, arg) else values
   data
+}
+
+is_incomplete <- function(values) {
+  Reduce(`|`, lapply(variables_of(values), is.na))
 }

@@ -16,7 +16,7 @@ prepare_sample <- function(data, model, at = NULL, weight = NULL, level = 0L) {
     return(prepare_raw(read_raw(data, model$space), model))
   }
   check_sketch_order(data, model$space)
-  prepare_sketch(data, model, at, weight, level)
+  prepare_sketch(cover_gaps(data, model), model, at, weight, level)
 }
 
 # A sketch may have `range`, a closed interval in which the data are known to lie.

@@ -1,19 +1,22 @@
-# A chain's data are read into `values` in order of time, `run` (equal along each unbroken
-# sequence) and optionally `weights`, each with a row for each observation.
+# A chain's data are read into `values`, `stream` (the number of the list element or group) and
+# optionally `weights` and `clock`, each with a row for each observation. Groups also have `keys`:
+# their labels, with a row for each stream.
 
-read_sequence_list <- function(x, column, order_by, group_by, step, weights, arg) {
-  if (!is.null(order_by) || !is.null(group_by) || !is.null(step)) {
+read_sequence_list <- function(x, settings, arg) {
+  if (!is.null(settings$order_by) || !is.null(settings$group_by) || !is.null(settings$step)) {
     abort_argument(
       x, "a data frame when `order_by`, `group_by` or `step` is given", arg,
       "Stack the sequences in one data frame, with a column that tells them apart."
     )
   }
   lengths <- vapply(x, NROW, 0, USE.NAMES = FALSE)
-  run <- rep.int(seq_along(x), lengths)
-  if (!is.null(weights)) {
-    weights <- sequence_weights(weights, length(x), names(x))[run]
+  data <- stack_sequences(x[lengths > 0], settings$column, arg)
+  data$stream <- rep.int(seq_along(x), lengths)
+  if (!is.null(settings$weights)) {
+    data$weights <- sequence_weights(settings$weights, length(x), names(x))[data$stream]
   }
-  list(values = stack_sequences(x[lengths > 0], column, arg), run = run, weights = weights)
+  data$is_list <- TRUE
+  data
 }
 
 stack_sequences <- function(x, column, arg) {
@@ -23,9 +26,11 @@ stack_sequences <- function(x, column, arg) {
   is_plain <- length(classes) == 1L &&
     all(classes[[1L]] %in% c("numeric", "integer", "character", "ordered", "factor"))
   if (is_plain && is.null(column)) {
-    return(as_variable(unlist(x, use.names = FALSE), arg))
+    ranks <- if (is.ordered(x[[1L]])) shared_ranks(lapply(x, factor_ranks))
+    return(list(values = as_variable(unlist(x, use.names = FALSE), arg), ranks = ranks))
   }
-  pieces <- lapply(x, read_values, column, NULL, arg)
+  read <- lapply(x, read_values, column, NULL, arg)
+  pieces <- lapply(read, `[[`, "values")
   kinds <- lapply(pieces, function(piece) {
     if (!all(is.na(piece))) vapply(variables_of(piece), is.character, NA)
   })
@@ -36,7 +41,10 @@ stack_sequences <- function(x, column, arg) {
       i = "Give each the same variables, as numbers in all or as labels in all."
     ))
   }
-  if (length(pieces) == 0L) double() else bind_points(pieces)
+  list(
+    values = if (length(pieces) == 0L) double() else bind_points(pieces),
+    ranks = shared_ranks(lapply(read, `[[`, "ranks"))
+  )
 }
 
 sequence_weights <- function(weights, count, labels) {
@@ -48,29 +56,27 @@ sequence_weights <- function(weights, count, labels) {
   as.double(if (is.null(positions)) weights else weights[positions])
 }
 
-read_long_sequences <- function(x, column, order_by, group_by, step, weights, arg) {
-  is_named <- length(dim(x)) == 2L && is.character(group_by) &&
-    (length(group_by) != NROW(x) || all(group_by %in% colnames(x)))
-  used <- c(column_names(order_by), if (is_named) group_by, column_names(weights))
-  values <- read_values(x, column, used, arg)
-  keys <- if (is_named) {
-    select_columns(x, group_by, "group_by")
-  } else if (!is.null(group_by)) {
-    list(pull_column(x, group_by, "group_by"))
+read_long_sequences <- function(x, settings, arg) {
+  data <- read_values(x, settings$column, other_columns(x, settings), arg)
+  keys <- if (names_groups(x, settings$group_by)) {
+    unname(as.list(select_columns(x, settings$group_by, "group_by")))
+  } else if (!is.null(settings$group_by)) {
+    list(pull_column(x, settings$group_by, "group_by"))
   }
   lapply(keys, check_group_labels)
-  group <- if (is.null(keys)) rep.int(1L, NROW(values)) else row_ids(keys)
-  if (!is.null(weights)) {
-    weights <- group_weights(x, weights, group, keys)
+  data$stream <- if (is.null(keys)) rep.int(1L, NROW(data$values)) else row_ids(keys)
+  if (!is.null(keys)) {
+    data$keys <- lapply(keys, `[`, which(!duplicated(data$stream)))
   }
-  data <- list(values = values, run = group, weights = weights)
-  if (!is.null(order_by)) {
-    return(order_in_time(data, pull_column(x, order_by, "order_by"), step))
+  if (!is.null(settings$weights)) {
+    data$weights <- group_weights(x, settings$weights, data$stream, keys)
   }
-  if (!is.null(step)) {
+  if (!is.null(settings$order_by)) {
+    data$clock <- read_clock(pull_column(x, settings$order_by, "order_by"))
+  } else if (!is.null(settings$step)) {
     abort_sanov("{.arg step} needs {.arg order_by}: name the column of times.")
   }
-  if (is.null(keys)) data else take_observations(data, order(group))
+  data
 }
 
 check_group_labels <- function(labels) {
@@ -86,10 +92,7 @@ group_weights <- function(x, weights, group, keys) {
   if (is.character(weights) || length(weights) == length(group)) {
     weights <- pull_column(x, weights, "weights")
     check_counts(weights)
-    check_each(
-      weights, weights == weights[first][group], "the same frequency along a sequence", "weights",
-      "A chain's weights count whole sequences."
-    )
+    check_one_frequency(weights, weights[first][group])
     return(weights)
   }
   keys <- lapply(keys, `[`, first)
@@ -105,64 +108,56 @@ group_weights <- function(x, weights, group, keys) {
   sequence_weights(weights, length(first), labels)[group]
 }
 
-order_in_time <- function(data, times, step) {
-  step <- as_step(step, times)
-  if (!is.numeric(times) && !inherits(times, c("Date", "POSIXt", "difftime"))) {
-    abort_argument(
-      times, "a column of numbers, dates or date-times", "order_by",
-      "Text sorts in the wrong order: convert it with as.Date() or as.numeric()."
-    )
-  }
-  clock <- as.double(times)
-  check_each(clock, is.finite(clock), "finite times", "order_by", "Drop the rows with no time.")
-  rows <- order(data$run, clock)
-  data <- take_observations(data, rows)
-  gaps <- diff(clock[rows])
-  gaps[diff(data$run) != 0L] <- NA
-  if (any(gaps == 0, na.rm = TRUE)) {
-    abort_sanov(c(
-      "{.arg order_by} holds the time {format(times[rows[which(gaps == 0)[[1]]]])} more than once.",
-      i = "If the rows belong to different sequences, tell them apart with {.arg group_by}."
-    ))
-  }
-  usual <- if (is.null(step)) min(gaps, Inf, na.rm = TRUE) else step
-  is_gap <- gaps > usual * (1 + 1e-6) + 4 * .Machine$double.eps * max(abs(clock), 0)
-  if (is.null(step) && any(is_gap, na.rm = TRUE)) {
-    abort_sanov(c(
-      "{.arg order_by} is uneven: its steps run from {usual} to {max(gaps, na.rm = TRUE)}.",
-      i = "Give {.arg step}, the longest time between neighbours. A longer gap splits the sequence."
-    ))
-  }
-  data$run <- cumsum(c(TRUE, is.na(is_gap) | is_gap))[seq_along(rows)]
-  data
-}
-
-# In the units of as.double(times).
-as_step <- function(step, times) {
-  if (inherits(step, "difftime") && !is.numeric(times)) {
-    unit <- if (inherits(times, "Date")) "days" else "secs"
-    step <- as.double(step, units = if (inherits(times, "difftime")) units(times) else unit)
-  }
-  if (!is.null(step)) {
-    check_number(step, above = 0)
-  }
-  step
-}
-
-# A missing value ends its sequence, and a sequence too short for one transition leaves no trace.
-split_into_steps <- function(data, order) {
-  count <- length(data$run)
-  present <- !data$is_missing
-  continues <- present & c(FALSE, present[-count] & data$run[-count] == data$run[-1L])
-  beginnings <- which(!continues)
-  depth <- seq_len(count) - beginnings[cumsum(!continues)]
-  current <- which(depth >= order)
-  first <- which(depth == order)
-  last <- current[!c(continues[-1L], FALSE)[current]]
-  lagged <- function(rows, lags) lapply(lags, function(lag) take_rows(data$values, rows - lag))
-  ends <- list(
-    starts = new_tally(lagged(first, seq_len(order)), data$weights[first]),
-    finishes = new_tally(lagged(last, seq_len(order) - 1L), data$weights[last])
+check_one_frequency <- function(weights, earlier) {
+  check_each(
+    weights, weights == earlier, "the same frequency along a sequence", "weights",
+    "A chain's weights count whole sequences."
   )
-  new_observations(lagged(current, 0:order), data$weights[current], data$missing, ends)
+}
+
+# Joins the data to the sketch's tails and puts them in order. `is_linked` then says which rows
+# follow the row before with no break.
+arrange_sequences <- function(data, tails, step) {
+  data <- prepend_tails(data, tails)
+  if (!is.null(data$clock)) {
+    data <- take_observations(data, order(data$stream, data$clock))
+  } else if (is.unsorted(data$stream)) {
+    data <- take_observations(data, order(data$stream))
+  }
+  data$is_linked <- data$stream == shift_down(data$stream, 0L)
+  if (is.null(data$clock)) data else break_at_gaps(data, step, tails$spacing)
+}
+
+shift_down <- function(x, first) {
+  c(first, x)[seq_along(x)]
+}
+
+# A break ends a sequence, and so does a missing value unless the worst case is to cover it. A
+# sequence too short for one transition leaves no trace.
+split_into_steps <- function(data, order, settings) {
+  continues <- data$is_linked
+  if (settings$missing == "ignore") {
+    continues <- continues & !data$is_missing & !shift_down(data$is_missing, TRUE)
+  }
+  depth <- seq_along(continues) - which(!continues)[cumsum(!continues)]
+  current <- which(depth >= order)
+  lagged <- function(rows, lags) lapply(lags, function(lag) take_rows(data$values, rows - lag))
+  is_gap <- Reduce(`|`, lapply(0:order, function(lag) data$is_missing[current - lag]))
+  discounts <- discount_streams(data, current, settings$forget)
+  observations <- weigh_steps(lagged(current, 0:order), discounts, is_gap, data, settings)
+  first <- which(depth[current] == order)
+  last <- which(!c(continues, FALSE)[current + 1L])
+  is_resumed <- data$is_open[current[first] - 1L]
+  fresh <- first[!is_resumed]
+  observations$ends <- list(
+    starts = new_tally(
+      lagged(current[fresh], seq_len(order)),
+      start_counts(discounts$weights[fresh], settings$forget)
+    ),
+    finishes = new_tally(lagged(current[last], seq_len(order) - 1L), discounts$weights[last])
+  )
+  resumed <- current[first[is_resumed]]
+  observations$resumed <- new_tally(lagged(resumed, seq_len(order)), data$weights[resumed])
+  observations$tails <- next_tails(data, depth >= order, order)
+  observations
 }

@@ -1,20 +1,52 @@
 #' Sketch data
 #'
 #' Reduces data to the sample mean of a statistic. A sketch's size does not grow with the data, and
-#' it holds no observation, except that a chain's sketch counts the states in which its sequences
-#' start and finish. It is not a privacy guarantee.
+#' it holds no observation, except for a chain's ends (see below). It is not a privacy guarantee.
+#' The sketch keeps its settings, so that [update()][update.sanov_sketch] can add more data.
 #'
-#' `NA` is dropped and counted; in a chain it splits the sequence. `NaN` and infinite values are
-#' errors.
+#' @section Missing values:
+#' With `missing = "ignore"`, `NA` is dropped and counted; in a chain it splits the sequence. This
+#' assumes that values are missing for reasons unrelated to them.
 #'
-#' @param x A vector, factor or `ts`; a matrix or data frame, whose columns are variables; for
-#'   independent data, a `table` of counts; for a chain, a list of sequences; or `NULL`, for an
-#'   empty sketch.
+#' `missing = "worst_case"` assumes nothing. The gaps count in `nobs()`, and each component is known
+#' only between the least and the most that a filling could give, so the divergence is never larger
+#' than that of any filling. For [statistic_type()] the set is exactly that of the fillings, taken
+#' as distributions (for a chain, as flows that join up the known transitions). A component that is
+#' unbounded on the model's support loses its bound on that side. On an infinite support, bounds are
+#' known for shares, moments and the log ratios of the Cauchy, Student, Laplace and logistic
+#' families; any other component is taken to be unbounded.
+#'
+#' `NaN` and infinite values are errors.
+#'
+#' @section Forgetting:
+#' With `forget` below 1, each observation counts `forget` times as much as the next, and `nobs()`
+#' is the sum of these discounts, at most `1 / (1 - forget)`. A row of frequency 3 is three
+#' observations in a row. A dropped `NA` discounts nothing. In a chain each transition is
+#' discounted by the later ones of its own list element or group: these run side by side.
+#'
+#' @section A chain's ends:
+#' A chain's sketch counts the states in which its sequences start and finish. Once they take more
+#' than 256 values that are neither whole numbers nor points of a finite support, it counts bins
+#' instead. To go on later, it also keeps the last state and time of the sequence or of each of up
+#' to 1,000 groups, under a digest of the group's label. With more groups it keeps the greatest
+#' label itself.
+#'
+#' @section Databases:
+#' A lazy dbplyr table is reduced by its engine, so that only aggregates come back: counts on a
+#' finite support, sums for built-in statistics, and window functions for chains. Anything else,
+#' such as a [statistic()] of an R function on a continuous support, is read in chunks of bounded
+#' size or, under Spark, run on the workers, which then need this package. Rows have no order in a
+#' database, so chains and forgetting need `order_by`. Tested on SQLite, DuckDB and Spark.
+#'
+#' @param x A vector, factor or `ts`; a matrix, data frame or lazy database table, whose columns are
+#'   variables; for independent data, a `table` of counts; for a chain, a list of sequences; or
+#'   `NULL`, for an empty sketch.
 #' @param statistic A statistic, such as [statistic()] or [statistic_moments()] makes.
 #' @param column Strings naming the columns of `x` that hold the observations. The default is every
 #'   column that `order_by`, `group_by` and `weights` do not name.
-#' @param order_by For a chain, the name of a column of times (numbers, dates or date-times), or a
-#'   vector of them. Tied times in a sequence are an error, and so are uneven times without `step`.
+#' @param order_by For a chain or with `forget`, the name of a column of times (numbers, dates or
+#'   date-times), or a vector of them. Tied times in a sequence are an error, and so are a chain's
+#'   uneven times without `step`.
 #' @param group_by For a chain, the names of the columns that tell sequences apart, or a vector
 #'   that does.
 #' @param step A positive number or a `difftime`: the longest time between neighbours, in days for
@@ -25,12 +57,18 @@
 #' @param weights Whole-number frequencies, or the name of a column of them: one for each
 #'   observation or, for a chain, for each sequence. Survey weights would give false certainty, so
 #'   fractions are an error.
+#' @param forget A number above 0 and at most 1: the discount for each later observation, for
+#'   parameters that drift.
+#' @param missing `"ignore"` or `"worst_case"`: what `NA` means.
 #' @returns A sketch, of class `sanov_sketch`.
 #' @seealso [reported()] when only the means are at hand, [merge()][merge.sanov_sketch] to pool
-#'   samples, [sketch-methods], and [sanov()] for the posterior.
+#'   samples, [write_sketch()], [sketch-methods], `vignette("streams")`, and [sanov()] for the
+#'   posterior.
 #' @examples
 #' sketch(faithful, statistic_moments(2), column = "waiting")
 #' sketch(c(0, 1, 2, NA), statistic_moments(1), weights = c(10, 5, 1, 2))
+#' sketch(Nile, statistic_moments(1), forget = 0.9)
+#' sketch(airquality$Ozone, statistic_bins(c(0, 50, Inf), right = TRUE), missing = "worst_case")
 #'
 #' changed <- statistic(function(from, to) cbind(changed = from != to), order = 1)
 #' sketch(list(c("dry", "dry", "wet"), c("wet", "dry")), changed)
@@ -43,29 +81,34 @@
 #' sketch(visits, changed, order_by = "day", group_by = "patient", step = 1)
 #' @export
 sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL, step = NULL,
-                   support = NULL, weights = NULL) {
+                   support = NULL, weights = NULL, forget = 1, missing = "ignore") {
+  check_choice(missing, c("ignore", "worst_case"))
   check_required(x)
   check_statistic(statistic)
-  support <- if (is.null(support)) statistic_support(statistic) else as_support(support)
-  if (is.null(x)) {
-    column <- order_by <- group_by <- step <- weights <- NULL
-  }
-  data <- read_observations(x, statistic$order, support, column, order_by, group_by, step, weights)
-  if (data$n == 0) {
-    return(empty_sketch(statistic, data$missing))
-  }
-  facts <- lapply(statistic$parts, function(part) {
-    part_kind(part)$summarise(part, data$steps, data$weights)
-  })
-  new_sketch(statistic, data$n, facts, data$ends, data$missing)
+  check_number(forget, above = 0, max = 1)
+  given <- drop_null(list(
+    forget = as.double(forget), missing = as.vector(missing), column = column, order_by = order_by,
+    group_by = group_by, step = step, weights = weights,
+    support = if (!is.null(support)) as_support(support)
+  ))
+  check_settings(given, statistic$order)
+  empty <- empty_sketch(statistic)
+  empty$settings <- lasting_settings(given, x)
+  add_data(empty, x, given)
 }
 
-# `facts` has one element for each of the statistic's parts (see statistic.R).
-new_sketch <- function(statistic, n, facts, ends = NULL, missing = 0) {
-  structure(
-    list(statistic = statistic, n = as.double(n), facts = facts, ends = ends, missing = missing),
-    class = "sanov_sketch"
+# - `n` and `facts` (one for each part: see statistic.R) cover the steps that were observed.
+# - `gaps` counts the steps that were not, under the worst case, and `missing` the values dropped.
+# - `squares` is the sum of the squared discounts of all the steps.
+# - `ends` and `tails` are a chain's: see ends.R and resume.R.
+new_sketch <- function(statistic, n, facts, ends = NULL, missing = 0, gaps = 0, squares = n + gaps,
+                       settings = list(forget = 1, missing = "ignore"), tails = NULL) {
+  sketch <- list(
+    statistic = statistic, n = as.double(n), facts = facts, ends = ends, missing = missing,
+    gaps = gaps, squares = as.double(squares), settings = settings, tails = tails
   )
+  class(sketch) <- "sanov_sketch"
+  sketch
 }
 
 empty_sketch <- function(statistic, missing = 0) {
@@ -76,131 +119,40 @@ empty_sketch <- function(statistic, missing = 0) {
   new_sketch(statistic, 0, facts, missing = missing)
 }
 
-#' Methods for sketches
-#'
-#' `x[i]` keeps some components, and so knows less of the same sample. A chain's ends are kept.
-#'
-#' @param x,object A sketch.
-#' @param i Components, by position (negative to drop them), by name or by a logical for each.
-#' @param row.names,optional Ignored.
-#' @param ... Must be empty for `[`, and is ignored otherwise.
-#' @returns `[` returns a sketch. `nobs()` returns the number of observations or, for a chain, of
-#'   transitions. `as.data.frame()` returns a row for each component, with its `name` and the
-#'   `lower` and `upper` bounds on its mean, which are equal where it is known exactly. `print()`
-#'   returns `x` invisibly.
-#' @examples
-#' moments <- sketch(c(1, 2, 2, 7), statistic_moments(3))
-#' nobs(moments)
-#' as.data.frame(moments)
-#' moments[1:2]
-#' @name sketch-methods
-NULL
+drop_null <- function(x) {
+  x[!vapply(x, is.null, NA)]
+}
 
-#' @rdname sketch-methods
-#' @export
-`[.sanov_sketch` <- function(x, i, ...) {
-  check_dots_empty(...)
-  if (missing(i)) {
-    return(x)
+check_settings <- function(settings, order) {
+  if (order == 0L) {
+    check_no_sequence(settings[c("group_by", "step", if (settings$forget == 1) "order_by")])
   }
-  sizes <- lengths(lapply(x$facts, `[[`, "lower"))
-  i <- as_component_index(i, sum(sizes), component_names(x))
-  owner <- rep.int(seq_along(sizes), sizes)[i]
-  position <- sequence(sizes)[i]
-  # A part keeps each component at most once, so a repeat begins another part.
-  repeats <- integer(length(i))
-  repeats[order(i)] <- sequence(rle(sort(i))$lengths)
-  runs <- split(seq_along(i), cumsum(c(TRUE, diff(owner) != 0L | diff(repeats) != 0L)))
-  selected <- lapply(unname(runs), function(run) {
-    select_components(x, owner[[run[[1L]]]], position[run])
-  })
-  x$statistic$parts <- lapply(selected, `[[`, "part")
-  x$facts <- lapply(selected, `[[`, "fact")
-  x
-}
-
-select_components <- function(sketch, owner, i) {
-  part <- sketch$statistic$parts[[owner]]
-  fact <- sketch$facts[[owner]]
-  if (identical(i, seq_along(fact$lower))) {
-    return(list(part = part, fact = fact))
+  if (!is.null(settings$step)) {
+    step <- settings$step
+    check_number(if (inherits(step, "difftime")) as.double(step) else step, above = 0, arg = "step")
   }
-  part_kind(part)$select(part, fact, i)
-}
-
-as_component_index <- function(i, size, names) {
-  if (is.character(i)) {
-    advice <- paste0("The components are ", format_values(names), ".")
-    check_each(i, i %in% names, "names of components", "i", advice)
-    i <- match(i, names)
-  } else if (is.logical(i) && length(i) %in% c(1L, size)) {
-    check_each(i, !is.na(i), "TRUE or FALSE", "i")
-  } else if (is.numeric(i)) {
-    valid <- i == round(i) & i != 0 & abs(i) <= size & sign(i) == sign(i[1L])
-    check_each(i, valid, paste0("positions from 1 to ", size, ", or only their negatives"), "i")
-  } else {
-    abort_argument(i, paste("positions, names or", size, "logicals"), "i")
+  if (!is.null(settings$column) && (!is.character(settings$column) || anyNA(settings$column))) {
+    abort_argument(settings$column, "the name of a column, as a string", "column")
   }
-  i <- if (size > 0L) seq_len(size)[i]
-  if (length(i) == 0L) {
-    abort_sanov("{.arg i} selects no component: keep at least one.")
+}
+
+# Names of columns serve later data too. Vectors are data, and must not stay in the sketch.
+lasting_settings <- function(settings, x) {
+  for (name in c("order_by", "group_by", "weights")) {
+    spec <- settings[[name]]
+    if (!is.character(spec) || !(is.null(x) || all(spec %in% colnames(x)))) {
+      settings[[name]] <- NULL
+    }
   }
-  i
+  settings
 }
 
-component_names <- function(sketch) {
-  complete_names(as.character(unlist(Map(function(part, fact) {
-    names <- if (part$kind == "function") fact$name else part_names(part)
-    if (is.null(names)) character(length(fact$lower)) else names
-  }, sketch$statistic$parts, sketch$facts))))
+# The support on which a sketch checks its data, or NULL.
+sketch_support <- function(sketch) {
+  support <- sketch$settings$support
+  if (is.null(support)) statistic_support(sketch$statistic) else support
 }
 
-#' @rdname sketch-methods
-#' @importFrom stats nobs
-#' @export
-nobs.sanov_sketch <- function(object, ...) {
-  object$n
-}
-
-#' @rdname sketch-methods
-#' @export
-as.data.frame.sanov_sketch <- function(x, row.names = NULL, # nolint: object_name_linter.
-                                       optional = FALSE, ...) {
-  facts <- lapply(x$facts, plain_fact)
-  new_data_frame(list(
-    name = component_names(x),
-    lower = unlist(lapply(facts, `[[`, "lower")),
-    upper = unlist(lapply(facts, `[[`, "upper"))
-  ))
-}
-
-#' @rdname sketch-methods
-#' @export
-print.sanov_sketch <- function(x, ...) {
-  order <- x$statistic$order
-  unit <- paste0(if (order == 0L) "observation" else "transition", if (x$n != 1) "s")
-  writeLines(c(
-    paste("<sanov sketch>", format_count(x$n), unit, "of", describe_order(order)),
-    if (x$missing > 0) paste("Missing values dropped:", format_count(x$missing)),
-    if (!is.null(x$ends)) paste("Ends:", describe_ends(x$ends)),
-    unique(unlist(lapply(x$facts, describe_moments, x$n))),
-    if (x$n > 0) format_components(as.data.frame(x))
-  ))
-  invisible(x)
-}
-
-format_components <- function(components, most = 20L) {
-  shown <- take_rows(components, seq_len(min(nrow(components), most)))
-  lower <- short_labels(shown$lower)
-  upper <- short_labels(shown$upper)
-  means <- paste("from", lower, "to", upper)
-  means[shown$lower == -Inf] <- paste("at most", upper)[shown$lower == -Inf]
-  means[shown$upper == Inf] <- paste("at least", lower)[shown$upper == Inf]
-  means[shown$lower == -Inf & shown$upper == Inf] <- "unknown"
-  means[shown$lower == shown$upper] <- lower[shown$lower == shown$upper]
-  hidden <- nrow(components) - nrow(shown)
-  c(
-    paste0("  ", format(shown$name), "  ", means),
-    if (hidden > 0L) paste("  and", format_count(hidden), "more: see as.data.frame()")
-  )
+is_finite_support <- function(support) {
+  !is.null(support) && !inherits(support, c("sanov_continuous", "sanov_region"))
 }

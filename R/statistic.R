@@ -146,15 +146,21 @@ predict.sanov_statistic <- function(object, x = NULL, ...) {
       abort_sanov("{.arg x} is missing: give the points at which to evaluate the statistic.")
     }
   }
+  ranks <- factor_ranks(if (object$order > 0L && is_transition_list(x)) x$to else x)
+  object$parts <- lapply(object$parts, lend_ranks, ranks)
   if (object$order == 0L) {
     return(evaluate_statistic(object, list(as_complete_points(x, "x"))))
   }
-  if (is.list(x) && setequal(names(x), c("from", "to"))) {
+  if (is_transition_list(x)) {
     return(evaluate_statistic(object, transition_steps(x, object$order)))
   }
   space <- prediction_space(object, as_support(x, "x"))
   values <- evaluate_statistic(object, cell_steps(space))
   lapply(rlang::set_names(colnames(values)), function(name) cell_matrix(values[, name], space))
+}
+
+is_transition_list <- function(x) {
+  is.list(x) && setequal(names(x), c("from", "to"))
 }
 
 evaluate_statistic <- function(statistic, steps) {

@@ -5,11 +5,14 @@
 #' `f` gets many observations at once, and must treat each on its own: `x - mean(x)` or
 #' `cut(x, 3)` would mean one thing for the data and another for the model's support. Numbers
 #' arrive as doubles. A factor arrives as its labels, which are numbers or logicals if they all
-#' spell them and strings otherwise. Several variables arrive as a data frame.
+#' spell them and strings otherwise. The strings of an ordered factor compare by its levels, as in
+#' `x >= "medium"`, and `as.integer()` gives their rank. Several variables arrive as a data frame.
 #'
 #' The statistic keeps the code of `f` and the present values of the variables and functions that
 #' it names, and nothing else of the place where it was written. Two statistics are the same if
-#' all of these are.
+#' all of these are. Of a variable that is only summarised or indexed, as in `x - mean(pilot)`,
+#' `coef(fit)` or `settings$shift`, only the result is kept. A function that needs a whole fitted
+#' model, or the very data that are sketched, is an error, since the sketch would hold them.
 #'
 #' @param f A function `f(x)`, or `f(from, to)` for a chain. Above order 1, `from` is a matrix with
 #'   a column for each lag, latest first. It returns a numeric or logical vector; or a matrix or
@@ -33,7 +36,8 @@ statistic <- function(f, order = 0) {
 }
 
 # Besides its bounds, a function's fact has `name` (NULL if the components have none), `shares`
-# (TRUE if the names are a factor's levels) and `prototype` (the type of data that it saw).
+# (TRUE if the names are a factor's levels), `prototype` (the type of data that it saw) and `ranks`
+# (see ranks.R), which are lent to the part while it is evaluated.
 function_kind <- function() {
   list(
     describe = describe_function,
@@ -53,13 +57,18 @@ describe_function <- function(part) {
 }
 
 function_values <- function(part, steps, f = restore_function(part$definition)) {
-  arguments <- step_arguments(steps)
-  result <- with_user_errors(
-    if (length(steps) == 1L) f(arguments[[1L]]) else f(arguments[[1L]], arguments[[2L]]),
-    "statistic", "Its function must work on many values at once, of the data and of the support."
+  arguments <- lapply(step_arguments(steps), with_ranks, part$ranks)
+  result <- call_user_function(
+    if (length(steps) == 1L) f(arguments[[1L]]) else f(arguments[[1L]], arguments[[2L]])
   )
   values <- as_values(result, steps)
   if (is.null(part$keep)) values else keep_function_components(values, part$keep)
+}
+
+call_user_function <- function(code) {
+  with_user_errors(
+    code, "statistic", "Its function must work on many values at once, of the data and the support."
+  )
 }
 
 as_values <- function(result, steps) {
@@ -157,6 +166,7 @@ function_on_cells <- function(part, fact, space) {
   if (!is.null(fact$prototype)) {
     steps <- lapply(steps, like_prototype, fact$prototype)
   }
+  part$ranks <- fact$ranks
   values <- function_values(part, steps)
   if (is.matrix(values)) {
     positions <- match_component_names(fact$name, colnames(values), "value")
@@ -179,7 +189,7 @@ like_prototype <- function(points, prototype) {
 
 # Levels that the data never showed have share zero. Those that a report leaves out are unknown.
 match_levels <- function(values, fact, is_whole) {
-  if (!isTRUE(fact$shares)) {
+  if (!isTRUE(fact$shares) && !isTRUE(fact$is_partial)) {
     check_each(
       fact$name, fact$name %in% values$names | fact$upper == 0, "names of the statistic's levels",
       "value", paste0("On the support they are ", format_values(values$names), ".")

@@ -77,6 +77,9 @@ summarise_moments <- function(part, steps, weights) {
 
 # The same moments about `centre` (NULL: plain powers), by the binomial theorem.
 recentre <- function(fact, centre) {
+  if (identical(fact$centre, centre)) {
+    return(fact)
+  }
   shift <- sum(fact$centre) - sum(centre)
   moments <- c(1, fact$lower)
   fact <- exact_fact(vapply(seq_along(fact$lower), function(power) {
@@ -96,8 +99,15 @@ pool_moments <- function(facts, n) {
   if (length(centres) < length(facts)) {
     return(pool_bounds(lapply(facts, plain_fact), n))
   }
-  centre <- centres[[1L]] + sum((centres - centres[[1L]]) * (n / sum(n)))
-  pool_bounds(lapply(facts, recentre, centre), n)
+  # Each change of centre rounds, so the largest sample's stays for as long as it serves.
+  pool_about <- function(centre) pool_bounds(lapply(facts, recentre, centre), n)
+  fact <- pool_about(centres[[which.max(n)]])
+  if (is_well_centred(fact)) fact else pool_about(fact$centre + fact$lower[[1L]])
+}
+
+is_well_centred <- function(fact) {
+  moments <- fact$lower
+  isTRUE(16 * moments[[1L]]^2 <= if (length(moments) > 1L) moments[[2L]] else fact$centre^2)
 }
 
 select_moments <- function(part, fact, i) {

@@ -15,8 +15,13 @@ A sketch.
 }
 \description{
 The result is the sketch that all the data together would have given, up to rounding. Bounds are
-pooled like means. A chain's sequences stay separate, and if any sketch's ends are unknown, so
-are the result's.
+pooled like means. A chain's sequences stay separate and are closed, so that a later
+\link[=update.sanov_sketch]{update()} starts new ones. If any sketch's ends are unknown, so are the
+result's.
+}
+\details{
+Sketches with forgetting need the same \code{forget}, and count as streams that ran side by side:
+neither discounts the other. The result has the settings of the first sketch that holds data.
 }
 \examples{
 h <- statistic_moments(2)

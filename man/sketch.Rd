@@ -12,21 +12,24 @@ sketch(
   group_by = NULL,
   step = NULL,
   support = NULL,
-  weights = NULL
+  weights = NULL,
+  forget = 1,
+  missing = "ignore"
 )
 }
 \arguments{
-\item{x}{A vector, factor or \code{ts}; a matrix or data frame, whose columns are variables; for
-independent data, a \code{table} of counts; for a chain, a list of sequences; or \code{NULL}, for an
-empty sketch.}
+\item{x}{A vector, factor or \code{ts}; a matrix, data frame or lazy database table, whose columns are
+variables; for independent data, a \code{table} of counts; for a chain, a list of sequences; or
+\code{NULL}, for an empty sketch.}
 
 \item{statistic}{A statistic, such as \code{\link[=statistic]{statistic()}} or \code{\link[=statistic_moments]{statistic_moments()}} makes.}
 
 \item{column}{Strings naming the columns of \code{x} that hold the observations. The default is every
 column that \code{order_by}, \code{group_by} and \code{weights} do not name.}
 
-\item{order_by}{For a chain, the name of a column of times (numbers, dates or date-times), or a
-vector of them. Tied times in a sequence are an error, and so are uneven times without \code{step}.}
+\item{order_by}{For a chain or with \code{forget}, the name of a column of times (numbers, dates or
+date-times), or a vector of them. Tied times in a sequence are an error, and so are a chain's
+uneven times without \code{step}.}
 
 \item{group_by}{For a chain, the names of the columns that tell sequences apart, or a vector
 that does.}
@@ -41,22 +44,67 @@ brings that model's support.}
 \item{weights}{Whole-number frequencies, or the name of a column of them: one for each
 observation or, for a chain, for each sequence. Survey weights would give false certainty, so
 fractions are an error.}
+
+\item{forget}{A number above 0 and at most 1: the discount for each later observation, for
+parameters that drift.}
+
+\item{missing}{\code{"ignore"} or \code{"worst_case"}: what \code{NA} means.}
 }
 \value{
 A sketch, of class \code{sanov_sketch}.
 }
 \description{
 Reduces data to the sample mean of a statistic. A sketch's size does not grow with the data, and
-it holds no observation, except that a chain's sketch counts the states in which its sequences
-start and finish. It is not a privacy guarantee.
+it holds no observation, except for a chain's ends (see below). It is not a privacy guarantee.
+The sketch keeps its settings, so that \link[=update.sanov_sketch]{update()} can add more data.
 }
-\details{
-\code{NA} is dropped and counted; in a chain it splits the sequence. \code{NaN} and infinite values are
-errors.
+\section{Missing values}{
+
+With \code{missing = "ignore"}, \code{NA} is dropped and counted; in a chain it splits the sequence. This
+assumes that values are missing for reasons unrelated to them.
+
+\code{missing = "worst_case"} assumes nothing. The gaps count in \code{nobs()}, and each component is known
+only between the least and the most that a filling could give, so the divergence is never larger
+than that of any filling. For \code{\link[=statistic_type]{statistic_type()}} the set is exactly that of the fillings, taken
+as distributions (for a chain, as flows that join up the known transitions). A component that is
+unbounded on the model's support loses its bound on that side. On an infinite support, bounds are
+known for shares, moments and the log ratios of the Cauchy, Student, Laplace and logistic
+families; any other component is taken to be unbounded.
+
+\code{NaN} and infinite values are errors.
 }
+
+\section{Forgetting}{
+
+With \code{forget} below 1, each observation counts \code{forget} times as much as the next, and \code{nobs()}
+is the sum of these discounts, at most \code{1 / (1 - forget)}. A row of frequency 3 is three
+observations in a row. A dropped \code{NA} discounts nothing. In a chain each transition is
+discounted by the later ones of its own list element or group: these run side by side.
+}
+
+\section{A chain's ends}{
+
+A chain's sketch counts the states in which its sequences start and finish. Once they take more
+than 256 values that are neither whole numbers nor points of a finite support, it counts bins
+instead. To go on later, it also keeps the last state and time of the sequence or of each of up
+to 1,000 groups, under a digest of the group's label. With more groups it keeps the greatest
+label itself.
+}
+
+\section{Databases}{
+
+A lazy dbplyr table is reduced by its engine, so that only aggregates come back: counts on a
+finite support, sums for built-in statistics, and window functions for chains. Anything else,
+such as a \code{\link[=statistic]{statistic()}} of an R function on a continuous support, is read in chunks of bounded
+size or, under Spark, run on the workers, which then need this package. Rows have no order in a
+database, so chains and forgetting need \code{order_by}. Tested on SQLite, DuckDB and Spark.
+}
+
 \examples{
 sketch(faithful, statistic_moments(2), column = "waiting")
 sketch(c(0, 1, 2, NA), statistic_moments(1), weights = c(10, 5, 1, 2))
+sketch(Nile, statistic_moments(1), forget = 0.9)
+sketch(airquality$Ozone, statistic_bins(c(0, 50, Inf), right = TRUE), missing = "worst_case")
 
 changed <- statistic(function(from, to) cbind(changed = from != to), order = 1)
 sketch(list(c("dry", "dry", "wet"), c("wet", "dry")), changed)
@@ -70,5 +118,6 @@ sketch(visits, changed, order_by = "day", group_by = "patient", step = 1)
 }
 \seealso{
 \code{\link[=reported]{reported()}} when only the means are at hand, \link[=merge.sanov_sketch]{merge()} to pool
-samples, \link{sketch-methods}, and \code{\link[=sanov]{sanov()}} for the posterior.
+samples, \code{\link[=write_sketch]{write_sketch()}}, \link{sketch-methods}, \code{vignette("streams")}, and \code{\link[=sanov]{sanov()}} for the
+posterior.
 }

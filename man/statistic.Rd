@@ -24,11 +24,14 @@ A sketch with this statistic holds the sample mean of \code{f}.
 \code{f} gets many observations at once, and must treat each on its own: \code{x - mean(x)} or
 \code{cut(x, 3)} would mean one thing for the data and another for the model's support. Numbers
 arrive as doubles. A factor arrives as its labels, which are numbers or logicals if they all
-spell them and strings otherwise. Several variables arrive as a data frame.
+spell them and strings otherwise. The strings of an ordered factor compare by its levels, as in
+\code{x >= "medium"}, and \code{as.integer()} gives their rank. Several variables arrive as a data frame.
 
 The statistic keeps the code of \code{f} and the present values of the variables and functions that
 it names, and nothing else of the place where it was written. Two statistics are the same if
-all of these are.
+all of these are. Of a variable that is only summarised or indexed, as in \code{x - mean(pilot)},
+\code{coef(fit)} or \code{settings$shift}, only the result is kept. A function that needs a whole fitted
+model, or the very data that are sketched, is an error, since the sketch would hold them.
 }
 \examples{
 x <- c(0.5, 1, 2, 8)

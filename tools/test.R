@@ -1,12 +1,12 @@
 # Runs the tests against the installed package and counts the expectations.
 #
-#   Rscript tools/test.R [regular expression for the test files]
+#   Rscript tools/test.R [regular expression for the test files] [their folder]
 
-filter <- commandArgs(trailingOnly = TRUE)
+arguments <- commandArgs(trailingOnly = TRUE)
 Sys.setenv(NOT_CRAN = "true")
 results <- as.data.frame(testthat::test_dir(
-  "tests/testthat",
-  filter = if (length(filter) > 0) filter,
+  if (length(arguments) > 1) arguments[2] else "tests/testthat",
+  filter = if (length(arguments) > 0) arguments[1],
   package = "sanov", load_package = "installed", reporter = "summary", stop_on_failure = FALSE
 ))
 

@@ -34,16 +34,16 @@ test_that("a long data frame is put in order, for any kind of time", {
   start <- as.POSIXct("2024-03-01", tz = "UTC")
   for (time in list(ticks, ticks / 10, as.Date(start) + ticks, start + ticks / 10)) {
     data <- data.frame(id = c("v", "u", "u", "v", "u"), time, state = c(1, 2, 1, 3, 2))
-    expect_identical(sketch(data, transitions, order_by = "time", group_by = "id"), expected)
+    expect_same_sketch(sketch(data, transitions, order_by = "time", group_by = "id"), expected)
   }
-  expect_identical(sketch(c(1, 3, 2, 1, 2), transitions, group_by = c(1, 2, 1, 2, 1)), expected)
+  expect_same_sketch(sketch(c(1, 3, 2, 1, 2), transitions, group_by = c(1, 2, 1, 2, 1)), expected)
 })
 
 test_that("a gap beyond the step splits a sequence", {
   data <- data.frame(day = as.Date("2024-01-01") + c(0, 7, 21, 27), state = 1:4)
   expected <- sketch(list(1:2, 3:4), transitions)
   for (step in list(7, as.difftime(1, units = "weeks"))) {
-    expect_identical(sketch(data, transitions, order_by = "day", step = step), expected)
+    expect_same_sketch(sketch(data, transitions, order_by = "day", step = step), expected)
   }
   expect_sanov_error(sketch(data, transitions, order_by = "day"), "uneven.* from 6 to 14")
 })
@@ -64,9 +64,10 @@ test_that("weights count whole sequences", {
   expected <- sketch(list(c(1, 2, 2), c(3, 1), c(3, 1)), transitions)
   data <- data.frame(id = c("v", "v", "u", "u", "u"), state = c(3, 1, 1, 2, 2))
   by_id <- function(data, weights) sketch(data, transitions, group_by = "id", weights = weights)
-  expect_equal(sketch(list(c(1, 2, 2), c(3, 1), 4:5), transitions, weights = c(1, 2, 0)), expected)
-  expect_equal(by_id(cbind(data, w = c(2, 2, 1, 1, 1)), "w"), expected)
-  expect_equal(by_id(data, c(u = 1, v = 2)), expected)
+  weighted <- sketch(list(c(1, 2, 2), c(3, 1), 4:5), transitions, weights = c(1, 2, 0))
+  expect_same_sketch(weighted, expected)
+  expect_same_sketch(by_id(cbind(data, w = c(2, 2, 1, 1, 1)), "w"), expected)
+  expect_same_sketch(by_id(data, c(u = 1, v = 2)), expected)
   expect_sanov_error(by_id(data, 1:2), "Name the weights")
   expect_sanov_error(by_id(data, 1:5), "same frequency")
   expect_sanov_error(sketch(list(1:2, 1:2), transitions, weights = 1:4), "each of the 2 sequences")

@@ -1,0 +1,128 @@
+# A chain in a database: what sequences.R does, by window functions.
+
+# Adds the lags, each row's rank in its stream, and flags: sanov_step (a transition arrives here),
+# and sanov_before and sanov_after (one does at the neighbouring row).
+chain_rows <- function(table, settings, order, spacing) {
+  lag <- function(column, by = 1L) over_stream(sprintf("LAG(%s, %d)", column, by), table)
+  lags <- lag(step_columns(table$names, 0L), rep(seq_len(order), each = length(table$names)))
+  rows <- add_columns(
+    table$rows, rlang::set_names(lags, step_columns(table$names, seq_len(order))),
+    sanov_gap = paste("sanov_time -", lag("sanov_time")), sanov_other = lag("sanov_copies"),
+    sanov_rank = over_stream("ROW_NUMBER()", table)
+  )
+  times <- check_table_times(rows, table, settings$step, spacing)
+  is_linked <- sql_if(paste("sanov_gap <=", sql_number(times$limit)), "1e0")
+  frame <- paste("ROWS BETWEEN", order - 1L, "PRECEDING AND CURRENT ROW")
+  is_step <- over_stream(sprintf("MIN(%s)", is_linked), table, frame)
+  if (settings$missing == "ignore") {
+    is_step <- sql_if(sql_complete(table, 0:order), is_step)
+  }
+  rows <- add_columns(
+    add_columns(rows, sanov_step = is_step),
+    sanov_before = sprintf("COALESCE(%s, 0)", lag("sanov_step")),
+    sanov_after = sprintf("COALESCE(%s, 0)", over_stream("LEAD(sanov_step, 1)", table))
+  )
+  list(rows = rows, spacing = times$spacing)
+}
+
+check_table_times <- function(rows, table, step, spacing) {
+  found <- fetch_aggregates(rows, c(
+    least = "MIN(sanov_gap)", most = "MAX(sanov_gap)", furthest = "MAX(ABS(sanov_time))",
+    change = "MAX(ABS(sanov_copies - sanov_other))"
+  ))
+  if (isTRUE(found$least == 0)) {
+    check_untied(as_clock(find_value(rows, "sanov_time", "sanov_gap = 0"), table$unit))
+  }
+  if (isTRUE(found$change > 0)) {
+    check_one_frequency(find_value(rows, "sanov_copies", "sanov_copies <> sanov_other"), 0)
+  }
+  spacing <- c(spacing, if (!is.na(found$least)) c(found$least, found$most))
+  list(
+    limit = min(longest_step(as_step(step, table$unit), spacing, found$furthest), 1e308),
+    spacing = if (is.null(step) && length(spacing) > 0L) min(spacing)
+  )
+}
+
+# Some rows as a data frame that own_settings() reads.
+fetch_stream_rows <- function(rows, table, most = NULL) {
+  frame <- fetch_rows(rows, most)
+  frame$sanov_time <- as_clock(frame$sanov_time, table$unit)
+  others <- as.list(frame)[c(table$groups, "sanov_time", "sanov_copies", "sanov_step")]
+  new_data_frame(c(fetched_variables(frame, table, 0L), others))
+}
+
+own_settings <- function(table, settings) {
+  settings[c("column", "order_by", "weights")] <- list(table$names, "sanov_time", "sanov_copies")
+  settings$group_by <- if (length(table$groups) > 0L) table$groups
+  settings
+}
+
+# The batch of all but the first `skip` rows of each stream.
+chain_table <- function(chain, table, sketch, skip) {
+  settings <- sketch$settings
+  lags <- seq_len(sketch$statistic$order)
+  is_grouped <- length(table$groups) > 0L
+  if (settings$forget < 1 && is_grouped && skip > 0L) {
+    abort_uneven_ageing()
+  }
+  rows <- keep_rows(chain$rows, paste("sanov_rank >", skip))
+  steps <- keep_rows(rows, "sanov_step > 0")
+  steps <- weigh_rows(steps, table, settings$forget, "sanov_step", function(rate) {
+    paste("sanov_copies *", sql_decay("sanov_later", rate))
+  })
+  batch <- table_batch(steps, table, c(0L, lags), if (is_grouped) "0e0" else "1e0")
+  batch$missing <- count_missing(rows, table, settings)
+  batch$ends <- table_ends(steps, table, sketch)
+  if (skip > 0L) {
+    resumed <- keep_rows(steps, paste("sanov_before > 0 AND sanov_rank =", skip + 1L))
+    resumed <- count_rows(resumed, step_columns(table$names, lags), "sanov_copies")
+    batch$resumed <- fetched_tally(fetch_rows(resumed), table, lags, sketch)
+  }
+  batch$tails <- table_tails(chain, table, sketch)
+  batch
+}
+
+fetched_tally <- function(counted, table, lags, sketch) {
+  states <- fetched_steps(counted, table, lags, sketch_support(sketch))
+  new_tally(states, as.double(counted$sanov_total))
+}
+
+# Continuous ends may be many, so they are binned as they come.
+table_ends <- function(steps, table, sketch) {
+  forget <- sketch$settings$forget
+  none <- list(starts = list(count = double()), finishes = list(count = double()))
+  add_side <- function(ends, side, flag, lags) {
+    counted <- count_rows(keep_rows(steps, paste(flag, "= 0")), step_columns(table$names, lags))
+    reduce_rows(counted, state = ends, function(ends, counted) {
+      if (side == "starts") {
+        counted$sanov_total <- start_counts(as.double(counted$sanov_total), forget)
+      }
+      none[[side]] <- fetched_tally(counted, table, lags, sketch)
+      pool_ends(list(ends, none), forget, sketch_support(sketch))
+    })
+  }
+  lags <- seq_len(sketch$statistic$order)
+  ends <- add_side(none, "starts", "sanov_before", lags)
+  add_side(ends, "finishes", "sanov_after", lags - 1L)
+}
+
+# Of a fresh sketch's streams only the greatest can be kept, so only so many are fetched.
+table_tails <- function(chain, table, sketch) {
+  order <- sketch$statistic$order
+  left <- over_stream("ROW_NUMBER()", table, order = "sanov_time DESC")
+  rows <- select_from(
+    add_columns(chain$rows, sanov_left = left), "*", "WHERE sanov_left <=", order,
+    "ORDER BY", toString(paste(c(table$groups, "sanov_time"), "DESC"))
+  )
+  frame <- fetch_stream_rows(rows, table, if (is.null(sketch$tails)) (max_tails + 1L) * order)
+  data <- read_long_sequences(frame, own_settings(table, sketch$settings), "x")
+  data$is_open <- frame$sanov_step > 0
+  data <- clean_observations(data, sketch_support(sketch), "x")
+  keys <- stream_keys(data$keys)
+  data$is_old <- keys[data$stream] %in% sketch$tails$key
+  data <- take_observations(data, order(data$stream, data$clock))
+  data$idle <- take_tails(sketch$tails, which(!sketch$tails$key %in% keys))
+  data$greatest <- sketch$tails$greatest
+  data$spacing <- chain$spacing
+  next_tails(data, data$is_open, order)
+}

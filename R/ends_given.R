@@ -1,0 +1,62 @@
+# The `ends` and `sequences` of reported().
+as_ends <- function(ends, sequences, n, order) {
+  check_number(sequences, min = 1, max = n, whole = TRUE)
+  if (order == 0L) {
+    check_no_sequence(list(ends = ends, sequences = if (sequences != 1) sequences))
+    return(NULL)
+  }
+  if (is.null(ends)) {
+    list(sequences = as.double(sequences))
+  } else if (is.list(ends) && identical(sort(names(ends)), c("finishes", "starts"))) {
+    as_known_ends(ends, sequences, n, order)
+  } else {
+    list(net = as_net_ends(ends, n, order))
+  }
+}
+
+as_known_ends <- function(ends, sequences, n, order) {
+  ends <- list(
+    starts = new_tally(as_lags(ends$starts, order, "ends$starts")),
+    finishes = new_tally(as_lags(ends$finishes, order, "ends$finishes"))
+  )
+  counts <- c(sum(ends$starts$count), sum(ends$finishes$count))
+  if (counts[[1L]] != counts[[2L]] || counts[[1L]] > n || !sequences %in% c(1, counts)) {
+    abort_sanov(c(
+      "{.arg ends} has {counts[[1]]} start{?s} and {counts[[2]]} finish{?es}, with
+       {.arg sequences} = {sequences} and {.arg n} = {n}.",
+      i = "Give one start and one finish for each sequence that has a transition."
+    ))
+  }
+  ends
+}
+
+as_net_ends <- function(ends, n, order) {
+  if (!is.numeric(ends) || length(ends) == 0L || !isTRUE(abs(sum(ends)) < 1e-9)) {
+    abort_argument(
+      ends, "NULL, 0, list(starts =, finishes =), or numbers that sum to zero", "ends",
+      "The numbers are (starts - finishes) / n for each state."
+    )
+  }
+  if (is.null(names(ends))) {
+    return(list(count = if (any(ends != 0)) as.double(ends) * n else double()))
+  }
+  if (order > 1L) {
+    abort_sanov("Above order 1, {.arg ends} cannot be named: use {.code list(starts, finishes)}.")
+  }
+  new_tally(list(support_from_names(names(ends), length(ends), "ends")), as.double(ends) * n)
+}
+
+# States as a user gives them: above order 1, a column for each lag, or one state as a vector.
+as_lags <- function(states, order, arg) {
+  if (order > 1L && is.atomic(states) && is.null(dim(states))) {
+    states <- t(as_points(states, arg))
+  }
+  states <- as_complete_points(states, arg)
+  if (order == 1L) {
+    return(list(states))
+  }
+  if (NCOL(states) != order) {
+    abort_argument(states, paste("a matrix of", order, "columns, the latest value first"), arg)
+  }
+  unname(as.list(states))
+}

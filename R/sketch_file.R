@@ -1,0 +1,214 @@
+#' Write and read sketch files
+#'
+#' A sketch file is versioned JSON that holds numbers and labels, never code, so reading one runs
+#' nothing. Every number comes back exact to the last bit. The file is written under another name
+#' and then renamed, so that no reader sees half of it.
+#'
+#' Built-in statistics and the settings of [sketch()] travel inside. A site can therefore read an
+#' empty sketch, [update()][update.sanov_sketch] it with its data, and send it back. A user's
+#' function is stored only as a digest of its code and the values that it keeps, and must be
+#' supplied to the reader.
+#'
+#' @section Format, version 1:
+#' One JSON object in UTF-8. A reader refuses a higher version.
+#'
+#' | Field | Content |
+#' |---|---|
+#' | `format`, `version` | `"sanov-sketch"` and `1`. |
+#' | `order` | 0 for independent data, or the chain's order. |
+#' | `n` | The observations or transitions that the means cover; the sum of their discounts. |
+#' | `gaps` | Likewise those that are unknown, under `missing = "worst_case"`. |
+#' | `squares` | The sum of the squared discounts of both; `n + gaps` with no forgetting. |
+#' | `missing` | The number of missing values that were dropped. |
+#' | `settings` | `forget`, `missing`, and any other arguments of [sketch()] that were kept. |
+#' | `parts` | An array with a `statistic` and its `fact` for each statistic that `c()` joined. |
+#' | `ends`, `tails` | A chain's, or `null`. |
+#'
+#' A `statistic` has a `kind`, and `keep` if only some of its components are used:
+#'
+#' | `kind` | Other fields |
+#' |---|---|
+#' | `"moments"` | `powers`. |
+#' | `"bins"` | `breaks` and `right`. |
+#' | `"type"` | `space`; `positional` if the counts had no names. |
+#' | `"log_ratios"` | `space`, `names`, and `values` with a row for each point or transition. |
+#' | | On a range, `family`, anchors `theta` and `log_constant` replace `values`. |
+#' | | On a chain's bounded range, `model` and `anchors` do. |
+#' | `"summary"` | The figures of a `reported_summary()`. |
+#' | any, with a user's function | `digest`, a SHA-256 in hexadecimal, and nothing else. |
+#'
+#' A `space` has a `support` (points, or a range's `lower` and `upper`), an `order` and, for a
+#' finite chain, a `graph` of `states` with the `from` and `to` of each transition, counted from 1.
+#'
+#' A `fact` has `lower` and `upper`, the bounds on each component's mean, which are equal where it
+#' is known. Exact means add `residual`, what rounding left out of them. Moments are those of
+#' `x - centre` if there is a `centre`. A function's fact has the `name` of each component, `shares`
+#' if they are a factor's levels, an empty `prototype` of the data's type, and the `ranks` of an
+#' ordered factor.
+#'
+#' `ends` has `starts` and `finishes`, or their difference `net`, or only the number of
+#' `sequences`. Each of the first three is a `count` for the states in `lags`, latest value first.
+#' Discounted ends add `forget`, and binned ones the bins' `width`. `tails` are the last `values`
+#' of each open sequence, with its `key`, `weights`, `is_open` and any `clock`, from which
+#' `update()` goes on.
+#'
+#' Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have 17
+#' significant digits. Any other value is an object with a `type` (`"double"`, `"integer"`,
+#' `"character"`, `"logical"` or `"list"`), an array of `values` and, where it has them, `names`,
+#' `dim`, `dimnames`, `class` and `units`. There, `null` is `NA`, `"Inf"` and `"-Inf"` are infinite,
+#' and a matrix is listed column by column.
+#'
+#' @param sketch A sketch.
+#' @param path A string: the name of the file. An existing file is replaced.
+#' @param statistic The sketch's statistic, or just those parts of it that hold a user's function.
+#'   It is needed only for these, but is always checked against the file.
+#' @returns `write_sketch()` returns `sketch` invisibly. `read_sketch()` returns a sketch.
+#' @examples
+#' path <- tempfile(fileext = ".json")
+#' write_sketch(sketch(NULL, statistic_moments(2)), path)
+#'
+#' # At the site:
+#' write_sketch(update(read_sketch(path), precip), path)
+#' writeLines(readLines(path))
+#'
+#' h <- statistic(function(x) cbind(log = log(x)))
+#' write_sketch(sketch(precip, h), path)
+#' read_sketch(path, h)
+#' unlink(path)
+#' @export
+write_sketch <- function(sketch, path) {
+  check_sketch(sketch)
+  check_path(path)
+  parts <- Map(function(part, fact) {
+    list(statistic = if (holds_function(part)) part_stub(part) else part, fact = fact)
+  }, sketch$statistic$parts, sketch$facts)
+  record <- c(
+    list(format = file_format, version = file_version, order = as.double(sketch$statistic$order)),
+    unclass(sketch)[c("n", "gaps", "squares", "missing", "settings")], list(parts = parts),
+    unclass(sketch)[c("ends", "tails")]
+  )
+  text <- jsonlite::toJSON(
+    as_json(record), json_verbatim = TRUE, null = "null", na = "null", pretty = TRUE
+  )
+  write_atomically(text, path)
+  invisible(sketch)
+}
+
+file_format <- "sanov-sketch"
+file_version <- 1
+
+check_path <- function(path) {
+  check_required(path)
+  if (!is.character(path) || length(path) != 1L || is.na(path) || !nzchar(path)) {
+    abort_argument(path, "the name of a file, as a string", "path")
+  }
+}
+
+holds_function <- function(part) {
+  !is.null(part[["definition"]])
+}
+
+part_stub <- function(part) {
+  whole <- part[names(part) != "keep"]
+  drop_null(list(kind = part$kind, digest = part_digest(whole), keep = part$keep))
+}
+
+write_atomically <- function(text, path) {
+  draft <- tempfile(".sketch-", dirname(path))
+  on.exit(unlink(draft))
+  # A full disk or a failed renaming is only a warning to R.
+  problem <- rlang::catch_cnd(classes = c("error", "warning"), {
+    writeBin(charToRaw(paste0(enc2utf8(text), "\n")), draft)
+    file.rename(draft, path)
+  })
+  if (!is.null(problem)) {
+    abort_sanov(c(
+      "Cannot write {.arg path} {.file {path}}.",
+      x = "{conditionMessage(problem)}",
+      i = "Check that its folder exists, may be written to, and has room."
+    ))
+  }
+}
+
+#' @rdname write_sketch
+#' @export
+read_sketch <- function(path, statistic = NULL) {
+  check_path(path)
+  if (!is.null(statistic)) {
+    check_statistic(statistic)
+  }
+  if (!file.exists(path) || dir.exists(path)) {
+    abort_sanov("{.arg path} {.file {path}} is not a file: check its name and folder.")
+  }
+  sketch <- with_file_errors(path, {
+    tree <- jsonlite::read_json(normalizePath(path))
+    check_version(tree, path)
+    as_stored_sketch(from_json(tree))
+  })
+  sketch$statistic <- restore_statistic(sketch$statistic, statistic, path)
+  with_file_errors(path, check_stored_facts(sketch))
+  sketch
+}
+
+check_version <- function(tree, path) {
+  require_that(
+    is.list(tree) && identical(tree[["format"]], file_format),
+    paste0("it has no \"format\": \"", file_format, "\"")
+  )
+  version <- tree[["version"]]
+  require_that(rlang::is_scalar_integerish(version) && version >= 1, "it has no valid version")
+  if (version > file_version) {
+    abort_sanov(c(
+      "{.arg path} {.file {path}} is a sketch file of version {version}, but this release of
+       {.pkg sanov} reads up to version {file_version}.",
+      i = "Install a newer {.pkg sanov}."
+    ), newer_version = TRUE)
+  }
+}
+
+# Whatever fails on a file's contents, the file is at fault.
+with_file_errors <- function(path, code) {
+  tryCatch(code, error = function(error) {
+    if (isTRUE(error$newer_version)) {
+      stop(error)
+    }
+    abort_sanov(c(
+      "{.arg path} {.file {path}} is truncated, damaged or not a sketch file.",
+      x = "{sub('\\n.*', '', conditionMessage(error))}",
+      i = "Get a new copy, written by {.fn write_sketch}."
+    ))
+  })
+}
+
+# Puts the `given` statistic's functions in the place of their digests, and checks the rest.
+restore_statistic <- function(stored, given, path) {
+  is_stub <- vapply(stored$parts, function(part) !is.null(part[["digest"]]), NA)
+  if (is.null(given)) {
+    if (any(is_stub)) {
+      abort_sanov(c(
+        "The sketch in {.file {path}} was made with a user's function, which files do not hold.",
+        i = "Give the same {.arg statistic} to {.fn read_sketch}."
+      ))
+    }
+    return(stored)
+  }
+  digest <- function(part) (if (is.null(part[["digest"]])) part_stub(part) else part)$digest
+  digests <- vapply(stored$parts, digest, "")
+  own <- vapply(given$parts, digest, "")
+  is_same <- setequal(own, digests) || setequal(own, digests[is_stub])
+  if (!is_same || given$order != stored$order) {
+    abort_sanov(c(
+      "{.arg statistic} is not the one that the sketch in {.file {path}} was made with.",
+      i = if (any(is_stub)) {
+        "A function must have the same code, and the variables that it names the same values."
+      } else {
+        "Leave it out: the file holds its own."
+      }
+    ))
+  }
+  stored$parts[is_stub] <- Map(function(stub, part) {
+    part$keep <- stub$keep
+    part
+  }, stored$parts[is_stub], given$parts[match(digests[is_stub], own)])
+  stored
+}

@@ -1,0 +1,204 @@
+# A file comes from elsewhere, and the core trusts what R gives it, so nothing in it is taken on
+# trust. read_sketch() adds the file's name to these errors.
+
+abort_damaged <- function(problem) {
+  stop("In this file, ", problem, ".", call. = FALSE)
+}
+
+require_that <- function(condition, problem) {
+  if (!isTRUE(condition)) {
+    abort_damaged(problem)
+  }
+}
+
+is_amount <- function(x, size = 1L) {
+  is.double(x) && length(x) == size && all(is.finite(x) & x >= 0)
+}
+
+is_near <- function(x, y) {
+  abs(x - y) <= 1e-9 * max(abs(x), abs(y), 1)
+}
+
+as_stored_sketch <- function(record) {
+  for (field in c("order", "n", "gaps", "squares", "missing")) {
+    require_that(is_amount(record[[field]]), paste0("`", field, "` is not a number from 0 up"))
+  }
+  require_that(record$order %in% 0:30, "`order` is not a whole number up to 30")
+  require_that(is_record_list(record$parts), "`parts` is missing")
+  parts <- lapply(record$parts, `[[`, "statistic")
+  lapply(parts, check_stored_part, record$order)
+  check_stored_settings(record$settings, record$order)
+  sketch <- new_sketch(
+    new_statistic(parts, record$order), record$n, lapply(record$parts, `[[`, "fact"), record$ends,
+    record$missing, record$gaps, record$squares, record$settings, record$tails
+  )
+  check_stored_counts(sketch)
+  check_stored_ends(sketch)
+  check_stored_tails(sketch$tails)
+  sketch
+}
+
+check_stored_settings <- function(settings, order) {
+  check_number(settings$forget, above = 0, max = 1, arg = "forget")
+  check_choice(settings$missing, c("ignore", "worst_case"), "missing")
+  check_settings(settings, order)
+  columns <- settings[c("order_by", "group_by", "weights")]
+  require_that(all(vapply(drop_null(columns), is.character, NA)), "a column's name is not a string")
+  if (!is.null(settings$support)) {
+    check_stored_support(settings$support)
+  }
+}
+
+check_stored_counts <- function(sketch) {
+  forget <- sketch$settings$forget
+  is_consistent <- if (forget == 1) {
+    sketch$squares == nobs(sketch) && sketch$n == round(sketch$n) && nobs(sketch) <= 2^53
+  } else {
+    sketch$squares <= nobs(sketch) * (1 + 1e-9) && (sketch$squares > 0) == (nobs(sketch) > 0)
+  }
+  require_that(is_consistent, "`n`, `gaps` and `squares` do not agree")
+}
+
+check_stored_part <- function(part, order) {
+  require_that(rlang::is_string(part[["kind"]]) && !is.null(part_kind(part)), "a `kind` is unknown")
+  require_that(!holds_function(part), "a statistic holds a function")
+  if (!is.null(part[["digest"]]) || part$kind == "function") {
+    return(require_that(rlang::is_string(part[["digest"]]), "a function has no `digest`"))
+  }
+  if (part$kind %in% c("type", "log_ratios") || !is.null(part$space)) {
+    check_stored_space(part$space, order)
+  } else {
+    require_that(order == 0, "a chain has a statistic of independent data")
+  }
+  switch(part$kind,
+    moments = require_that(is_index(part$powers, 50L), "`powers` are not from 1 to 50"),
+    bins = statistic_bins(part$breaks, part$right),
+    type = check_flag(part$positional, "positional"),
+    log_ratios = check_stored_ratios(part)
+  )
+  require_that(
+    is.null(part$keep) || is_index(part$keep, part_kind(part)$size(part)), "`keep` is out of range"
+  )
+}
+
+is_index <- function(x, size) {
+  is.integer(x) && length(x) > 0L && isTRUE(all(x >= 1L & x <= size))
+}
+
+check_stored_support <- function(support) {
+  if (is_continuous(support)) {
+    continuous(support$lower, support$upper)
+  } else if (is_infinite_support(support)) {
+    lapply(region_variables(support), check_stored_support)
+  } else {
+    require_that(identical(as_support(support), support), "a support is not a set of points")
+  }
+}
+
+check_stored_space <- function(space, order) {
+  check_stored_support(space$support)
+  require_that(identical(space$order, as.integer(order)), "a statistic has another `order`")
+  if (order > 0 && is_finite_support(space$support)) {
+    graph <- space$graph
+    is_valid <- graph$states == NROW(space$support)^order && is_index(graph$from, graph$states) &&
+      is_index(graph$to, graph$states) && length(graph$from) == length(graph$to)
+    require_that(is_valid, "a `graph` does not fit its support")
+  }
+}
+
+check_stored_ratios <- function(part) {
+  size <- length(part$names)
+  has_shape <- function(x, shape) is.double(x) && identical(dim(x), shape) && all(is.finite(x))
+  is_valid <- if (is_finite_support(part$space$support)) {
+    has_shape(part$values, c(cell_count(part$space), size))
+  } else if (is.null(part$model)) {
+    parameters <- count_parameters(part$family, part$space$order)
+    has_shape(part$theta, c(size + 1L, parameters)) &&
+      has_shape(cbind(part$log_constant), c(size + 1L, 1L))
+  } else {
+    model <- part$model
+    all(
+      identical(model$kind, "family"), identical(model$space, part$space),
+      length(model$ranges) == count_parameters(model$source$family, part$space$order),
+      identical(nrow(part$anchors), size + 1L), is.null(model$source$table)
+    )
+  }
+  require_that(is.character(part$names) && is_valid, "the log ratios have the wrong shape")
+}
+
+count_parameters <- function(family, order) {
+  check_choice(family, names(family_kernels), "family")
+  if (order > 0L || family == "student_t") 3L else if (family == "poisson") 1L else 2L
+}
+
+check_stored_ends <- function(sketch) {
+  ends <- sketch$ends
+  order <- sketch$statistic$order
+  require_that(is.null(ends) == (order == 0L || nobs(sketch) == 0), "`ends` do not fit `order`")
+  if (is.null(ends)) {
+    return(invisible())
+  }
+  forget <- sketch$settings$forget
+  require_that(c(ends$forget, 1)[[1L]] == forget, "`ends` have another `forget`")
+  for (tally in drop_null(ends[c("starts", "finishes", "net")])) {
+    rows <- vapply(tally$lags, NROW, 0)
+    is_valid <- length(rows) %in% c(0L, order) && all(rows == length(tally$count))
+    require_that(is_valid && is.double(tally$count) && all(is.finite(tally$count)), "`ends` differ")
+  }
+  # Summed over the states, the flow constraint ties the starts to the finishes.
+  is_balanced <- if (!is.null(ends$starts)) {
+    counts <- c(ends$starts$count, ends$finishes$count)
+    is_amount(counts, length(counts)) &&
+      is_near(sum(ends$starts$count) + (1 - forget) * nobs(sketch), sum(ends$finishes$count))
+  } else if (!is.null(ends$net)) {
+    abs(sum(ends$net$count)) <= 1e-9 * nobs(sketch)
+  } else {
+    is_amount(ends$sequences) && ends$sequences > 0
+  }
+  require_that(is_balanced, "the starts and finishes in `ends` do not balance")
+}
+
+check_stored_tails <- function(tails) {
+  if (!is.null(tails)) {
+    rows <- length(tails$key)
+    is_valid <- is.character(tails$key) && NROW(tails$values) == rows &&
+      is_amount(tails$weights, rows) && rlang::is_logical(tails$is_open, rows) &&
+      length(tails$clock) %in% c(0L, rows)
+    require_that(is_valid, "the fields of `tails` differ in length")
+  }
+}
+
+check_stored_facts <- function(sketch) {
+  Map(check_stored_fact, sketch$statistic$parts, sketch$facts, sketch$n)
+  as.data.frame(sketch)
+}
+
+check_stored_fact <- function(part, fact, n) {
+  size <- length(fact$lower)
+  require_that(
+    all(
+      is.double(fact$lower), is.double(fact$upper), size == c(length(fact$upper), part_size(part)),
+      lengths(fact[c("residual", "name")]) %in% c(0L, size), size > 0L || n == 0
+    ),
+    "a `fact` does not have one `lower` and one `upper` for each component"
+  )
+  require_that(
+    all(fact$lower <= fact$upper, fact$lower < Inf, fact$upper > -Inf,
+        abs(c(fact$residual, 0)) <= 1e-12 * max(abs(fact$lower), 0)),
+    "a `lower` bound is missing or above its `upper`, or has too large a `residual`"
+  )
+  if (part$kind %in% c("bins", "type") || isTRUE(fact$shares)) {
+    check_stored_shares(fact, is.null(part$keep))
+  }
+  if (!is.null(fact$centre)) {
+    check_number(fact$centre, arg = "centre")
+    is_valid <- is_exact(fact) && (size < 2L || fact$lower[[2L]] >= -1e-9 * fact$centre^2)
+    require_that(is_valid, "the moments give a negative variance")
+  }
+}
+
+check_stored_shares <- function(fact, is_whole) {
+  is_valid <- all(fact$lower <= 1 + 1e-9, fact$upper >= 0) &&
+    (!is_whole || !is_exact(fact) || is_near(sum(fact$lower), 1))
+  require_that(is_valid, "the shares are not from 0 to 1, or do not sum to 1")
+}

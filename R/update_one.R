@@ -1,0 +1,79 @@
+# update() by one value, in a few microseconds. Each function returns NULL for anything unusual,
+# errors included, and leaves it to the general path, which gives the same sketch.
+
+add_one <- function(sketch, x) {
+  x <- as_single_value(x)
+  sketch <- unclass(sketch)
+  plan <- if (!is.null(x) && sketch$n > 0) update_plan(sketch$statistic, sketch$settings)
+  if (is.null(plan) || !plan$accepts(x)) {
+    return(NULL)
+  }
+  forget <- plan$forget
+  from <- NULL
+  if (plan$is_chain) {
+    from <- open_state(sketch, x)
+    if (is.null(from)) {
+      return(NULL)
+    }
+    sketch$ends <- move_finish(sketch$ends, from, x, forget)
+    sketch$tails$values <- x
+  }
+  sketch$n <- n <- forget * sketch$n + 1
+  for (i in seq_along(plan$movers)) {
+    fact <- plan$movers[[i]](sketch$facts[[i]], x, from, 1 / n)
+    if (is.null(fact)) {
+      return(NULL)
+    }
+    sketch$facts[[i]] <- fact
+  }
+  sketch$gaps <- forget * sketch$gaps
+  sketch$squares <- forget * forget * sketch$squares + 1
+  class(sketch) <- "sanov_sketch"
+  sketch
+}
+
+as_single_value <- function(x) {
+  if (is.object(x) && identical(oldClass(x), "factor")) {
+    x <- as_variable(x, "x")
+  }
+  if (length(x) != 1L || is.object(x) || !is.null(dim(x))) {
+    return(NULL)
+  }
+  switch(typeof(x),
+    double = , integer = if (is.finite(x)) as.double(x),
+    character = , logical = if (!is.na(x)) x[[1L]]
+  )
+}
+
+# The state from which a chain with no groups, times or weights goes on.
+open_state <- function(sketch, x) {
+  tails <- sketch$tails
+  states <- sketch$ends$finishes$lags[[1L]]
+  type <- typeof(x)
+  is_plain <- length(tails) == 4L && identical(tails$key, "") && tails$weights == 1
+  if (is_plain && all(tails$is_open, typeof(tails$values) == type, typeof(states) == type)) {
+    if (!anyNA(states)) tails$values
+  }
+}
+
+move_finish <- function(ends, from, to, forget) {
+  if (!is.null(ends$width)) {
+    from <- bin_middle(from, ends$width)
+    to <- bin_middle(to, ends$width)
+  }
+  states <- ends$finishes$lags[[1L]]
+  count <- forget * (ends$finishes$count - (states == from)) + (states == to)
+  if (!any(states == to)) {
+    states <- c(states, to)
+    count <- c(count, 1)
+  }
+  rows <- which(count > 0)
+  if (length(rows) > 1L && states[[length(states)]] == to) {
+    rows <- rows[order(states[rows], method = "radix")]
+  }
+  ends$finishes <- list(lags = list(states[rows]), count = count[rows])
+  if (forget < 1) {
+    ends$starts$count <- lasting_count(forget * ends$starts$count)
+  }
+  ends
+}
