@@ -5,6 +5,14 @@ core_surely_finite <- function(x) {
     .Call(`_sanov_core_surely_finite`, x)
 }
 
+core_distinct <- function(x, width, skip, limit) {
+    .Call(`_sanov_core_distinct`, x, width, skip, limit)
+}
+
+core_family_means <- function(x, family, theta, coefficients, lower, upper) {
+    .Call(`_sanov_core_family_means`, x, family, theta, coefficients, lower, upper)
+}
+
 core_kernels <- function() {
     .Call(`_sanov_core_kernels`)
 }

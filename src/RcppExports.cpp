@@ -21,6 +21,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_distinct
+SEXP core_distinct(SEXP x, int width, int skip, int limit);
+RcppExport SEXP _sanov_core_distinct(SEXP xSEXP, SEXP widthSEXP, SEXP skipSEXP, SEXP limitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< int >::type limit(limitSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_distinct(x, width, skip, limit));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_family_means
+SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients, double lower, double upper);
+RcppExport SEXP _sanov_core_family_means(SEXP xSEXP, SEXP familySEXP, SEXP thetaSEXP, SEXP coefficientsSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_family_means(x, family, theta, coefficients, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_kernels
 std::vector<std::string> core_kernels();
 RcppExport SEXP _sanov_core_kernels() {
@@ -175,6 +203,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
+    {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
+    {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_gate_divergence", (DL_FUNC) &_sanov_core_gate_divergence, 3},
