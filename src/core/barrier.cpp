@@ -158,9 +158,10 @@ class Barrier {
         system_.support(now_.point) - observed_excess - face.supply.lpNorm<1>() * other_excess;
     const Vector sizes = frame_.features().topRows(cells_).cwiseAbs().transpose() * mass().matrix();
     const double rounding =
-        kRounding * ((tilt_.array().abs() * mass()).sum() +
-                     now_.point.head(sizes.size()).cwiseAbs().dot(sizes) +
-                     now_.point.tail(network_.nodes).cwiseAbs().maxCoeff() * (network_.nodes > 1));
+        kRounding *
+        ((tilt_.array().abs() * mass()).sum() +
+         now_.point.head(sizes.size()).cwiseAbs().dot(sizes) +
+         (network_.nodes > 1 ? now_.point.tail(network_.nodes).cwiseAbs().maxCoeff() : 0));
     // No type is further from the model than its dearest cell.
     if (!face.known_feasible && bound > 1 + 2 * cost_.maxCoeff() + 100 * rounding) {
       best_.status = Status::kInfeasible;

@@ -19,6 +19,7 @@ using Indices = std::vector<Index>;
 using Mask = std::vector<std::uint8_t>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kTwoPi = 6.283185307179586;
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
 // The relative error to expect in a mean or a tabulated value that has been through arithmetic.

@@ -183,7 +183,7 @@ class Ray {
     }
     const Long floor = kLongRounding * direction.cwiseAbs().maxCoeff();
     Index leaving = -1;
-    Long shortest = kInfinity;
+    Long shortest = std::numeric_limits<Long>::infinity();
     for (Index i = 0; i < size_; ++i) {
       if (i == ray_ || direction[i] <= std::max(kRounding * terms[i], floor * negligible(i)))
         continue;

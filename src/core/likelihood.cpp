@@ -29,17 +29,6 @@ double relative_to(const Outcome& whole, const Outcome& part, double n) {
   return part.log_term - n * std::max(part.divergence - whole.divergence, 0.0);
 }
 
-// The log chance that the minimising chain is in the finishing state when it stops. Several
-// sequences give their average: the sum would be right only if all of them were long.
-double finishing_term(const Problem& problem, const Vector& mass) {
-  const Vector& finishes = problem.ends.finishes;
-  Vector visits = problem.ends.starts;
-  for (Index cell = 0; cell < mass.size(); ++cell)
-    visits[problem.network.to[cell]] += problem.n * mass[cell];
-  const auto log_share = (visits.cwiseMax(finishes).array() / visits.sum()).log();
-  return (finishes.array() > 0).select(finishes.array() * log_share, 0).sum() / finishes.sum();
-}
-
 void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int depth,
              Outcome& outcome);
 
@@ -85,11 +74,9 @@ void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int 
              Outcome& outcome) {
   const Problem& problem = atlas.problem();
   outcome.log_term = projector.saddlepoint_term();
-  if (!problem.is_chain() || !problem.knows_ends()) return;
-  const Vector mass = projector.mass();
-  outcome.log_term += finishing_term(problem, mass);
+
   if (!needs_route(problem) || depth >= kDeepestSettling) return;
-  const Mask remote = remote_states(problem, mass);
+  const Mask remote = remote_states(problem, projector.mass());
   if (remote.empty()) return;
   if (atlas.settings().settle) {
     settle(atlas, log_p, remote, depth, outcome);

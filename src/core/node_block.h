@@ -2,6 +2,7 @@
 #ifndef SANOV_CORE_NODE_BLOCK_H
 #define SANOV_CORE_NODE_BLOCK_H
 
+#include <algorithm>
 #include <memory>
 
 #include "face.h"
@@ -36,10 +37,9 @@ class NodeBlock {
   template <typename Factor>
   bool factor_firmly(Vector diagonal, Factor factor) const {
     anchor(diagonal);
-    for (const double ridge : {1e-15, 1e-13, 1e-10, 1e-6}) {
-      if (factor(diagonal * (1 + ridge))) return true;
-    }
-    return false;
+    const auto ridges = {1e-15, 1e-13, 1e-10, 1e-6};
+    return std::any_of(ridges.begin(), ridges.end(),
+                       [&](double ridge) { return factor(diagonal * (1 + ridge)); });
   }
 
   const Network& network_;

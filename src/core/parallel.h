@@ -30,8 +30,7 @@ class Monitor {
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();
   std::atomic<bool> stopped_{false};
-  // On its own cache line, so that counting does not slow the threads that read the rest.
-  alignas(64) std::atomic<Index> done_{0};
+  std::atomic<Index> done_{0};
 };
 
 // Runs task(0), ..., task(tasks - 1) on the calling thread and up to threads - 1 more. The first

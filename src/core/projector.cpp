@@ -86,7 +86,10 @@ Status Projector::solve(const Vector& log_p, bool turning) {
 double Projector::divergence() const { return std::max(solver_->divergence(), 0.0); }
 
 double Projector::saddlepoint_term() {
-  return saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+  const Problem& problem = atlas_.problem();
+  const double finishing =
+      problem.knows_ends() ? solver_->finishing_term(problem.ends, problem.n) : 0;
+  return finishing + saddlepoint_->log_term(solver_->frame(), solver_->covariance());
 }
 
 Vector Projector::mass() {

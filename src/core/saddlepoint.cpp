@@ -8,8 +8,6 @@
 namespace sanov {
 namespace {
 
-constexpr double kTwoPi = 6.283185307179586;
-
 // Distances this close count as tied, so that rounding does not choose between equal neighbours.
 constexpr double kTie = 1e-7;
 

@@ -25,6 +25,10 @@ class Solver {
   // The minimising type, by cell of the face.
   virtual Vector mass() = 0;
 
+  // The log chance that n steps of the minimising chain stop at the known finishes. It also brings
+  // covariance() into line with that.
+  virtual double finishing_term(const Ends& /*ends*/, double /*n*/) { return 0; }
+
   double divergence() const { return divergence_; }
   const Frame& frame() const { return frame_; }
 

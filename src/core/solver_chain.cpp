@@ -19,6 +19,8 @@ namespace {
 // the system positive definite, and biases the covariance by its reciprocal.
 constexpr double kStiffness = 1e7;
 
+constexpr double kEndless = 1e-2 * kStiffness;
+
 // Every state that is entered must be left, however seldom.
 constexpr double kLeastMass = 1e-40;
 
@@ -60,12 +62,7 @@ class ChainSolver : public Solver {
         return status;
       }
     }
-    const Matrix& curvature = system_.curvature();
-    const Index size = frame_.width() - 1;
-    covariance_ = curvature.bottomRightCorner(size, size);
-    if (!frame_.face().count_follows) {
-      covariance_ -= curvature.col(0).tail(size) * curvature.row(0).tail(size) / curvature(0, 0);
-    }
+    read_covariance();
     if (warm && !turning && frame_.version() == version) {
       trail_.record(point_ - predicted, false);
     } else {
@@ -77,7 +74,47 @@ class ChainSolver : public Solver {
 
   Vector mass() override { return mass_; }
 
+  // Let the chain run for any length, coming back to its finish a geometric number of times. The
+  // chance is then the expected visits times the density of that length at n: the stationary share
+  // if the chain mixes, and one if it is absorbed. Several sequences give their average, since the
+  // sum would be right only if all of them were long.
+  double finishing_term(const Ends& ends, double n) override {
+    const bool fixed_length = frame_.face().count_follows;
+    Vector visits = fixed_length ? ends.finishes : Vector::Ones(network_.nodes);
+    for (Index row = 0; row < network_.rows(); ++row) {
+      const Index node = network_.from[row];
+      if (ends.finishes[node] == 0) continue;
+      const double seen = n * row_mass_[row] + ends.finishes[node];
+      // Endless returns are stood in for by as many as the other rows' springs can resolve.
+      const double leaving = row_mass_[row] > 0 ? 0 : -std::expm1(std::min(excess_[row], 0.0));
+      visits[node] =
+          fixed_length ? seen : 1 / std::max(leaving, 1 / std::sqrt(1 + kEndless * seen));
+      if (!fixed_length) springs_[row] = visits[node] * (visits[node] - 1) / (kTwoPi * n);
+    }
+    const double sequences = ends.finishes.sum();
+    const double log_visits =
+        (ends.finishes.array() > 0).select(ends.finishes.array() * visits.array().log(), 0).sum() /
+        sequences;
+    if (fixed_length) return log_visits - std::log(n + sequences);
+    if (!system_.factor(transition_, row_mass_, springs_ - row_mass_)) {
+      last_log_p_.resize(0);
+      return 0;
+    }
+    read_covariance();
+    const double length_variance = n * std::max(system_.curvature()(0, 0), 0.0);
+    return std::min(log_visits - std::log1p(kTwoPi * length_variance) / 2, 0.0);
+  }
+
  private:
+  // That of the components, given the number of steps.
+  void read_covariance() {
+    const Matrix& curvature = system_.curvature();
+    const Index size = frame_.width() - 1;
+    covariance_ = curvature.bottomRightCorner(size, size);
+    if (frame_.face().count_follows || !(curvature(0, 0) > 0)) return;
+    covariance_ -= curvature.col(0).tail(size) * curvature.row(0).tail(size) / curvature(0, 0);
+  }
+
   void spread(const Vector& row_mass) {
     mass_ = transition_.array() * (1 + change_.array()).max(0);
     for (Index row = 0; row < network_.rows(); ++row)

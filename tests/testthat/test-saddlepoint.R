@@ -102,3 +102,14 @@ test_that("the term for a chain matches dynamic programming", {
   expect_lt(max(distances[1, ]), 0.02)
   expect_lt(mean(distances[1, ]), mean(distances[2, ]) / 4)
 })
+
+test_that("a path that is absorbed pays for its finish as dynamic programming does", {
+  tables <- lapply(seq(0.1, 0.9, by = 0.05), function(swap) {
+    rbind(cbind(0.95 * rbind(c(1 - swap, swap), c(swap, 1 - swap)), 0.05), c(0, 0, 1))
+  })
+  path <- c(rep(c(1, 1, 2, 2, 2), 4), rep(3, 41))
+  swaps <- rbind(c(0, 1, 0), c(1, 0, 0), 0)
+  exact <- vapply(tables, path_probability, 0, swaps, 60, 1, 3, 7)
+  data <- sketch(path, statistic(function(from, to) from + to == 3, order = 1))
+  expect_lt(distance_from(sanov(model_table(tables), data), exact), 0.05)
+})
