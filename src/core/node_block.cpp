@@ -25,7 +25,7 @@ class DenseBlock : public NodeBlock {
     rows_.setZero();
     for (Index row = 0; row < network_.rows(); ++row) {
       for (Index cell = network_.row_start[row]; cell < network_.row_start[row + 1]; ++cell) {
-        rows_(row, network_.to[cell]) = -weights[cell];
+        rows_(row, network_.to[cell]) -= weights[cell];
       }
       staying[row] = -std::exchange(rows_(row, network_.from[row]), 0.0);
     }
@@ -95,7 +95,7 @@ class SparseBlock : public NodeBlock {
       rows_.coeffRef(from, row) += at_from * weights[cell];
       diagonal[from] += at_from * at_from * flow;
       if (from == to) return;
-      rows_.coeffRef(to, row) = -weights[cell];
+      rows_.coeffRef(to, row) -= weights[cell];
       diagonal[to] += flow;
       matrix_.coeffRef(std::max(from, to), std::min(from, to)) -= forget * flow;
     });
@@ -162,7 +162,7 @@ void NodeBlock::add_balances(const double* by_cell, double* by_node) const {
     double staying = 0;
     for (Index cell = network_.row_start[row]; cell < end; ++cell) {
       if (network_.to[cell] == from) {
-        staying = by_cell[cell];
+        staying += by_cell[cell];
       } else {
         leaving += by_cell[cell];
         by_node[network_.to[cell]] -= by_cell[cell];

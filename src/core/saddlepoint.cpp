@@ -11,6 +11,9 @@ namespace {
 // Distances this close count as tied, so that rounding does not choose between equal neighbours.
 constexpr double kTie = 1e-7;
 
+// An exchange leaves the span of those before only if this share of its length does.
+constexpr double kNew = 1e-7;
+
 // Replaces the columns by an orthonormal basis of their span, and returns what each one kept of its
 // length. Distances between rows are then the same however the components were scaled or mixed.
 Vector orthonormalise(Matrix& columns, double negligible) {
@@ -49,7 +52,7 @@ Matrix exchanges(const Face& face, const Indices& columns) {
   return changes - cycles.col(0) * (changes.row(nearest) / count[nearest]).eval();
 }
 
-// The shortest independent exchanges, each less its part along those before. On a lattice they
+// In turn, the exchange that is shortest without its part along those before. On a lattice they
 // span one of its cells.
 Matrix smallest_steps(const Matrix& changes) {
   Matrix even = changes;
@@ -60,8 +63,9 @@ Matrix smallest_steps(const Matrix& changes) {
   Matrix steps = directions;
   Matrix left = even;
   for (Index i = 0; i < changes.cols(); ++i) {
-    const auto is_new = left.rowwise().squaredNorm().array() > 1e-18 * lengths.array() + floor;
-    const Index row = first_nearest(is_new.select(lengths, kInfinity));
+    const Eigen::ArrayXd novelty = left.rowwise().squaredNorm();
+    const Index row =
+        first_nearest((novelty > kNew * kNew * lengths.array() + floor).select(novelty, kInfinity));
     if (row < 0) break;
     directions.row(i) = even.row(row);
     steps.row(i) = changes.row(row);
