@@ -1,79 +1,71 @@
 # What print() says about a fit besides its estimates.
 
-# A note appears by chance in at most this share of fits of a correct model.
-false_alarm_rate <- 0.001
-
-# A sparse cell adds up to this much to the expected deviance, where chi-squared allows it one.
-sparse_cell_inflation <- 1.16
-
-# `marginals` is from marginal_points().
-fit_notes <- function(fit, marginals = marginal_points(fit)) {
+# `marginals` is from marginal_points(), and `test` from printed_test().
+fit_notes <- function(fit, marginals, test) {
   ranges <- continuous_parameters(fit$model)
   c(
-    misfit_note(fit),
-    disagreement_note(fit),
+    test_notes(test),
     unlist(lapply(setdiff(names(fit$grid), names(ranges)), parameter_note, fit = fit)),
     if (!is.null(ranges)) range_notes(fit, marginals[names(ranges)])
   )
 }
 
-# The deviance 2 n D at the true value is at most chi-squared on the number of facts known, and its
-# minimum is lower still. So this reading holds for bounds, labels and unidentified parameters too.
-misfit_note <- function(fit) {
-  freedom <- sum(fit$samples$freedom)
-  deviance <- 2 * nobs(fit) * min(fit$divergence)
-  if (freedom == 0 || !is_surprising(deviance, freedom, fit)) {
+# misfit(), unless it could reject nothing: one sample's deviance is below every critical value.
+# A fit must print even if its test fails, so an error comes back as `failure`.
+printed_test <- function(fit) {
+  most <- 2 * effective_sizes(fit) * min(fit$divergence)
+  limit <- stats::qchisq(false_alarm_rate, 1, lower.tail = FALSE)
+  if (length(most) == 0L || (length(most) == 1L && most < limit && !needs_bins(fit))) {
     return(NULL)
   }
-  sprintf(
-    paste(
-      "The model misfits: 2 n min D is %s, where a correct model gives under %s.",
-      "Try another family or a wider grid before trusting the intervals."
-    ),
-    format(deviance, digits = 3), format(deviance_limit(freedom), digits = 3)
+  tryCatch(misfit(fit), sanov_error = function(error) list(failure = error))
+}
+
+is_rejected <- function(test) {
+  isTRUE(test$p.value < false_alarm_rate)
+}
+
+# NA if there is no test.
+samples_disagree <- function(test) {
+  if (is.null(test$agreement)) NA else test$agreement$p.value < false_alarm_rate
+}
+
+test_notes <- function(test) {
+  if (!is.null(test$failure)) {
+    return("The model could not be tested: `misfit()` says why.")
+  }
+  c(
+    if (is_rejected(test) && !is_only_disagreement(test)) {
+      paste0(
+        "The model misfits (", describe_test(test), "). ",
+        "Try another family or wider ranges before trusting the intervals."
+      )
+    },
+    if (is_rejected(test$agreement)) {
+      paste0(
+        "The samples disagree (", describe_test(test$agreement), "). ",
+        "The shared intervals are too narrow; fit the samples one at a time."
+      )
+    }
   )
 }
 
-# The likelihood ratio of one shared value against a value for each sample; NA if there is no test.
-samples_disagree <- function(fit) {
-  freedom <- (sum(fit$samples$n > 0) - 1) * ncol(fit$grid)
-  if (freedom <= 0) NA else is_surprising(2 * min(fit$excess, fit$profile), freedom, fit)
-}
-
-disagreement_note <- function(fit) {
-  if (isTRUE(samples_disagree(fit))) {
-    paste(
-      "The samples disagree: they fit much better with a parameter value each.",
-      "The shared intervals are too narrow; fit the samples one at a time."
-    )
+# Whether the model would pass with a parameter value for each sample.
+is_only_disagreement <- function(test) {
+  if (!is_rejected(test$agreement)) {
+    return(FALSE)
   }
+  freedom <- max(test$parameter - test$agreement$parameter, 1)
+  limit <- stats::qchisq(false_alarm_rate, freedom, lower.tail = FALSE)
+  test$statistic - test$agreement$statistic < limit
 }
 
-deviance_limit <- function(freedom) {
-  sparse_cell_inflation * stats::qchisq(false_alarm_rate, freedom, lower.tail = FALSE)
-}
-
-is_surprising <- function(deviance, freedom, fit) {
-  limit <- deviance_limit(freedom)
-  deviance > limit && deviance - grid_allowance(fit) > limit
-}
-
-# How far the deviance could fall between grid points. If a step along parameter j raises a
-# quadratic by c_j, it rises at most (sum sqrt(c_j) / 2)^2 within half a step of its minimum.
-grid_allowance <- function(fit) {
-  grid <- listed_grid(fit$model)
-  excess <- if (is.null(fit$profile)) fit$excess else fit$profile
-  rise <- 2 * (excess - min(excess))
-  best <- which.min(rise)
-  steps <- vapply(numeric_parameters(grid), function(name) {
-    neighbours <- grid_neighbours(grid, best, name)
-    if (length(neighbours) == 0) {
-      # Scattered values have no lines to follow: the runners-up stand in.
-      neighbours <- utils::head(order(rise), 2 * ncol(grid) + 1)
-    }
-    max(0, rise[neighbours][is.finite(rise[neighbours])])
-  }, 0)
-  (sum(sqrt(steps)) / 2)^2
+describe_test <- function(test) {
+  sprintf(
+    "deviance %s on %s df, p %s %s", format(unname(test$statistic), digits = 3), test$parameter,
+    if (is.null(test$reason) && test$p.value > 1e-16) "=" else "<",
+    format(max(test$p.value, 1e-16), digits = 2)
+  )
 }
 
 # The marginal of a parameter on a grid. Beside continuous ones, not all its values have nodes.

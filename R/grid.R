@@ -70,9 +70,13 @@ cell_widths <- function(column) {
   (if (logarithmic) width * value else width)[match(column, value)]
 }
 
+is_crossed <- function(grid) {
+  nrow(grid) == prod(lengths(lapply(grid, unique)))
+}
+
 # Only a crossed grid has cells: scattered values are taken as the only ones possible.
 cell_volumes <- function(grid) {
-  if (nrow(grid) != prod(lengths(lapply(grid, unique)))) {
+  if (!is_crossed(grid)) {
     return(1)
   }
   relative_widths <- lapply(grid[numeric_parameters(grid)], function(column) {

@@ -73,8 +73,7 @@ name_fits <- function(fits, expressions) {
   }
   labels <- rlang::names2(fits)
   for (i in which(labels == "")) {
-    text <- if (is.language(expressions[[i]])) deparse1(expressions[[i]]) else ""
-    labels[i] <- if (nchar(text) %in% 1:30) text else paste("fit", i)
+    labels[i] <- written_name(expressions[[i]], paste("fit", i))
   }
   stats::setNames(fits, make.unique(labels, sep = " "))
 }

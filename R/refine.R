@@ -40,7 +40,7 @@ refine_posterior <- function(solve, model, samples, prepared, options) {
 # A grid's result is reported at all its values, so the nodes must serve those of no weight too.
 prepare_aimed <- function(samples, model, at, weight, level) {
   if (is.null(continuous_parameters(model))) {
-    at <- bind_points(list(at, model$grid))
+    at <- new_data_frame(Map(c, at, model$grid), nrow(at) + nrow(model$grid))
     weight <- c(weight, numeric(nrow(model$grid)))
   }
   prepare_samples(samples, model, at, weight, level)

@@ -67,7 +67,9 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   } else {
     continuous_posterior(model, samples, prior, options)
   }
-  fit <- c(fit, list(model = model, data = samples, correction = correction))
+  fit <- c(fit, list(
+    model = model, data = samples, user_prior = prior, correction = correction, control = control
+  ))
   class(fit) <- "sanov_fit"
   fit
 }

@@ -5,9 +5,8 @@
 #'
 #' @section Notes:
 #' Under the estimates, a note says when:
-#' * **the model misfits**: `2 n min D` is beyond the 0.999 quantile of chi-squared on the number of
-#'   facts known, after allowing for sparse cells and for the gaps in the grid. The reading is
-#'   conservative, so the absence of a note does not show that the model is right;
+#' * **the model misfits**: [misfit()] gives a p-value below 0.001. The absence of a note does not
+#'   show that the model is right, since there may be no valid test;
 #' * **the samples disagree**: by the same standard, a list of sketches fits better with a parameter
 #'   value for each sample;
 #' * **mass reaches an edge of the grid or range**, which may then be cutting the posterior off;
@@ -24,7 +23,7 @@
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
 #'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
 #'   each label-valued parameter), `divergence` (the least on the grid), `n` (the size of each
-#'   sample), `disagree` (`NA` for one sample) and `notes`. With [continuous()] parameters,
+#'   sample), `disagree` (`NA` if there is no test) and `notes`. With [continuous()] parameters,
 #'   `integration` has the `method` (`"grid"` or `"importance"`), the estimated relative `error` of
 #'   the posterior's total mass and, for importance sampling, the effective sample `size`.
 #' @examples
@@ -44,6 +43,7 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
   derived <- lapply(derived_columns(derive, object$model, points$at), function(x) {
     list(value = x, weight = points$weight)
   })
+  test <- printed_test(object)
 
   summary <- list(
     estimates = estimate_table(c(nodes, derived), c(marginals[numeric], derived), tails),
@@ -53,8 +53,8 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
     }),
     divergence = min(object$divergence),
     n = object$samples$n,
-    disagree = samples_disagree(object),
-    notes = fit_notes(object, marginals),
+    disagree = samples_disagree(test),
+    notes = fit_notes(object, marginals, test),
     model = object$model$name,
     order = object$model$order,
     values = nrow(object$grid),

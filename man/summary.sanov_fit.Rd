@@ -26,7 +26,7 @@ summarised like a parameter; the mean of a logical is its posterior probability.
 A \code{summary.sanov_fit}: a list with \code{estimates} (a data frame with columns \code{parameter},
 \code{mean}, \code{sd}, \code{median}, \code{lower} and \code{upper}), \code{labels} (a named vector of probabilities for
 each label-valued parameter), \code{divergence} (the least on the grid), \code{n} (the size of each
-sample), \code{disagree} (\code{NA} for one sample) and \code{notes}. With \code{\link[=continuous]{continuous()}} parameters,
+sample), \code{disagree} (\code{NA} if there is no test) and \code{notes}. With \code{\link[=continuous]{continuous()}} parameters,
 \code{integration} has the \code{method} (\code{"grid"} or \code{"importance"}), the estimated relative \code{error} of
 the posterior's total mass and, for importance sampling, the effective sample \code{size}.
 }
@@ -38,9 +38,8 @@ parameter, and the probability of each label. Printing a fit prints its summary.
 
 Under the estimates, a note says when:
 \itemize{
-\item \strong{the model misfits}: \verb{2 n min D} is beyond the 0.999 quantile of chi-squared on the number of
-facts known, after allowing for sparse cells and for the gaps in the grid. The reading is
-conservative, so the absence of a note does not show that the model is right;
+\item \strong{the model misfits}: \code{\link[=misfit]{misfit()}} gives a p-value below 0.001. The absence of a note does not
+show that the model is right, since there may be no valid test;
 \item \strong{the samples disagree}: by the same standard, a list of sketches fits better with a parameter
 value for each sample;
 \item \strong{mass reaches an edge of the grid or range}, which may then be cutting the posterior off;

@@ -1,0 +1,202 @@
+#' Compare models on the same data
+#'
+#' Sets fits of different models side by side: how far each is from the data, and how probable each
+#' is given the others. The two answer different questions, since the most probable of some bad
+#' models is still bad. The plot shows each model's divergence `D`: a good model's curve comes down
+#' to zero, and a bad one's stays above it.
+#'
+#' The evidence is the marginal likelihood of what is known of the data, under each fit's own prior.
+#' It always includes the saddlepoint term, so a fit made with `correction = "none"` is made again.
+#' As with any Bayes factor, a range much wider than is plausible counts against its model.
+#'
+#' Counts and raw observations get their probability, or density. Other means get the probability of
+#' their sums if all the models share one finite support, and otherwise the density of the sums. It
+#' is an error if one model gives a probability where another gives a density, as a discrete and a
+#' continuous model do for raw observations.
+#'
+#' @param ... Two or more fits from [sanov()] to the same data, or one list of them. They are called
+#'   by their names, or else by the variables that hold them. For the plots, it must be empty.
+#' @param prior `NULL` for equal prior probabilities, or a numeric vector with a weight for each
+#'   fit. If it has names, they are matched to the fits'.
+#' @return A data frame of class `sanov_comparison`, with a row for each fit, in the order given:
+#'   * `model`: its name;
+#'   * `divergence`: the least `D`, between grid points too. For raw continuous observations, it is
+#'     measured from the nearest of the models;
+#'   * `p_value`: that of [misfit()], `NA` where there is no valid test;
+#'   * `log_evidence`;
+#'   * `prior` and `posterior`: the model's probabilities, each summing to one.
+#'
+#'   `ggplot2::autoplot()` returns a ggplot, and `plot()` draws it.
+#' @examples
+#' set.seed(1)
+#' bands <- sketch(rcauchy(200, 1), statistic_bins(c(-Inf, -3, -1, 0, 1, 2, 3, 5, Inf)))
+#' location <- seq(-2, 4, by = 0.05)
+#' models <- compare_fits(
+#'   cauchy = sanov(model_cauchy(location, scale = 1), bands),
+#'   logistic = sanov(model_logistic(location, scale = 1), bands)
+#' )
+#' models
+#' plot(models)
+#' @export
+compare_fits <- function(..., prior = NULL) {
+  fits <- compared_fits(list(...), as.list(substitute(list(...)))[-1L])
+  check_same_data(fits)
+  prior <- model_weights(prior, names(fits))
+  supports <- lapply(fits, function(fit) support_points(fit$model))
+  on_lattice <- !needs_nodes(fits[[1L]]$model) && length(unique(supports)) == 1L
+  evidence <- lapply(fits, fit_evidence, on_lattice)
+  log_evidence <- vapply(evidence, `[[`, 0, "log_evidence", USE.NAMES = FALSE)
+  check_comparable(lapply(evidence, `[[`, "measure"), log_evidence)
+
+  tests <- lapply(unname(fits), misfit)
+  distance <- least_distances(unname(fits), tests)
+  table <- new_data_frame(list(
+    model = names(fits), divergence = distance$least, p_value = vapply(tests, `[[`, 0, "p.value"),
+    log_evidence = log_evidence, prior = prior, posterior = normalised(log(prior) + log_evidence)
+  ))
+  structure(
+    table, fits = fits, lifts = stats::setNames(distance$lift, names(fits)),
+    class = c("sanov_comparison", "data.frame")
+  )
+}
+
+compared_fits <- function(fits, expressions) {
+  if (length(fits) == 1L && is.list(fits[[1L]]) && !is.object(fits[[1L]])) {
+    fits <- fits[[1L]]
+    expressions <- vector("list", length(fits))
+  }
+  for (fit in fits) {
+    check_class(fit, "sanov_fit", "fits from sanov()", "...")
+  }
+  if (length(fits) < 2L) {
+    abort_sanov(c(
+      "{.arg ...} must hold two or more fits, not {length(fits)}.",
+      i = "To judge one model alone, use {.fn misfit}."
+    ))
+  }
+  name_fits(fits, expressions)
+}
+
+check_same_data <- function(fits) {
+  contents <- lapply(fits, function(fit) lapply(unname(fit$data), data_content, fit$model$order))
+  for (i in seq_along(fits)[-1L]) {
+    same <- all.equal(contents[[1L]], contents[[i]], tolerance = 1e-13, check.attributes = FALSE)
+    if (!isTRUE(same)) {
+      abort_sanov(c(
+        "Fits can be compared only on the same data, but {.val {names(fits)[c(1, i)]}} differ in
+         their sample or their statistic.",
+        i = "Give every model one sketch. {.code c(h1, h2)} is a statistic that serves both.",
+        i = if (fits[[1L]]$model$order != fits[[i]]$model$order) "The models need the same order."
+      ))
+    }
+  }
+}
+
+data_content <- function(data, order) {
+  if (!inherits(data, "sanov_sketch")) {
+    return(list(order, if (is.factor(data)) as.character(data) else data))
+  }
+  facts <- lapply(data$facts, `[`, c("lower", "upper", "centre"))
+  list(data$statistic, nobs(data), facts, data$ends)
+}
+
+model_weights <- function(prior, names) {
+  if (is.null(prior)) {
+    prior <- rep(1, length(names))
+  }
+  check_non_negative(prior)
+  if (length(prior) != length(names) || !any(prior > 0) ||
+        !(is.null(names(prior)) || setequal(names(prior), names))) {
+    abort_argument(
+      prior, "a weight for each fit, not all zero", "prior",
+      paste0("The fits are ", format_values(names), ".")
+    )
+  }
+  normalised(log(as.vector(if (is.null(names(prior))) prior else prior[names])))
+}
+
+check_comparable <- function(measures, log_evidence) {
+  names <- names(measures)
+  if (anyNA(log_evidence)) {
+    abort_sanov(c(
+      "The prior of {.val {names[is.na(log_evidence)]}} could not be integrated, so it has no
+       evidence.",
+      i = "Give it a proper {.arg prior}, with no pole in the parameters' ranges."
+    ))
+  }
+  other <- which(!vapply(measures, identical, NA, measures[[1L]]))[1L]
+  if (!is.na(other)) {
+    abort_sanov(c(
+      "The evidence for {.val {names[c(1, other)]}} is not on one scale.",
+      x = "One is {unique(unlist(measures[[1]]))}.",
+      x = "The other is {unique(unlist(measures[[other]]))}.",
+      i = "Give the models the same {.arg support}, or compare them on counts in bins."
+    ))
+  }
+}
+
+# Each fit's `least` divergence, and the `lift` that puts its own curve on that scale. A fit to raw
+# continuous observations measures from its own best value.
+least_distances <- function(fits, tests) {
+  is_raw <- FALSE
+  least <- unlist(Map(function(fit, test) {
+    if (nobs(fit) == 0 || (!is.null(test$divergence) && !needs_bins(fit))) {
+      return(sum(test$divergence))
+    }
+    minimum <- least_deviance(fit)
+    is_raw <<- any(vapply(minimum$problem$prepared, is_raw_continuous, NA))
+    minimum$best$deviance / (2 * sum(minimum$problem$sizes))
+  }, fits, tests))
+  least <- least - is_raw * min(least)
+  list(least = least, lift = is_raw * least)
+}
+
+#' @export
+print.sanov_comparison <- function(x, digits = 3, ...) {
+  shown <- as.data.frame(x)
+  if (is.numeric(shown$log_evidence)) {
+    shown$log_evidence <- format(round(shown$log_evidence, 2), nsmall = 2)
+  }
+  for (name in intersect(c("divergence", "p_value", "posterior"), names(shown))) {
+    shown[[name]] <- vapply(shown[[name]], format, "", digits = digits)
+  }
+  print(shown, digits = digits, row.names = FALSE)
+  if (isTRUE(x$p_value[which.max(x$posterior)] < false_alarm_rate)) {
+    writeLines(c("", "! Even the most probable of these models misfits."))
+  }
+  invisible(x)
+}
+
+#' @rdname compare_fits
+#' @param object,x The result of `compare_fits()`.
+#' @exportS3Method ggplot2::autoplot
+autoplot.sanov_comparison <- function(object, ...) { # nolint: object_name_linter.
+  check_dots_empty(...)
+  if (is.null(attr(object, "fits")) || length(object$model) == 0L) {
+    abort_sanov("This part of a comparison has lost its fits: plot the whole of it.")
+  }
+  fits <- attr(object, "fits")[object$model]
+  curves <- unlist(unname(Map(
+    distance_curves, fits, object$model, attr(object, "lifts")[object$model], object$divergence
+  )), recursive = FALSE)
+  highest <- max(unlist(lapply(curves, `[[`, "y")), na.rm = TRUE)
+  # One vertical scale for all the panels, since heights are what is compared.
+  plot_curves(curves, "Divergence D") + ggplot2::expand_limits(y = highest)
+}
+
+#' @rdname compare_fits
+#' @export
+plot.sanov_comparison <- function(x, ...) {
+  draw_plot(autoplot.sanov_comparison(x, ...))
+}
+
+distance_curves <- function(fit, series, lift, least) {
+  if (ncol(fit$grid) == 0L) {
+    return(list(new_curve(series, "no free parameter", series, least)))
+  }
+  lapply(names(fit$grid), function(name) {
+    curve <- divergence_curve(fit, series, name)
+    curve$y <- curve$y + lift
+    curve
+  })
+}

@@ -1,0 +1,150 @@
+# The deviance 2 n D of a fit's samples, minimised over the parameters. Where the model can be
+# evaluated between the points of its grid, the minimum is sought there too.
+
+# climb() finds a mode to a fraction of its spread, so it is given the deviance times this.
+deviance_sharpness <- 1e4
+
+# Of the samples that are not empty.
+effective_sizes <- function(fit) {
+  n <- fit$samples$n
+  is_sketch <- vapply(fit$data, inherits, NA, "sanov_sketch")
+  replace(n, is_sketch, vapply(fit$data[is_sketch], effective_nobs, 0))[n > 0]
+}
+
+# A matrix with a row for each of `at` and a column for each of the `problem`'s samples.
+sample_deviances <- function(problem, at, walk = NULL) {
+  options <- problem$options
+  options$walk <- walk
+  do.call(cbind, Map(function(sample, size) {
+    result <- sweep_sample(sample, problem$model, at, options, NULL)
+    2 * size * (result$divergence - sum(sample$offset))
+  }, problem$prepared, problem$sizes))
+}
+
+# The minimum as a `problem` (the `prepared` samples and their effective `sizes`), its `search`
+# space, and the `best` value. It is not `settled` if finer quadrature would still change it.
+least_deviance <- function(fit, samples = fit$data) {
+  model <- fit$model
+  samples <- samples[fit$samples$n > 0]
+  options <- c(sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE), lenient = TRUE)
+  problem <- list(model = model, sizes = effective_sizes(fit), options = options)
+  nearest <- which.min(fit$divergence)
+  best <- list(at = take_rows(fit$grid, nearest))
+  for (level in 0:finest_level) {
+    problem$prepared <- prepare_samples(samples, model, best$at, 1, level)
+    if (level == 0L) {
+      search <- search_space(problem, fit, nearest)
+      starts <- starting_values(search, fit)
+    }
+    previous <- best$deviance
+    best <- descend(problem, search, starts)
+    starts <- best$at
+    settled <- !uses_nodes(model, problem$prepared) ||
+      isTRUE(abs(best$deviance - previous) < 0.02 + 0.01 * best$deviance)
+    if (settled) {
+      break
+    }
+  }
+  list(problem = problem, search = search, best = best, settled = settled)
+}
+
+# The `ranges` of the parameters that can move, and the names of those `held` at listed values.
+search_space <- function(problem, fit, nearest) {
+  model <- problem$model
+  listed <- listed_grid(model)
+  ranges <- as.list(continuous_parameters(model))
+  if (model$kind != "table" && is_crossed(listed)) {
+    for (name in numeric_parameters(listed)) {
+      values <- unique(listed[[name]])
+      if (can_interpolate(problem, take_rows(fit$grid, nearest), name, values)) {
+        ranges[[name]] <- continuous(min(values), max(values), is_log_spaced(values))
+      }
+    }
+  }
+  list(ranges = ranges, held = setdiff(names(listed), names(ranges)))
+}
+
+# A user's density may take a parameter as a count or an index. It then fails between the values,
+# or gives the result of one of them.
+can_interpolate <- function(problem, at, name, values) {
+  others <- values[values != at[[name]]]
+  if (length(others) == 0L || problem$model$kind == "family") {
+    return(length(others) > 0L && problem$model$ranges[[name]] != "count")
+  }
+  gaps <- others - at[[name]]
+  line <- take_rows(at, rep(1L, 3L))
+  line[[name]] <- at[[name]] + gaps[[which.min(abs(gaps))]] * c(0, 1 / pi, 1)
+  deviance <- tryCatch(
+    rowSums(sample_deviances(problem, line)),
+    sanov_error = function(error) NULL, warning = function(warning) NULL
+  )
+  isTRUE(deviance[2L] < Inf) && all(abs(deviance[-2L] - deviance[2L]) > 1e-9 * deviance[2L])
+}
+
+# The fit's nearest value in each valley of D, for the most promising of the held values.
+starting_values <- function(search, fit) {
+  if (length(search$ranges) == 0L) {
+    return(take_rows(fit$grid, which.min(fit$divergence)))
+  }
+  held <- rep_len(row_ids(fit$grid[search$held]), nrow(fit$grid))
+  ranked <- order(fit$divergence)
+  rows <- unlist(lapply(utils::head(unique(held[ranked]), 8L), function(id) {
+    own <- which(held == id)
+    if (!is.null(fit$integral)) {
+      return(own[which.min(fit$divergence[own])])
+    }
+    places <- lapply(fit$grid[names(search$ranges)], function(x) rank(x[own]) / length(own))
+    own[utils::head(summits(do.call(cbind, places), -fit$divergence[own]), 4L)]
+  }))
+  take_rows(fit$grid, rows)
+}
+
+# The least total `deviance` near any of `starts`, and where it is `at`. For each parameter that
+# can move, whether it is `interior`, and a `step` over which the model is as good as linear.
+descend <- function(problem, search, starts) {
+  ranges <- search$ranges
+  deviance <- rowSums(sample_deviances(problem, starts))
+  best <- list(at = take_rows(starts, which.min(deviance)), deviance = min(deviance))
+  if (length(ranges) == 0L) {
+    return(best)
+  }
+  box <- list(grid = structure(starts, continuous = ranges))
+  target <- function(u, row, walk) {
+    deviances <- sample_deviances(problem, box_values(box, u, row), walk)
+    list(value = -deviance_sharpness * rowSums(deviances))
+  }
+  climbers <- lapply(seq_len(nrow(starts)), function(row) {
+    u <- mapply(range_positions, ranges, take_rows(starts[names(ranges)], row), USE.NAMES = FALSE)
+    new_start(replace(u, u <= 0 | u >= 1, abs(u[u <= 0 | u >= 1] - 1e-3)), row, 0.01)
+  })
+  modes <- climb(target, climbers, 5 * deviance_sharpness)
+  best$interior <- best$step <- logical(length(ranges))
+  if (length(modes) == 0L) {
+    return(best)
+  }
+  mode <- modes[[which.max(vapply(modes, `[[`, 0, "value"))]]
+  u <- from_logits(mode$z)
+  room <- pmin.int(u, 1 - u)
+  spread <- sqrt(rowSums(mode$root^2))
+  at <- box_values(box, rbind(u), mode$row)
+  list(
+    at = at, deviance = min(best$deviance, sum(sample_deviances(problem, at))),
+    # Pressed against an edge, a logit keeps a spread near one however sharp the target.
+    interior = room > 1e-3 | spread < 0.3,
+    step = pmin.int(pmax.int(spread * room, 1e-7 * room), 1e-5, room / 2)
+  )
+}
+
+# Each sample's own least deviance, sought from the best shared value.
+separate_deviances <- function(minimum, fit) {
+  problem <- minimum$problem
+  on_grid <- 2 * problem$sizes * fit$samples$least[fit$samples$n > 0]
+  starts <- minimum$best$at
+  if (length(minimum$search$held) > 0L) {
+    starts <- starting_values(minimum$search, fit)
+  }
+  vapply(seq_along(on_grid), function(i) {
+    problem[c("prepared", "sizes")] <- list(problem$prepared[i], problem$sizes[i])
+    min(descend(problem, minimum$search, starts)$deviance, on_grid[[i]])
+  }, 0)
+}

@@ -1,0 +1,91 @@
+# Which parameters the minimum deviance has used up. One that rests on an edge of its range, that
+# the statistic cannot see, or that only picks among distant alternatives, takes no freedom.
+
+# Listed values pass for a range if a step between them raises the deviance by no more than this.
+finest_rise <- 3
+
+# A pair of values either side of the best for each parameter that could move both ways; the
+# `tolerance` of differences between them; and what held_lines() says of the grid.
+parameter_moves <- function(minimum) {
+  best <- minimum$best
+  ranges <- minimum$search$ranges
+  pairs <- lapply(which(as.logical(best$interior)), function(j) {
+    pair <- take_rows(best$at, c(1L, 1L))
+    name <- names(ranges)[[j]]
+    position <- range_positions(ranges[[j]], best$at[[name]])
+    pair[[name]] <- range_values(ranges[[j]], position + c(-1, 1) * best$step[[j]])
+    pair
+  })
+  held <- held_lines(minimum)
+  held$tolerance <- if (length(held$pairs) > 0L) 1e-2 else 1e-4
+  held$pairs <- c(pairs, held$pairs)
+  held
+}
+
+# Along each numeric parameter that is held to its listed values: the `pairs` of neighbours where
+# these are close; the `fault`, if the list is a poor stand-in for a range; and the `allowance` by
+# which the deviance could then fall between the values.
+held_lines <- function(minimum) {
+  model <- minimum$problem$model
+  best <- minimum$best
+  grid <- listed_grid(model)
+  names <- intersect(minimum$search$held, numeric_parameters(grid))
+  names <- names[lengths(lapply(grid[names], unique)) > 1L]
+  lines <- lapply(names, held_line, minimum)
+  rises <- vapply(lines, function(line) mean(line$rises), 0)
+  is_count <- vapply(names, function(name) {
+    model$kind != "table" && is_crossed(grid) && all(grid[[name]] == round(grid[[name]]))
+  }, NA)
+  is_close <- rises <= finest_rise & vapply(lines, function(line) nrow(line$at) == 2L, NA)
+  is_scattered <- any(vapply(lines, `[[`, NA, "is_scattered"))
+  is_coarse <- sum(rises[!is_count]) > finest_rise
+  # If a step along parameter j raises a quadratic by c_j, it rises at most (sum sqrt(c_j) / 2)^2
+  # within half a step of its minimum.
+  steps <- vapply(lines[!is_count], function(line) max(0, line$rises[line$rises < Inf]), 0)
+  list(
+    pairs = if (!is_scattered) lapply(lines[is_close], `[[`, "at"),
+    fault = if (is_coarse) "coarse" else if (is_scattered) "scattered",
+    allowance = min((sum(sqrt(steps)) / 2)^2, best$deviance)
+  )
+}
+
+held_line <- function(name, minimum) {
+  best <- minimum$best
+  held <- unique(listed_grid(minimum$problem$model)[minimum$search$held])
+  row <- which(Reduce(`&`, Map(`==`, held, best$at[names(held)])))
+  rows <- grid_neighbours(held, row, name)
+  is_scattered <- length(rows) == 0L
+  if (is_scattered) {
+    rows <- seq_len(nrow(held))[-row]
+  }
+  at <- take_rows(best$at, rep(1L, length(rows)))
+  at[names(held)] <- take_rows(held, rows)
+  rises <- pmax.int(rowSums(sample_deviances(minimum$problem, at)) - best$deviance, 0)
+  # Scattered values have no lines to follow: the runners-up stand in.
+  list(at = at, rises = utils::head(sort(rises), 2L * ncol(held)), is_scattered = is_scattered)
+}
+
+# A column for each move: its `effect` on a sample's features, and its `size` in all the cells.
+move_effects <- function(sample, geometry, moves) {
+  if (length(moves$pairs) == 0L) {
+    return(list(effect = matrix(0, 0L, 0L), size = numeric()))
+  }
+  p <- model_probabilities(sample$model, bind_points(moves$pairs))
+  behind <- p[, c(TRUE, FALSE), drop = FALSE]
+  ahead <- p[, c(FALSE, TRUE), drop = FALSE]
+  rows <- sum(p[, 1L])
+  list(
+    effect = geometry$effect(ahead - behind),
+    size = 2 * sqrt(colSums((sqrt(ahead) - sqrt(behind))^2) / rows)
+  )
+}
+
+# Orthonormal columns that span the directions in which the parameters move the features.
+moved_directions <- function(effects, moves) {
+  effect <- do.call(rbind, lapply(effects, `[[`, "effect"))
+  size <- do.call(pmax, c(lapply(effects, `[[`, "size"), 1e-300))
+  # A parameter that the statistic sees only faintly still counts, unless that is rounding error.
+  seen <- sqrt(colSums(effect^2))
+  scale <- ifelse(seen > 1e-6 * size & size > 1e-15, 1 / seen, 0)
+  orthonormal_basis(effect * rep(scale, each = nrow(effect)), moves$tolerance)$columns
+}

@@ -1,0 +1,165 @@
+# Near a model that fits, the deviance is the squared length of a few standardised means. Their
+# number gives the degrees of freedom, and their shape says whether chi-squared can be trusted.
+#
+# For a chain they are the combinations of h, a constant and forget * g(from) - g(to) that have mean
+# zero from every state. That leaves out whatever the flows alone determine, and takes in what the
+# ends add, such as which of several absorbing states the sequences reached.
+
+# Beyond this many states the functions g are not solved for, and the core counts the rank.
+most_dense_states <- 1000L
+
+# What one prepared sample measures at the single value `at`:
+# - `flow`: the expected share of each cell, or of each group of cells;
+# - `features`: orthonormal columns, each a standardised mean times sqrt(flow); NULL if the shares
+#   themselves are known;
+# - `rank`, and each cell's `leverage`: the squared length of its standardised features;
+# - `slack`: the total width of the bounds, in standard errors;
+# - `effect(change)`: how columns of changes in the model's probabilities move the features.
+sample_geometry <- function(sample, at, size, options) {
+  constraints <- sample$constraints
+  p <- model_probabilities(sample$model, at)[, 1L]
+  graph <- sample$model$space$graph
+  if (is.null(graph)) {
+    graph <- list(states = 1L, from = rep(1L, length(p)), to = rep(1L, length(p)))
+  }
+  if (is.null(constraints$h)) {
+    return(share_geometry(constraints, p, graph))
+  }
+  occupancy <- 1
+  if (sample$model$order > 0L) {
+    occupancy <- state_shares(sample$model$space, nearest_mass(sample, at, options))
+  }
+  if (!is.null(sample$model$nodes) && !is.null(constraints$ends$finishes)) {
+    # An exact finish on a continuous support is a node of no width, not a cell to be counted.
+    p[constraints$ends$finishes[graph$to] > 0] <- 0
+  }
+  geometry <- mean_geometry(constraints, p, graph, occupancy, size)
+  if (graph$states > most_dense_states) {
+    geometry$rank <- sweep_sample(sample, NULL, at, options, NULL)$rank
+  }
+  geometry
+}
+
+# The type that is nearest to the model.
+nearest_mass <- function(sample, at, options) {
+  map_sources(sample$model, at, function(source, rows) {
+    core_project(source, sample$constraints, options$tolerance)$distribution
+  })[[1L]]
+}
+
+share_geometry <- function(constraints, p, graph) {
+  group <- constraints$group
+  size <- length(constraints$share) + sum(is.na(group))
+  group[is.na(group)] <- length(constraints$share) + seq_len(sum(is.na(group)))
+  from <- graph$from[match(seq_len(size), group)]
+  visits <- sum_by(constraints$share, from[seq_along(constraints$share)], graph$states)
+  chance <- sum_by(p, group, size)
+  flow <- replace(visits[from] * chance, is.na(from), 0)
+  used <- which(flow > 0)
+  list(
+    flow = flow[used], leverage = (1 - chance[used]) / flow[used], slack = 0,
+    rank = length(used) - sum(visits > 0),
+    effect = function(change) {
+      changes <- vapply(seq_len(ncol(change)), function(j) sum_by(change[, j], group, size), flow)
+      matrix(changes, size)[used, , drop = FALSE] * (visits[from] / sqrt(flow))[used]
+    }
+  )
+}
+
+mean_geometry <- function(constraints, p, graph, occupancy, size) {
+  flow <- occupancy[graph$from] * p
+  used <- which(flow > 0)
+  flow <- flow[used]
+  known <- standard_components(constraints, used, flow)
+  from <- graph$from[used]
+  to <- graph$to[used]
+  forget <- c(constraints$ends$forget, 1)[[1L]]
+  if (graph$states > most_dense_states) {
+    means <- rowsum(known$h * p[used], from)
+    features <- known$h - means[match(from, sort(unique(from))), , drop = FALSE]
+    parts <- list(h = diag(ncol(features)), g = matrix(0, graph$states, ncol(features)))
+  } else {
+    # Where the nearest type leaves a state empty that the model would fill, its ends forbid a stay.
+    arrivals <- sum_by(flow, to, graph$states)
+    is_barred <- occupancy < 1e-4 * arrivals & size * arrivals > 1
+    parts <- martingale_parts(known$h, p[used], from, to, forget, occupancy > 0 & !is_barred)
+    features <- known$h %*% parts$h + forget * parts$g[from, , drop = FALSE] -
+      parts$g[to, , drop = FALSE]
+  }
+  basis <- orthonormal_basis(features * sqrt(flow))
+  lengths_of <- function(coefficients) sqrt(rowSums((coefficients %*% basis$mixing)^2))
+  weights <- lengths_of(parts$h)
+  centred <- parts$g - rep(crossprod(occupancy, parts$g), each = graph$states)
+  ends <- 2 * sum(constraints$ends$sequences) * sum(occupancy * lengths_of(centred)) / constraints$n
+  list(
+    flow = flow, features = basis$columns, leverage = rowSums(basis$columns^2) / flow,
+    rank = ncol(basis$columns),
+    slack = sqrt(size) * (sum((known$width * weights)[weights > 1e-6]) + ends),
+    effect = function(change) {
+      crossprod(basis$columns, change[used, , drop = FALSE] * (occupancy[from] / sqrt(flow)))
+    }
+  )
+}
+
+# A constant and the components that are known at all, each with mean 0 and variance 1, and the
+# `width` of their bounds on that scale.
+standard_components <- function(constraints, used, flow) {
+  h <- constraints$h[used, , drop = FALSE]
+  limits <- apply(h, 2L, range)
+  kept <- limits[1L, ] < limits[2L, ] &
+    (constraints$lower > limits[1L, ] | constraints$upper < limits[2L, ])
+  h <- h[, kept, drop = FALSE]
+  for (pass in 1:2) {
+    h <- h - rep(crossprod(flow, h) / sum(flow), each = nrow(h))
+  }
+  spread <- pmax.int(sqrt(colSums((h * sqrt(flow))^2)), 1e-150)
+  list(
+    h = cbind(1, h / rep(spread, each = nrow(h))),
+    width = c(0, (constraints$upper - constraints$lower)[kept] / spread)
+  )
+}
+
+# The coefficients on `h`, and the functions `g`, of the combinations with mean zero from each
+# `visited` state.
+martingale_parts <- function(h, p, from, to, forget, visited) {
+  states <- length(visited)
+  totals <- sum_by(p, from, states)
+  steps <- matrix(sum_by(p, from + states * (to - 1L), states^2), states)
+  means <- vapply(seq_len(ncol(h)), function(j) sum_by(h[, j] * p, from, states), totals)
+  balance <- cbind(diag(forget * totals, states) - steps, matrix(means, states))
+  decomposed <- qr(t(balance[visited, , drop = FALSE]), tol = 1e-10)
+  free <- seq_len(ncol(balance)) > decomposed$rank
+  solutions <- qr.qy(decomposed, diag(ncol(balance))[, free, drop = FALSE])
+  is_state <- seq_len(ncol(balance)) <= states
+  list(g = solutions[is_state, , drop = FALSE], h = solutions[!is_state, , drop = FALSE])
+}
+
+# Orthonormal `columns` that span those of `x`, and the `mixing` of those that gives them.
+orthonormal_basis <- function(x, negligible = 1e-10) {
+  if (length(x) == 0L) {
+    return(list(columns = x[, 0L, drop = FALSE], mixing = matrix(0, ncol(x), 0L)))
+  }
+  parts <- svd(x)
+  kept <- parts$d > negligible
+  list(
+    columns = parts$u[, kept, drop = FALSE],
+    mixing = parts$v[, kept, drop = FALSE] / rep(parts$d[kept], each = ncol(x))
+  )
+}
+
+# Cochran's rule for any statistic. A cell's leverage is about the sample size over its expected
+# count, and its share of the total leverage is one degree of freedom. `bias` is how much the cells
+# raise the mean deviance, after Williams.
+count_rarities <- function(flow, leverage, rank, size) {
+  rarity <- leverage / size
+  freedom <- flow * leverage
+  is_sparse <- sum(freedom[rarity > 1]) > 0.5 ||
+    sum(freedom[rarity > 0.2]) > max(0.9, 0.2 * (rank + 1))
+  c(rank = rank, sparse = is_sparse * rank, bias = sum(freedom * pmin.int(rarity, 1)) / 6)
+}
+
+# `rarities` has a column from count_rarities() for each sample.
+has_small_counts <- function(rarities, freedom) {
+  totals <- rowSums(rarities)
+  totals[["sparse"]] > 0.2 * totals[["rank"]] || totals[["bias"]] > 0.2 * sqrt(2 * max(freedom, 1))
+}

@@ -1,0 +1,140 @@
+# The two tests of misfit(), and when each can be trusted.
+
+# print() of a fit warns by chance in at most this share of fits of a true model.
+false_alarm_rate <- 0.001
+
+# A sparse cell adds up to this much to the expected deviance, where chi-squared allows it one.
+sparse_cell_inflation <- 1.16
+
+# Bounds this wide, in standard errors for each component, make a 5% test reject about 3.7%.
+widest_slack <- 0.25
+
+no_test_reasons <- c(
+  empty = "there are no data.",
+  raw = paste(
+    "continuous observations are infinitely far from any model.",
+    "Sketch them with more components than the model has parameters."
+  ),
+  unsettled = "the deviance still changes with the quadrature. Give the model a bounded support.",
+  order = "order statistics are not means. Counts in bins can be tested.",
+  wide = paste(
+    "the data are known only within wide bounds, or a chain's ends are unknown.",
+    "Keep the components that are known exactly."
+  ),
+  spare = paste(
+    "the statistic has no spare components.",
+    "Keep more of them than the model has free parameters."
+  ),
+  edge = "a parameter is a label, a count or on the edge of its range. Fix it, or widen the range.",
+  shared = "no two samples measure the same parameter.",
+  sparse = paste(
+    "there are small expected counts, or the statistic rests on values too rare for this sample.",
+    "Use fewer and wider bins, or bounded components."
+  ),
+  coarse = paste(
+    "the table is coarser than the posterior, and the truth may lie between its values.",
+    "List values closer together."
+  ),
+  scattered = "the parameter values are scattered, so their dimension is unknown. Use a full grid."
+)
+
+# `faults` name reasons, the first being given. `bound` is at least the p-value in spite of them.
+new_test <- function(method, name, deviance, freedom, faults = NULL, bound = 1) {
+  test <- list(
+    statistic = c(deviance = deviance), parameter = c(df = as.double(freedom)),
+    p.value = NA_real_, method = method, data.name = name
+  )
+  if (length(faults) == 0L) {
+    test$p.value <- stats::pchisq(deviance, freedom, lower.tail = FALSE)
+  } else {
+    test$reason <- no_test_reasons[[faults[[1L]]]]
+    if (bound < false_alarm_rate) {
+      test$p.value <- bound
+    }
+  }
+  structure(test, class = c("sanov_test", "htest"))
+}
+
+# What both tests need: the parameters' `moves`; each sample's geometry and `effects`; how many
+# parameters are `measured`; and the `faults` that the tests share. Order statistics have no
+# geometry, only a rank in which each extreme may count twice.
+deviance_shape <- function(minimum) {
+  problem <- minimum$problem
+  moves <- parameter_moves(minimum)
+  samples <- Map(function(sample, size) {
+    if (is.null(sample$constraints)) {
+      return(list(rank = sum(sample$freedom), extra = 2))
+    }
+    geometry <- sample_geometry(sample, minimum$best$at, size, problem$options)
+    c(geometry, list(effects = move_effects(sample, geometry, moves), size = size))
+  }, problem$prepared, problem$sizes)
+  field <- function(name) unlist(lapply(samples, `[[`, name))
+  rank <- sum(field("rank"))
+  has_order <- !is.null(field("extra"))
+  list(
+    samples = samples, moves = moves, rank = rank, facts = rank + sum(field("extra")),
+    measured = if (has_order) {
+      min(length(moves$pairs), rank)
+    } else {
+      ncol(moved_directions(lapply(samples, `[[`, "effects"), moves))
+    },
+    has_order = has_order,
+    faults = c(
+      if (!minimum$settled) "unsettled", if (has_order) "order",
+      if (sum(field("slack")) > widest_slack * sqrt(max(rank, 1))) "wide"
+    )
+  )
+}
+
+# The deviance at the true value is at most chi-squared on all the facts, however wide their bounds,
+# and its minimum is lower still. One rare observation counts in full under forgetting, though.
+cautious_bound <- function(deviance, facts, minimum, shape) {
+  if (facts == 0 || !minimum$settled) {
+    return(1)
+  }
+  problem <- minimum$problem
+  discount <- min(vapply(problem$prepared, sample_size, 0) / problem$sizes)
+  least <- (deviance - shape$moves$allowance) * discount / sparse_cell_inflation
+  stats::pchisq(least, facts, lower.tail = FALSE)
+}
+
+test_fit <- function(title, name, minimum, shape) {
+  deviance <- max(minimum$best$deviance, 0)
+  freedom <- max(shape$rank - shape$measured, 0)
+  is_sparse <- !shape$has_order && has_small_counts(vapply(shape$samples, function(sample) {
+    count_rarities(sample$flow, sample$leverage, sample$rank, sample$size)
+  }, numeric(3L)), freedom)
+  faults <- c(if (freedom == 0) "spare", shape$faults, if (is_sparse) "sparse", shape$moves$fault)
+  bound <- cautious_bound(deviance, shape$facts, minimum, shape)
+  new_test(title, name, deviance, freedom, faults, bound)
+}
+
+# One shared value against a value for each sample. Only the directions in which the parameters move
+# a sample's features matter here, so sparse cells seldom do.
+test_agreement <- function(name, minimum, shape, separate) {
+  deviance <- max(minimum$best$deviance - sum(separate), 0)
+  parameters <- length(minimum$best$at)
+  most <- vapply(shape$samples, function(sample) min(sample$rank, parameters), 0)
+  ranks <- most
+  is_sparse <- FALSE
+  if (!shape$has_order) {
+    rarities <- vapply(shape$samples, function(sample) {
+      moved <- moved_directions(list(sample$effects), shape$moves)
+      leverage <- 0
+      if (ncol(moved) > 0L) {
+        cells <- if (is.null(sample$features)) moved else sample$features %*% moved
+        leverage <- rowSums(cells^2) / sample$flow
+      }
+      count_rarities(sample$flow, leverage, ncol(moved), sample$size)
+    }, numeric(3L))
+    ranks <- rarities["rank", ]
+    is_sparse <- has_small_counts(rarities, sum(ranks) - shape$measured)
+  }
+  freedom <- max(sum(ranks) - shape$measured, 0)
+  faults <- c(
+    shape$faults, shape$moves$fault, if (length(shape$moves$pairs) < parameters) "edge",
+    if (freedom == 0) "shared", if (is_sparse) "sparse"
+  )
+  bound <- cautious_bound(deviance, sum(most), minimum, shape)
+  new_test("Chi-squared test that the samples agree", name, deviance, freedom, faults, bound)
+}

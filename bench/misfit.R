@@ -1,0 +1,119 @@
+# How often misfit() rejects at 5%. Under a true model it should be 3% to 7% of the tests given.
+# `ignoring` is the rate if the reasons to give no test are ignored.
+# Arguments: the number of samples for each case, and a pattern that picks cases.
+library(sanov)
+arguments <- commandArgs(trailingOnly = TRUE)
+samples <- as.numeric(c(arguments, 1000)[1])
+pattern <- c(arguments[-1], ".")[1]
+
+# `summarise` turns a simulated sample into what is known of it.
+case <- function(model, at, summarise, n = 500, truth = model, parts = 1, test = identity) {
+  function() {
+    data <- simulate(truth, samples * parts, seed = 1, n = n, at = at)
+    lapply(split(as.list(data), rep(seq_len(samples), each = parts)), function(x) {
+      test(misfit(sanov(model, summarise(if (parts == 1) x[[1]] else unname(x)))))
+    })
+  }
+}
+keep <- function(h, ...) function(x) sketch(x, h, ...)
+keep_each <- function(h) function(x) lapply(x, sketch, h)
+agreement <- function(test) test$agreement
+
+points <- seq(-20, 20, length.out = 50)
+paper <- model_cauchy(seq(-10, 10, length.out = 50), 2, points)
+ratios <- statistic_log_ratios(paper, c(-4, -2, 0, 2, 4))
+fine <- seq(-1, 3, by = 0.05)
+as_table <- function(at) model_table(predict(paper, at), list(location = at), points)
+bins <- statistic_bins(c(-Inf, -4, -2, -1, 0, 1, 2, 4, Inf))
+cauchy <- model_cauchy(continuous(-5, 5), continuous(0.1, 20))
+normal <- model_normal(continuous(-5, 5), continuous(0.1, 50))
+standard <- c(location = 0, scale = 1)
+cauchy_ratios <- statistic_log_ratios(
+  cauchy, data.frame(location = c(-1, 0, 1, 0, 0), scale = c(1, 1, 1, 0.5, 2))
+)
+poisson <- model_poisson(continuous(1, 10), support = 0:40)
+sum_only <- model_iid(
+  function(x, a, b) (a + b) * x, list(a = continuous(-1, 1), b = continuous(-1, 1)), 1:6
+)
+rounded <- function(digits) {
+  function(x) {
+    means <- round(c(mean(x), mean(x^2 - 8 * x)), digits)
+    half <- 10^-digits / 2
+    h <- statistic(function(x) cbind(x, x^2 - 8 * x))
+    reported(h, length(x), lower = means - half, upper = means + half)
+  }
+}
+
+walk <- model_markov(
+  function(from, to, pull) -pull * abs(to - from), list(pull = seq(0.1, 2, by = 0.1)), 1:4
+)
+steps <- statistic(order = 1, function(from, to) {
+  cbind(abs(to - from), to == from, from * to, to - from, 1)
+})
+unknown_ends <- function(x) {
+  kept <- sketch(x, steps)
+  sequences <- if (is.list(x)) length(x) else 1
+  reported(steps, nobs(kept), as.data.frame(kept)$lower, sequences = sequences)
+}
+ruin <- model_markov(function(from, to, stay) {
+  inner <- from %in% 2:3
+  log(ifelse(inner, stay * (to == from) + (1 - stay) / 2 * (abs(to - from) == 1), to == from))
+}, list(stay = continuous(0.05, 0.95)), 1:4)
+stays <- statistic(function(from, to) cbind(to == from & from %in% 2:3, to > from), order = 1)
+panel <- function(model, at, n, count, summarise, start) {
+  function() {
+    set.seed(1)
+    lapply(seq_len(samples), function(i) {
+      paths <- simulate(model, count, n = n, at = at, start = start)
+      misfit(sanov(model, summarise(as.list(paths))))
+    })
+  }
+}
+autoregression <- model_ar(continuous(-1, 1), continuous(0.1, 5))
+lags <- statistic(function(from, to) cbind(from^2, to^2, from * to, to, abs(to)), order = 1)
+
+cases <- list(
+  "paper's grid" = case(paper, 1, keep(ratios)),
+  "paper's grid, between points, n = 5,000" = case(paper, 0.8163, keep(ratios), 5000),
+  "paper's grid, two components, n = 5,000" =
+    case(paper, 0.8163, keep(statistic_log_ratios(paper, c(-2, 0, 2))), 5000),
+  "fine table" = case(as_table(fine), 1.02, keep(ratios), truth = paper),
+  "coarse table" = case(as_table(-2:4), 1.4, keep(ratios), truth = paper),
+  "sparse counts" = case(paper, 1, identity),
+  "forgetting" = case(paper, 1, keep(ratios, forget = 0.996), 2000),
+  "parameters that only count as a sum" = case(sum_only, c(a = 0.1, b = 0.1), identity),
+  "truth on an edge" = case(model_cauchy(continuous(1, 5), 2, points), 1, keep(ratios)),
+  "finely rounded" = case(poisson, 4, rounded(2)),
+  "coarsely rounded" = case(poisson, 4, rounded(0)),
+  "five samples" = case(poisson, 4, keep_each(statistic_moments(2)), parts = 5),
+  "five samples agree" =
+    case(poisson, 4, keep_each(statistic_moments(2)), parts = 5, test = agreement),
+  "continuous: bins" = case(cauchy, standard, keep(bins)),
+  "continuous: log ratios" = case(cauchy, standard, keep(cauchy_ratios)),
+  "continuous: four moments" = case(normal, c(mean = 0, sd = 1), keep(statistic_moments(4))),
+  "continuous: raw" = case(cauchy, standard, identity),
+  "raw counts" = case(model_poisson(continuous(1, 10)), 4, identity),
+  "chain" = case(walk, 0.55, keep(steps)),
+  "chain: transition counts" = case(walk, 0.55, identity),
+  "chain: unknown ends" = case(walk, 0.55, unknown_ends),
+  "chain: forgetting" = case(walk, 0.55, keep(steps, forget = 0.996), 2000),
+  "chain: 250 short sequences" = case(walk, 0.55, keep(steps), 2, parts = 250),
+  "chain: 250 short sequences, unknown ends" = case(walk, 0.55, unknown_ends, 2, parts = 250),
+  "chain: 250 short sequences from one state" = panel(walk, 0.55, 2, 250, keep(steps), 1),
+  "chain: two absorbing states" = panel(ruin, 0.4, 5, 100, keep(stays), 2),
+  "chain: continuous" = case(autoregression, c(coef = 0.6, scale = 1), keep(lags)),
+  "false: normal for Cauchy bins" = case(normal, standard, keep(bins), truth = cauchy),
+  "false: normal for raw Cauchy data" = case(normal, standard, identity, truth = cauchy)
+)
+
+cat(sprintf("%-44s %5s %8s %9s %9s\n", "case", "df", "tested", "rejected", "ignoring"))
+for (name in grep(pattern, names(cases), value = TRUE)) {
+  tests <- cases[[name]]()
+  field <- function(name) vapply(tests, `[[`, 0, name)
+  p <- field("p.value")
+  plain <- pchisq(field("statistic"), field("parameter"), lower.tail = FALSE)
+  cat(sprintf(
+    "%-44s %5.1f %7.1f%% %8.1f%% %8.1f%%\n", name, mean(field("parameter")), 100 * mean(!is.na(p)),
+    100 * sum(p < 0.05, na.rm = TRUE) / max(sum(!is.na(p)), 1), 100 * mean(plain < 0.05)
+  ))
+}
