@@ -246,6 +246,8 @@ class ChainSolver : public Solver {
       if (!move || !(move->squared < 1e3)) return false;
       if (has_settled(*move)) {
         point_ += move->step;
+        transition_.array() *= (1 + change_.array()).max(0);
+        excess_ = move->left;
         row_mass_ = move->row_mass.cwiseMax(0);
         divergence_ = system_.support(point_) - move->row_mass.dot(move->left) - move->squared / 2;
         return true;
