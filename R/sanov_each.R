@@ -9,8 +9,8 @@
 #' the column `note` before passing them on.
 #'
 #' @inheritParams sanov
-#' @param data A list of sketches, such as [reported_summary()] makes from a data frame. Its names,
-#'   if any, label the studies.
+#' @param data A list of sketches, such as [reported_summary()] makes from a data frame, or of
+#'   anything else that [sanov()] takes as `data`. Its names, if any, label the studies.
 #' @param derive `NULL`, or a function of the parameters that gives other quantities to estimate, as
 #'   in [summary.sanov_fit()].
 #' @param level A number between 0 and 1: the mass of the credible intervals.
@@ -49,9 +49,6 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
   if (!rlang::is_bare_list(data) || length(data) == 0L) {
     abort_argument(data, "a list of sketches", "data", "For a data frame, use reported_summary().")
   }
-  for (i in seq_along(data)) {
-    check_sketch(data[[i]], paste0("data[[", i, "]]"))
-  }
   labels <- rlang::names2(data)
   rows <- lapply(seq_along(data), function(i) {
     with_study(position = i, label = labels[[i]], code = {
@@ -71,7 +68,7 @@ study_rows <- function(summary, study) {
     ))
   }
   data.frame(
-    study = study, n = summary$n, term = estimates$parameter,
+    study = study, n = sum(summary$n), term = estimates$parameter,
     estimate = estimates$mean, std.error = estimates$sd,
     conf.low = estimates$lower, conf.high = estimates$upper,
     yi = estimates$mean, vi = estimates$sd^2,

@@ -167,9 +167,10 @@ spread_log_term <- function(best, variance, n) {
 }
 
 # The unknown mean is summed over. The more closely the minimising type's mean follows the centre,
-# the more means are nearly as good as the best; for a normal this turns n into n - 1.
+# the more means are nearly as good as the best; for a normal this turns n into n - 1. The
+# difference spans a standard error each way, since it jumps where a bound starts to hold.
 centre_log_term <- function(best, project, n) {
-  step <- 0.01 * sqrt(sum(best$distribution * best$problem$constraints$h[, 1L]))
-  firmness <- (best$shift - project(best$centre + step)$shift) / step
+  step <- sqrt(sum(best$distribution * best$problem$constraints$h[, 1L]) / n)
+  firmness <- (project(best$centre - step)$shift - project(best$centre + step)$shift) / (2 * step)
   if (is.finite(firmness)) -log(firmness^2 + 0.01 / n) / 4 else 0
 }

@@ -17,8 +17,8 @@ sanov_each(
 \arguments{
 \item{model}{A model, such as \code{\link[=model_cauchy]{model_cauchy()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}} or \code{\link[=model_table]{model_table()}}.}
 
-\item{data}{A list of sketches, such as \code{\link[=reported_summary]{reported_summary()}} makes from a data frame. Its names,
-if any, label the studies.}
+\item{data}{A list of sketches, such as \code{\link[=reported_summary]{reported_summary()}} makes from a data frame, or of
+anything else that \code{\link[=sanov]{sanov()}} takes as \code{data}. Its names, if any, label the studies.}
 
 \item{prior}{One of:
 \itemize{

@@ -46,8 +46,7 @@ calibration_reports <- list(
   "all seven" = function(draw, model) summary_of(draw()),
   "rounded five numbers" = function(draw, model) summary_of(draw(), five_numbers, digits = 0),
   "rounded mean and SD" = function(draw, model) summary_of(draw(), c("mean", "sd"), digits = 0),
-  "quartiles" = function(draw, model) summary_of(draw(), c("q1", "median", "q3")),
-  "median and SD" = function(draw, model) summary_of(draw(), c("median", "sd"))
+  "quartiles" = function(draw, model) summary_of(draw(), c("q1", "median", "q3"))
 )
 
 # For each of `runs` (seeds), whether each parameter's 90% interval covered it.

@@ -17,6 +17,7 @@ test_that("each study is fitted alone", {
   expect_equal(each$conf.high[2], confint(sanov(model, each_studies()$B), level = 0.9)[[2]])
   expect_identical(each$note[1], "")
   expect_identical(sanov_each(model, each_studies()$A)$study, "1")
+  expect_equal(sanov_each(model, list(rep(1:3, 9), each_studies()))$n, c(27, 125))
 })
 
 test_that("priors and derived quantities reach every study", {
@@ -43,6 +44,6 @@ test_that("errors name the study", {
   studies <- list(fine = reported_summary(9, 2), odd = reported_summary(9, -2))
   expect_sanov_error(sanov_each(model, studies), "study 2 \\(\"odd\"\\).*mean = -2")
   expect_sanov_error(sanov_each(model, data.frame(n = 9, mean = 2)), "reported_summary")
-  expect_sanov_error(sanov_each(model, list(studies$fine, 1:3)), "data\\[\\[2\\]\\]")
+  expect_sanov_error(sanov_each(model, list(studies$fine, 1.5)), "study 2.*1.5")
   expect_sanov_error(sanov_each(model_binomial(4, 0.5), studies[1]), "no numeric parameter")
 })
