@@ -150,8 +150,9 @@ order_log_likelihood <- function(cells, n, log_mass, model, at) {
     log_mass[cells$from[cells$is_point], ] <- densities + log_point_width
   }
   points <- length(unique(cells$from[kept & cells$is_point]))
-  core_order_probability(log_mass, n, cells$rank[kept], cells$from[kept], cells$to[kept]) -
-    points * log_point_width
+  gaps <- c(cells$rank[kept], n + 1) - c(0, cells$rank[kept])
+  constant <- lgamma(n + 1) - sum(lgamma(gaps)) - points * log_point_width
+  constant + core_order_probability(log_mass, n, cells$rank[kept], cells$from[kept], cells$to[kept])
 }
 
 point_log_densities <- function(cells, n, model, at) {

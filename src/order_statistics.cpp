@@ -1,5 +1,6 @@
 #include "core/order_statistics.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/sweep.h"
@@ -23,7 +24,8 @@ Rcpp::NumericVector core_gate_divergence(const Rcpp::NumericMatrix& log_mass,
   return glue::numeric(divergence);
 }
 
-// The log probability that the order statistics of these ranks lie between these edges.
+// The log probability that the order statistics of these ranks lie between these edges, less the
+// Dirichlet's constant.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_order_probability(const Rcpp::NumericMatrix& log_mass, double n,
                                            const Rcpp::NumericVector& ranks,

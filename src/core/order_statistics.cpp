@@ -125,17 +125,12 @@ OrderProbability::OrderProbability(double n, const Vector& ranks, Indices from, 
       from_(std::move(from)),
       to_(std::move(to)),
       string_(rank_gates(ranks_, from_, to_, cells)),
-      log_gaps_(ranks.size() + 1),
-      log_constant_(std::lgamma(n + 1)) {
-  for (Index j = 0; j < log_gaps_.size(); ++j) {
-    log_constant_ -= std::lgamma(ranks_[j + 1] - ranks_[j]);
-  }
-}
+      log_gaps_(ranks.size() + 1) {}
 
 // The expansion is about the points at which the string reaches each rank.
 double OrderProbability::log_probability(const Vector& log_mass) {
   if (string_.pull(log_mass) == kInfinity) return -kInfinity;
-  double log_density = log_constant_;
+  double log_density = 0;
   Index cell = 0;
   for (Index j = 0; j < log_gaps_.size(); ++j) {
     const double count = ranks_[j + 1] - ranks_[j];

@@ -43,6 +43,7 @@ class OrderProbability {
  public:
   OrderProbability(double n, const Vector& ranks, Indices from, Indices to, Index cells);
 
+  // Without the Dirichlet's normalising constant.
   double log_probability(const Vector& log_mass);
 
  private:
@@ -53,7 +54,6 @@ class OrderProbability {
   Indices to_;
   TautString string_;
   Vector log_gaps_;
-  double log_constant_;
 };
 
 }  // namespace sanov

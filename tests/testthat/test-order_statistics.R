@@ -128,3 +128,13 @@ test_that("far from the figures the likelihood keeps its digits", {
   edges <- pnorm(c(-1, 0, 1), -100, lower.tail = FALSE, log.p = TRUE)
   expect_equal(divergence(model_normal(c(-100, 0), 1), quartiles)[1], -log(4) - sum(edges) / 4)
 })
+
+test_that("the likelihood of an exact figure is its density, constant included", {
+  model <- model_normal(c(0, 0.5), 1)
+  prepared <- prepare_sample(reported_summary(9, median = 0.2), model)
+  result <- prepared$sweep(NULL, sweep_options(sanov_control(), TRUE, TRUE))
+  expect_equal(
+    exp(result$log_term - 9 * result$divergence),
+    dbeta(pnorm(0.2, c(0, 0.5)), 5, 5) * dnorm(0.2, c(0, 0.5))
+  )
+})
