@@ -89,14 +89,13 @@ restrict <- function(constraints, allowed) {
 tilt_guides <- function(nodes, log_p) {
   constraints <- nodes$constraints
   leads <- if (!is.null(constraints)) seq_len(nodes$guides$leads) else integer()
-  mass <- vapply(leads, function(column) {
-    if (is.null(constraints$h)) {
-      return(spread_shares(constraints, log_p[, column]))
-    }
-    source <- list(table = log_p, columns = column, normalised = TRUE)
+  mass <- if (is.null(constraints$h)) {
+    vapply(leads, function(column) spread_shares(constraints, log_p[, column]), log_p[, 1L])
+  } else {
+    source <- list(table = log_p, columns = leads, normalised = TRUE)
     source$graph <- nodes$model$space$graph
-    core_project(source, constraints, 1e-6)$distribution
-  }, numeric(nrow(log_p)))
+    core_minimisers(source, constraints, 1e-6)
+  }
   dim(mass) <- c(nrow(log_p), length(leads))
   solved <- which(!is.na(mass[1L, ]))
   list(mass = mass[, solved, drop = FALSE], columns = solved)
