@@ -1,6 +1,6 @@
 # What a sketch says of a chain on quadrature nodes. Any exact ends are the last of its states.
 
-chain_constraints <- function(plan, model, inside) {
+chain_constraints <- function(plan, model) {
   sketch <- plan$sketch
   graph <- model$space$graph
   atoms <- plan$axes[[1L]]$atoms
@@ -8,12 +8,14 @@ chain_constraints <- function(plan, model, inside) {
   ends <- node_ends(sketch, graph$states, regular)
   sketch$ends <- list(sequences = 1)
   constraints <- sample_constraints(sketch, model)
-  constraints$h <- untie(constraints$h, sketch, model, regular)
   constraints$ends <- ends
   is_start <- c(logical(regular), atoms$weight == 0)
   is_finish <- c(logical(regular), atoms$weight > 0)
+  inside <- within_cut(plan$axes[[1L]], list(x = model$space$support))
   leaves <- (inside | is_start) & !is_finish
   arrives <- (inside | is_finish) & !is_start
+  # Every transition is possible, so only a few steps can lie on a face, which is slow to rule out.
+  constraints$interior <- sketch$n > 2 * ncol(constraints$h) && is.null(plan$distance)
   restrict(constraints, leaves[graph$from] & arrives[graph$to])
 }
 
@@ -32,29 +34,6 @@ node_ends <- function(sketch, states, regular) {
     list(sequences = count_sequences(own))
   }
   c(ends, forget = forget)
-}
-
-# A step from a node to itself stands for steps both up and down, which a statistic such as
-# to > from tells apart.
-untie <- function(h, sketch, model, regular) {
-  if (!any(vapply(sketch$statistic$parts, `[[`, "", "kind") == "function")) {
-    return(h)
-  }
-  states <- model$space$graph$states
-  x <- model$space$support[seq_len(regular)]
-  nudge <- pmax.int(1e-9 * exp(model$nodes$log_weight[seq_len(regular)]), 3e-16 * abs(x))
-  model$space$support <- c(x, x - nudge, x + nudge)
-  model$space$graph <- list(
-    states = 3L * regular, from = rep(seq_len(regular), 2L), to = regular + seq_len(2L * regular)
-  )
-  sides <- rowsum(sample_constraints(sketch, model)$h, rep(seq_len(regular), 2L)) / 2
-  ties <- (seq_len(regular) - 1L) * states + seq_len(regular)
-  own <- h[ties, , drop = FALSE]
-  # Smooth components keep their values, and with them any exact relation between them.
-  jumps <- which(abs(sides - own) > 1e-6 * rep(apply(abs(h), 2L, stats::median), each = regular) +
-                   1e-6 * abs(own) + 1e-3 * rep(apply(h, 2L, stats::IQR), each = regular))
-  h[ties, ] <- replace(own, jumps, sides[jumps])
-  h
 }
 
 # For nearest_type(): how far each of `cells` is from giving each state its known net flow.

@@ -3,6 +3,10 @@
 
 most_exact_ends <- 24L
 
+# The solver's cost grows with the cube of the nodes, so a chain settles for less, and sooner.
+chain_variation <- 0.02
+finest_chain_level <- 3L
+
 seed_chain <- function(plan) {
   places <- end_places(plan$sketch$ends)
   leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
@@ -13,7 +17,14 @@ seed_chain <- function(plan) {
   axis$places <- places
   plan$axes[[1L]] <- axis
   plan$restarts <- 4L
-  lay_chain_axis(plan, range(ladders$marginal[c(3L, 7L), ], places, na.rm = TRUE))
+  lay_chain_axis(plan, ladder_bulk(ladders$marginal))
+}
+
+# Where the ladders have nearly all their mass, but for heavy tails.
+ladder_bulk <- function(ladders) {
+  middle <- rep(ladders[ladder_middle, ], each = 2L)
+  limit <- rep(3.5 * ladder_scale(ladders), each = 2L)
+  range(middle + pmin(pmax(1.4 * (ladders[c(3L, 7L), ] - middle), -limit), limit), na.rm = TRUE)
 }
 
 end_places <- function(ends) {
@@ -62,37 +73,41 @@ lay_chain_axis <- function(plan, bulk) {
   bulk <- bulk + c(-1, 1) * max(0, unit - diff(bulk) / 2)
   bulk <- c(max(bulk[[1L]], axis$lower), min(bulk[[2L]], axis$upper))
   # Guides that are far apart make a first look, for which the best of them says little.
-  most <- if (max(ladder_scale(axis$step)) > 3 * min(ladder_scale(axis$step))) 6 else 28
-  panels <- min(max(ceiling(diff(bulk) / (4 * unit)), 2), most)
+  most <- if (max(ladder_scale(axis$step)) > 3 * min(ladder_scale(axis$step))) 6 else 24
+  is_smooth <- !any(plan$model$source$family == c("laplace", "cauchy"))
+  panels <- min(max(ceiling(diff(bulk) / (unit * if (is_smooth) 4 else 3)), 2), most)
   axis$centre <- mean(bulk)
   axis$scale <- diff(bulk) / 4
   axis$bulk <- bulk
   axis$extensions <- c(0L, 0L)
   beyond <- c(min(axis$step[2L, ], -axis$scale / 2), max(axis$step[8L, ], axis$scale / 2))
-  outer <- pmin.int(pmax.int(bulk + beyond, axis$lower), axis$upper)
+  outer <- range(bulk + beyond, axis$places - unit, axis$places + unit)
+  outer <- pmin.int(pmax.int(outer, axis$lower), axis$upper)
+  axis$cut <- c(-Inf, Inf)
   fixed <- statistic_breaks(plan$sketch, axis)
   axis$breaks <- NULL
   axis <- add_breaks(axis, c(outer, seq(bulk[[1L]], bulk[[2L]], length.out = panels + 1L), fixed))
-  axis$free_panels <- max(panels - 8, 0)
+  axis$free_panels <- max(panels - 10, 0)
   axis$atoms <- end_atoms(plan$sketch, unit)
   plan$axes[[1L]] <- axis
-  add_jumps(plan)
+  add_jumps(bound_tails(plan))
 }
 
 # The plan laid afresh over where the minimising chains go; NULL if it lies there already.
-restart_chain <- function(plan, nodes, tilted) {
+restart_chain <- function(plan, nodes) {
   axis <- plan$axes[[1L]]
   if (plan$restarts == 0L) {
     return(NULL)
   }
   x <- nodes$rules[[1L]]$x
   sorted <- order(x)
-  ladders <- apply(tilted$mass, 2L, function(mass) {
-    discrete_ladder(x[sorted], state_shares(nodes$model$space, mass)[sorted])
+  ladders <- apply(nodes$tilted$mass, 2L, function(mass) {
+    shares <- state_shares(nodes$model$space, mass)[sorted]
+    below <- cumsum(shares) - shares / 2
+    stats::approx(below, x[sorted], stats::pnorm(ladder_scores), rule = 2L, ties = mean)$y
   })
-  inner <- ladders[c(3L, 7L), , drop = FALSE]
-  bulk <- range(inner + 0.4 * (inner - rep(ladders[ladder_middle, ], each = 2L)), axis$places)
-  if (max(abs(bulk - axis$bulk)) < 0.25 * diff(axis$bulk)) {
+  bulk <- ladder_bulk(ladders)
+  if (max(abs(bulk - axis$bulk)) < 0.25 * diff(axis$bulk) || plan$sketch$n < 10) {
     return(NULL)
   }
   plan$restarts <- plan$restarts - 1L

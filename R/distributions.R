@@ -1,46 +1,41 @@
 # What R needs to know of the families that the core evaluates. Functions take the parameters in the
 # core's order:
 # - p, q, r: as in stats;
-# - constant: what the core's log kernel lacks of being the log density;
-# - degree: the highest power of x by which the family can be tilted and stay integrable.
+# - constant: what the core's log kernel lacks of being the log density.
 family_functions <- function(family) {
   switch(family,
-    cauchy = new_distribution(stats::pcauchy, stats::qcauchy, stats::rcauchy, 0, function(m, s) {
+    cauchy = new_family(stats::pcauchy, stats::qcauchy, stats::rcauchy, function(m, s) {
       -log(pi * s)
     }),
-    laplace = new_distribution(plaplace, qlaplace, rlaplace, 1, function(m, s) -log(2 * s)),
-    logistic = new_distribution(stats::plogis, stats::qlogis, stats::rlogis, 1, function(m, s) {
-      -log(s)
-    }),
-    normal = new_distribution(stats::pnorm, stats::qnorm, stats::rnorm, 2, normal_constant),
-    student_t = new_distribution(pstudent, qstudent, rstudent, 0, function(df, m, s) {
+    laplace = new_family(plaplace, qlaplace, rlaplace, function(m, s) -log(2 * s)),
+    logistic = new_family(stats::plogis, stats::qlogis, stats::rlogis, function(m, s) -log(s)),
+    normal = new_family(stats::pnorm, stats::qnorm, stats::rnorm, normal_constant),
+    student_t = new_family(pstudent, qstudent, rstudent, function(df, m, s) {
       -log(s * sqrt(df)) - lbeta(df / 2, 0.5)
     }),
-    lognormal = new_distribution(stats::plnorm, stats::qlnorm, stats::rlnorm, 0, normal_constant),
-    gamma = new_distribution(stats::pgamma, stats::qgamma, stats::rgamma, 1, function(k, rate) {
-      k * log(rate) - lgamma(k)
+    lognormal = new_family(stats::plnorm, stats::qlnorm, stats::rlnorm, normal_constant),
+    gamma = new_family(stats::pgamma, stats::qgamma, stats::rgamma, function(shape, rate) {
+      shape * log(rate) - lgamma(shape)
     }),
-    weibull = new_distribution(
-      stats::pweibull, stats::qweibull, stats::rweibull, 0, function(k, s) log(k) - k * log(s)
-    ),
-    beta = new_distribution(stats::pbeta, stats::qbeta, stats::rbeta, Inf, function(a, b) {
-      -lbeta(a, b)
+    weibull = new_family(stats::pweibull, stats::qweibull, stats::rweibull, function(shape, s) {
+      log(shape) - shape * log(s)
     }),
-    poisson = new_distribution(stats::ppois, stats::qpois, stats::rpois, 1, function(lambda) {
+    beta = new_family(stats::pbeta, stats::qbeta, stats::rbeta, function(a, b) -lbeta(a, b)),
+    poisson = new_family(stats::ppois, stats::qpois, stats::rpois, function(lambda) {
       -lambda - log_root_two_pi
     }),
-    negbinomial = new_distribution(
-      by_mean(stats::pnbinom), by_mean(stats::qnbinom), by_mean(stats::rnbinom), 1,
+    negbinomial = new_family(
+      by_mean(stats::pnbinom), by_mean(stats::qnbinom), by_mean(stats::rnbinom),
       function(size, mu) -size * log1p(mu / size) - log_root_two_pi
     ),
-    binomial = new_distribution(stats::pbinom, stats::qbinom, stats::rbinom, Inf, function(n, p) {
-      lgamma(n + 1) - 2 * log_root_two_pi
+    binomial = new_family(stats::pbinom, stats::qbinom, stats::rbinom, function(size, prob) {
+      lgamma(size + 1) - 2 * log_root_two_pi
     })
   )
 }
 
-new_distribution <- function(p, q, r, degree, constant) {
-  list(p = p, q = q, r = r, degree = degree, constant = constant)
+new_family <- function(p, q, r, constant) {
+  list(p = p, q = q, r = r, constant = constant)
 }
 
 # The core's log-gamma function leaves this out.

@@ -13,7 +13,11 @@ choose_guides <- function(model, at, weight, level) {
     rows <- union(rows, spread_rows(places, seq_len(nrow(at)), relative, 8L))
   }
   importance <- pmax.int(sqrt(relative[rows]), 1e-5)
-  list(at = take_rows(at, rows), importance = importance, leads = leads, rows = rows)
+  list(
+    at = take_rows(at, rows), importance = importance, leads = leads, rows = rows,
+    # With no weights, the first level is only a survey of where the posterior lies.
+    is_survey = is.null(weight) && level == 0L
+  )
 }
 
 # Up to `size` of `rows`: the weightiest, then each time the farthest from those before. Distances
@@ -68,7 +72,7 @@ new_axis <- function(variable, range = NULL) {
   whole <- isTRUE(variable$whole)
   axis <- list(
     lower = variable$lower - whole / 2, upper = variable$upper + whole / 2, whole = whole,
-    cut = c(-Inf, Inf), extensions = c(0L, 0L), edge = c(Inf, Inf)
+    cut = c(-Inf, Inf), is_guessed = c(FALSE, FALSE), extensions = c(0L, 0L)
   )
   if (is.null(range)) axis else cut_axis(axis, range)
 }
@@ -102,7 +106,8 @@ seed_axis <- function(axis, ladders, fixed, budget) {
   is_near <- abs(ends - axis$centre) < 1e3 * diff(outer)
   outer[is_near] <- ends[is_near]
   axis <- add_breaks(axis, c(outer, fixed))
-  breaks <- c(axis$breaks, spaced_from(ladders[ladder_rungs, 1L], axis$breaks, outer, axis$scale))
+  rungs <- ladders[setdiff(ladder_rungs, plain_end_rungs(ladders[, 1L], ends)), 1L]
+  breaks <- c(axis$breaks, spaced_from(rungs, axis$breaks, outer, axis$scale))
   for (j in seq_len(ncol(ladders))[-1L]) {
     ladder <- ladders[, j]
     middle <- ladder[[ladder_middle]]
@@ -112,6 +117,13 @@ seed_axis <- function(axis, ladders, fixed, budget) {
     }
   }
   add_breaks(axis, breaks[breaks > outer[[1L]] & breaks < outer[[2L]]])
+}
+
+# The rungs near an end at which the density is neither zero nor infinite, and so needs no grading.
+plain_end_rungs <- function(ladder, ends) {
+  even <- stats::pnorm(ladder_scores[[2L]]) / stats::pnorm(ladder_scores[[3L]])
+  ratios <- (ladder[c(2L, 8L)] - ends) / (ladder[c(3L, 7L)] - ends) / even
+  unlist(list(1:3, 7:9)[which(ratios > 0.2 & ratios < 5)])
 }
 
 # Those of `candidates` that would not make a sliver of a panel beside an inner break.

@@ -4,8 +4,8 @@
 
 # The plan with more nodes; or with `shares`, once the sketch is seen to allow only one type; or
 # unchanged, if the sketch is impossible.
-reach_sketch <- function(plan, nodes, log_p) {
-  nearest <- nearest_type(nodes, log_p)
+reach_sketch <- function(plan, nodes) {
+  nearest <- nearest_type(nodes, nodes$log_p)
   is_gaining <- nearest$distance < 0.9 * min(plan$distance, Inf)
   plan$distance <- min(plan$distance, nearest$distance)
   plan$stalls <- if (is_gaining) 0L else plan$stalls + 1L
@@ -13,7 +13,7 @@ reach_sketch <- function(plan, nodes, log_p) {
   if (nearest$distance < 1e-9 || plan$stalls > 2L || is_full) {
     if (nearest$distance < 1e-5) {
       share <- nearest$share / sum(nearest$share)
-      group <- match(seq_len(nrow(log_p)), nearest$cells)
+      group <- match(seq_len(nrow(nodes$log_p)), nearest$cells)
       plan$shares <- list(n = nodes$constraints$n, group = group, share = share)
     }
     return(plan)
@@ -37,6 +37,10 @@ refine_near <- function(plan, nodes, cells, widen) {
     axis <- split_panels(axis, rule$panel[c(1L, last)][outermost & !is_open])
     axis <- add_breaks(axis, rule$x[setdiff(c(near - 1L, near + 1L), c(0L, last + 1L, near))])
     axis$free_panels <- axis$free_panels + length(axis$breaks) - before
+    for (side in which(axis$is_guessed & plan$stalls > 0L)) {
+      farther <- axis$centre + 16 * (axis$cut[[side]] - axis$centre)
+      axis <- break_at_cuts(move_cut(axis, side, farther))
+    }
     for (side in which(is_open & (outermost | widen))) {
       axis <- extend_axis(axis, side)
     }

@@ -9,19 +9,56 @@ add_jumps <- function(plan, probes = 128L) {
     return(plan)
   }
   ranges <- range_axes(plan$axes)
+  thresholds <- named_numbers(lapply(plan$sketch$statistic$parts[parts], `[[`, "definition"))
   for (k in ranges) {
     axis <- plan$axes[[k]]
-    x <- probe_points(axis, probes)
     jumps <- unlist(lapply(probe_lines(plan, k), function(line) {
-      find_jumps(function(x) probe_values(plan, parts, line(x)), x, axis$whole)
+      search_axis(function(x) probe_values(plan, parts, line(x)), axis, probes, thresholds)
     }))
     jumps <- unique(jumps[order(abs(jumps - axis$centre))])
+    jumps <- utils::head(jumps, most_jumps[[length(ranges) + plan$model$order]])
     before <- length(axis$breaks)
-    axis <- add_breaks(axis, utils::head(jumps, most_jumps[[length(ranges) + plan$model$order]]))
+    outer <- range(axis$breaks, jumps - axis$scale, jumps + axis$scale)
+    axis <- add_breaks(axis, c(jumps, pmin.int(pmax.int(outer, axis$lower), axis$upper)))
     axis$free_panels <- axis$free_panels + length(axis$breaks) - before
     plan$axes[[k]] <- axis
   }
   plan
+}
+
+# The numbers that captured functions hold, which are the likeliest places for their jumps.
+named_numbers <- function(x) {
+  if (is.list(x) || is.call(x)) {
+    return(utils::head(unique(unlist(lapply(as.list(x), named_numbers))), 500L))
+  }
+  if (is.numeric(x) && !is.object(x)) as.double(x[is.finite(x)])
+}
+
+# Probes on either side of each jump can show another that it hid.
+search_axis <- function(f, axis, probes, thresholds) {
+  around <- function(x) {
+    x <- x[abs(x - axis$centre) < 1e3 * diff(range(axis$breaks))]
+    offsets <- 1e-8 * axis$scale + 1e-12 * abs(x)
+    x <- if (axis$whole) outer(round(x), -2:2, `+`) else x + offsets %o% c(-2, -1, 1, 2)
+    x[x > axis$lower & x < axis$upper]
+  }
+  x <- probe_points(axis, probes)
+  guesses <- around(c(thresholds, -as.double(thresholds)))
+  # A number that is no threshold may lie where the function overflows.
+  is_safe <- length(guesses) > 0L &&
+    !is.null(tryCatch(suppressWarnings(f(guesses)), sanov_error = function(error) NULL))
+  fresh <- if (is_safe) guesses
+  jumps <- NULL
+  for (pass in 1:4) {
+    x <- sort.int(unique(c(x, fresh)), method = "quick")
+    known <- length(jumps)
+    jumps <- c(jumps, find_jumps(f, x, axis$whole, jumps))
+    if (length(jumps) == known) {
+      break
+    }
+    fresh <- around(jumps)
+  }
+  jumps
 }
 
 is_custom_part <- function(part) {
@@ -62,22 +99,31 @@ probe_lines <- function(plan, k) {
 
 # The custom components of the statistic, and a custom density at the leading guides.
 probe_values <- function(plan, parts, steps) {
-  statistic <- lapply(parts, function(i) {
-    part <- plan$sketch$statistic$parts[[i]]
-    prototype <- plan$sketch$facts[[i]]$prototype
-    own <- if (is.null(prototype)) steps else lapply(steps, like_prototype, prototype)
-    values <- if (is.null(part$model)) function_values(part, own) else formula_ratios(part, own)
-    if (is.matrix(values)) values else values$group
-  })
-  leads <- if (plan$model$kind == "function") take_rows(plan$guides$at, seq_len(plan$guides$leads))
-  density <- if (!is.null(leads)) evaluate_log_density(plan$model, steps, leads)
-  values <- cbind(do.call(cbind, statistic), density)
+  density <- if (plan$model$kind == "function") leading_log_density(plan, steps)
+  values <- cbind(probe_statistic(plan, parts, steps), density)
   # Passing to or from zero density is a jump like any other.
   replace(values, !is.finite(values), -1e100)
 }
 
-# `f` gives a row of values for each of the increasing `x`.
-find_jumps <- function(f, x, whole) {
+probe_statistic <- function(plan, parts, steps) {
+  do.call(cbind, lapply(parts, function(i) {
+    values <- custom_values(plan$sketch$statistic$parts[[i]], plan$sketch$facts[[i]], steps)
+    if (is.matrix(values)) values else values$group
+  }))
+}
+
+custom_values <- function(part, fact, steps) {
+  if (part$kind != "function") {
+    return(formula_ratios(part, steps))
+  }
+  if (!is.null(fact$prototype)) {
+    steps <- lapply(steps, like_prototype, fact$prototype)
+  }
+  function_values(part, steps)
+}
+
+# `f` gives a row of values for each of the increasing `x`. The `known` jumps are left out.
+find_jumps <- function(f, x, whole, known) {
   if (length(x) < 4L) {
     return(NULL)
   }
@@ -86,7 +132,8 @@ find_jumps <- function(f, x, whole) {
   last <- length(x)
   sizes <- abs(values[-1L, , drop = FALSE]) + abs(values[-last, , drop = FALSE])
   found <- which(excess > 0.2 * abs(diff(values)) & excess > 1e-9 * sizes, arr.ind = TRUE)
-  found <- found[!duplicated(found[, 1L]), , drop = FALSE]
+  is_known <- found[, 1L] %in% findInterval(known, x)
+  found <- found[!duplicated(found[, 1L]) & !is_known, , drop = FALSE]
   from <- x[found[, 1L]]
   to <- x[found[, 1L] + 1L]
   column <- found[, 2L]

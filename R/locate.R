@@ -44,7 +44,7 @@ follow_ridge <- function(model, middle, ranges, move, at_row) {
 # The log density along variable `k`, summed over the others' values.
 sum_over_points <- function(model, values, k, at_row) {
   if (length(values) == 1L) {
-    return(scan_log_density(model, values, at_row))
+    return(scan_log_density(model, values, at_row)[, 1L])
   }
   few <- lapply(values[-k], function(x) x[unique(round(seq(1, length(x), length.out = 16L)))])
   points <- cross_values(c(values[k], few), max_points, "support")[names(values)]
@@ -52,9 +52,9 @@ sum_over_points <- function(model, values, k, at_row) {
 }
 
 # The scan goes far beyond any mass, where a formula may overflow, which is no fault of the user's.
-scan_log_density <- function(model, steps, at_row) {
-  values <- suppressWarnings(evaluate_log_density(model, steps, at_row, lenient = TRUE))
-  as.vector(replace(values, is.na(values) | values == Inf, -Inf))
+scan_log_density <- function(model, steps, at) {
+  values <- suppressWarnings(evaluate_log_density(model, steps, at, lenient = TRUE))
+  replace(values, is.na(values) | values == Inf, -Inf)
 }
 
 scan_points <- function(range, hints) {

@@ -7,20 +7,37 @@ new_node_plan <- function(sketch, model, guides, level, range = NULL) {
   n <- if (is.null(sketch)) 1e6 else sketch$n
   plan <- list(
     sketch = sketch, model = model, guides = guides, stalls = 0L,
+    passes = if (guides$is_survey && !is.null(sketch)) 2L else most_rounds,
     # Near the best value, an error in a mean matters in proportion to the square root of n.
     tolerance = max(c(1e-4, 1e-3, 1e-2)[[dimensions]] / sqrt(n) / 30^level, 1e-12),
     size = c(8L, 8L, 7L)[[dimensions]] + min(level, 4L) * c(4L, 2L, 1L)[[dimensions]],
-    budget = round(c(40, 14, 6)[[dimensions]] * c(1.5, 1.25, 1.1)[[dimensions]]^min(level, 5L)),
-    is_integrable = tilts_are_integrable(sketch, model),
+    budget = round(c(40, 14, 6)[[dimensions]] * c(2, 1.15, 1.1)[[dimensions]]^min(level, 5L)),
+    # Only a statistic that is smooth at the ends cannot tell a sliver's points apart.
+    has_slivers = !is.null(model$poles) && all(part_kinds(sketch) %in% c("moments", "bins")),
     axes = lapply(variables, new_axis, range)
   )
   if (model$order > 0L) {
     return(seed_chain(plan))
   }
-  if (length(variables) == 1L && !plan$is_integrable) {
-    plan$axes[[1L]] <- cut_axis(plan$axes[[1L]], moment_bounds(sketch, plan$axes[[1L]]))
+  add_jumps(bound_tails(seed_axes(plan, if (length(variables) == 1L) known_moments(sketch))))
+}
+
+# The log density at the leading guides, up to a constant for each of them (and of a chain's rows).
+leading_log_density <- function(plan, steps, lenient = FALSE) {
+  model <- plan$model
+  leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
+  if (model$kind == "family") {
+    whole_line <- new_range(-Inf, Inf, is_domain = TRUE)
+    family_log_density(model$source$family, family_theta(model, leads), whole_line, steps)
+  } else if (lenient) {
+    scan_log_density(model, steps, leads)
+  } else {
+    evaluate_log_density(model, steps, leads)
   }
-  add_jumps(seed_axes(plan, if (length(variables) == 1L) known_moments(sketch)))
+}
+
+part_kinds <- function(sketch) {
+  vapply(sketch$statistic$parts, `[[`, "", "kind")
 }
 
 seed_axes <- function(plan, moments) {

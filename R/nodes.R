@@ -6,56 +6,60 @@ most_rounds <- 30L
 refine_nodes <- function(plan) {
   settled <- NULL
   for (round in seq_len(most_rounds)) {
-    nodes <- lay_nodes(plan)
-    log_p <- model_log_probabilities(nodes$model, plan$guides$at)
-    tilted <- tilt_guides(nodes, log_p)
-    if (!is.null(nodes$constraints) && ncol(tilted$mass) == 0L) {
-      plan <- reach_sketch(plan, nodes, log_p)
+    nodes <- solve_guides(lay_nodes(plan))
+    if (!is.null(nodes$constraints) && ncol(nodes$tilted$mass) == 0L) {
+      plan <- reach_sketch(plan, nodes)
       if (!is.null(plan$shares)) {
         nodes$constraints <- plan$shares
         return(nodes)
       }
     } else {
-      restarted <- NULL
-      if (plan$model$order > 0L) {
-        nodes$offset <- finish_offset(nodes, log_p[, tilted$columns[[1L]]], tilted$mass[, 1L])
-        restarted <- restart_chain(plan, nodes, tilted)
-        plan$restarts <- 0L
-      }
       settled <- nodes
-      plan <- if (is.null(restarted)) improve_axes(plan, nodes, log_p, tilted) else restarted
+      restarted <- if (plan$model$order > 0L) restart_chain(plan, nodes)
+      plan$restarts <- 0L
+      plan$passes <- plan$passes - 1L
+      plan <- if (is.null(restarted)) improve_axes(plan, nodes) else restarted
     }
-    if (identical(lapply(plan$axes, `[`, c("breaks", "cut")), nodes$layout)) {
+    if (plan$passes < 0L || identical(axis_layouts(plan$axes), axis_layouts(nodes$axes))) {
       break
     }
   }
-  if (is.null(settled)) nodes else settled
+  if (is.null(settled)) nodes else if (plan$model$order > 0L) finish_chain(settled) else settled
+}
+
+axis_layouts <- function(axes) {
+  lapply(axes, `[`, c("breaks", "cut"))
 }
 
 # Nodes for a model alone, with the error below which they can be `accepted` for another value.
 model_nodes <- function(model, at, weight = NULL) {
   nodes <- refine_nodes(new_node_plan(NULL, model, choose_guides(model, at, weight, 0L), 1L))
-  nodes$accepted <- 100 * nodes$tolerance
+  best <- exp(nodes$log_p[, 1L, drop = FALSE])
+  # Several variables may have run out of panels before the tolerance was met.
+  nodes$accepted <- max(100 * nodes$tolerance, min(10 * total_errors(nodes, best), 1e-3))
   nodes
 }
 
+# "Nodes" are a plan with the `rules` of its axes, whose model is their stand-in.
 lay_nodes <- function(plan) {
   rules <- lapply(plan$axes, function(axis) add_atoms(axis_rule(axis, plan$size), axis$atoms))
   crossed <- function(values) cross_values(values, max_nodes, "support")
   points <- if (length(rules) == 1L) rules[[1L]]$x else crossed(lapply(rules, `[[`, "x"))
   log_weight <- Reduce(`+`, crossed(lapply(rules, function(rule) log(rule$weight))))
-  nodes <- list(
-    model = stand_in(plan$model, points, log_weight), rules = rules, axes = plan$axes,
-    layout = lapply(plan$axes, `[`, c("breaks", "cut")), guides = plan$guides,
-    tolerance = plan$tolerance
-  )
-  if (!is.null(plan$sketch)) {
+  nodes <- plan
+  nodes$rules <- rules
+  nodes$model <- stand_in(plan$model, points, log_weight)
+  if (plan$model$order > 0L) {
+    nodes$constraints <- chain_constraints(plan, nodes$model)
+  } else if (!is.null(plan$sketch)) {
     inside <- Reduce(`&`, crossed(Map(within_cut, plan$axes, rules)))
-    nodes$constraints <- if (plan$model$order > 0L) {
-      chain_constraints(plan, nodes$model, inside)
-    } else {
-      restrict(sample_constraints(plan$sketch, nodes$model), inside)
+    nodes$constraints <- restrict(sample_constraints(plan$sketch, nodes$model), inside)
+    if (plan$has_slivers) {
+      nodes$model$nodes$slivers <- find_slivers(plan$axes[[1L]], rules[[1L]])
     }
+  }
+  if (!is.null(nodes$constraints$h)) {
+    nodes$constraints$continuous <- nodes$model$space$is_continuous
   }
   nodes
 }
@@ -85,8 +89,10 @@ restrict <- function(constraints, allowed) {
   constraints
 }
 
-# The minimising distribution, as `mass`, of each leading guide (its `columns`) that has one.
-tilt_guides <- function(nodes, log_p) {
+# Adds the guides' `log_p`, and as `tilted` the minimising `mass` of the leading ones (its `columns`)
+# that have one.
+solve_guides <- function(nodes) {
+  nodes$log_p <- log_p <- model_log_probabilities(nodes$model, nodes$guides$at)
   constraints <- nodes$constraints
   leads <- if (!is.null(constraints)) seq_len(nodes$guides$leads) else integer()
   mass <- if (is.null(constraints$h)) {
@@ -98,7 +104,8 @@ tilt_guides <- function(nodes, log_p) {
   }
   dim(mass) <- c(nrow(log_p), length(leads))
   solved <- which(!is.na(mass[1L, ]))
-  list(mass = mass[, solved, drop = FALSE], columns = solved)
+  nodes$tilted <- list(mass = mass[, solved, drop = FALSE], columns = solved)
+  nodes
 }
 
 spread_shares <- function(constraints, log_p) {
@@ -110,9 +117,10 @@ spread_shares <- function(constraints, log_p) {
   replace(p * (constraints$share / total)[group], p == 0, 0)
 }
 
-improve_axes <- function(plan, nodes, log_p, tilted) {
+improve_axes <- function(plan, nodes) {
+  tilted <- nodes$tilted
   importance <- plan$guides$importance
-  p <- exp(log_p)
+  p <- exp(nodes$log_p)
   if (plan$model$order > 0L) {
     p <- p * state_shares(nodes$model$space, tilted$mass[, 1L])[nodes$model$space$graph$from]
   }

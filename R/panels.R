@@ -55,8 +55,10 @@ panel_pivots <- function(axis) {
 
 # The points a `share` of the way along each of `panels`, and the derivative of that map.
 panel_points <- function(axis, share, panels = seq_len(length(axis$breaks) - 1L)) {
-  panel <- rep(panels, each = length(share))
-  share <- rep_len(share, length(panel))
+  panel_map(axis, rep(share, length(panels)), rep(panels, each = length(share)))
+}
+
+panel_map <- function(axis, share, panel) {
   from <- axis$breaks[panel]
   slope <- axis$breaks[panel + 1L] - from
   x <- from + share * slope
@@ -119,14 +121,7 @@ panel_errors <- function(axis, rule, mass) {
     return(errors)
   }
   panels <- unique(rule$panel[rule$ruled])
-  ruled <- mass[rule$ruled, , drop = FALSE]
-  coefficient <- function(k) {
-    abs(.colSums(ruled * rule$null[, k], rule$size, length(ruled) / rule$size))
-  }
-  last <- coefficient(1L) + coefficient(2L)
-  decay <- pmin.int(last / (coefficient(3L) + coefficient(4L) + 1e-300), 1)
-  # The error is about the coefficient of twice the degree. This stops short of it, to be safe.
-  errors[panels, ] <- last * decay^(rule$size * 3 / 8)
+  errors[panels, ] <- rule_errors(mass[rule$ruled, , drop = FALSE], rule$null, rule$size)
 
   # A wide panel can miss the mass that spills into it from a narrow neighbour.
   last_nodes <- which(diff(rule$panel) != 0L)
@@ -140,6 +135,15 @@ panel_errors <- function(axis, rule, mass) {
     errors[rule$panel[other[wide]], ] <- errors[rule$panel[other[wide]], ] + spill
   }
   errors
+}
+
+# The likely error of each run of `size` masses. It is about the Legendre coefficient of twice the
+# rule's degree; the extrapolation stops short of that, to be safe.
+rule_errors <- function(mass, null, size) {
+  coefficient <- function(k) abs(.colSums(mass * null[, k], size, length(mass) / size))
+  last <- coefficient(1L) + coefficient(2L)
+  decay <- pmin.int(last / (coefficient(3L) + coefficient(4L) + 1e-300), 1)
+  last * decay^(size * 3 / 8)
 }
 
 # Halves panels. One at an end of the range is cut ever nearer to it, so as to reach a singularity

@@ -1,7 +1,8 @@
 # One sample in the form that a sweep takes: a finite `model` and `constraints` on its cells. Where
 # the observations themselves are known and continuous, there are instead `n` and `log_likelihood`,
 # a function of `at`. `exact` is TRUE if the arguments below made no difference, and `offset`, if
-# there is one, is a constant to take off the divergence.
+# there is one, is a constant to take off the divergence. `variation` is how far a finer level may
+# still move a settled posterior, where that is more than usual.
 #
 # On an infinite support the model is a stand-in that is accurate at the rows of `at` (NULL: the
 # grid) in proportion to their `weight`, and sane anywhere. Each `level` is finer than the last.
@@ -30,13 +31,18 @@ prepare_sketch <- function(sketch, model, at, weight, level) {
   if (!is.null(known)) {
     return(prepare_raw(known, model))
   }
-  kinds <- vapply(sketch$statistic$parts, `[[`, "", "kind")
-  if (model$kind == "family" && all(kinds %in% c("bins", "type"))) {
+  if (model$kind == "family" && all(part_kinds(sketch) %in% c("bins", "type"))) {
     return(prepare_intervals(sketch, model, range))
+  }
+  if (model$order > 0L && level > finest_chain_level) {
+    abort_unsettled_nodes("The result")
   }
   guides <- choose_guides(model, if (is.null(at)) model$grid else at, weight, level)
   nodes <- refine_nodes(new_node_plan(sketch, model, guides, level, range))
-  list(model = nodes$model, constraints = nodes$constraints, offset = nodes$offset)
+  prepared <- list(model = nodes$model, constraints = nodes$constraints)
+  prepared$offset <- nodes$offset
+  prepared$variation <- if (model$order > 0L) chain_variation
+  prepared
 }
 
 prepare_nothing <- function(model) {

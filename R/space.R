@@ -71,6 +71,9 @@ state_lags <- function(states, space) {
 }
 
 cell_steps <- function(space) {
+  if (!is.null(space$steps)) {
+    return(space$steps)
+  }
   if (space$order == 0L) {
     return(list(space$support))
   }

@@ -4,11 +4,27 @@
 stand_in <- function(model, points, log_weight) {
   support <- model$space$support
   model$nodes <- list(support = support, log_weight = log_weight)
+  if (model$order > 0L) {
+    model$nodes$log_weight <- rep(log_weight, length(points))
+  }
   model$space <- complete_space(points, model$order)
   model$space$is_continuous <- !isTRUE(support$whole)
   if (model$kind == "family") {
     model$source$x <- points
     model$source$graph <- model$space$graph
+  }
+  model
+}
+
+# A chain's stand-in with other `cells`: each goes `from` a state `to` a state, but is evaluated at
+# the next value `x`, and has a `weight`.
+with_cells <- function(model, cells) {
+  model$space$graph[c("from", "to")] <- cells[c("from", "to")]
+  model$space$steps <- list(cells$x, model$space$support[cells$from])
+  model$nodes$log_weight <- log(cells$weight)
+  if (model$kind == "family") {
+    model$source$graph <- model$space$graph
+    model$source$next_values <- cells$x
   }
   model
 }
@@ -20,7 +36,7 @@ model_at_points <- function(model, points) {
 # In batches, since some of these sources hold a table.
 map_node_sources <- function(model, source, f) {
   theta <- source$theta
-  has_table <- !is.null(model$intervals) || model$order > 0L
+  has_table <- !is.null(model$intervals) || !is.null(model$nodes$slivers) || model$order > 0L
   size <- if (has_table) max(1, 2^19 %/% length(source$x)) else 2^22
   lapply(row_batches(nrow(theta), size), function(rows) {
     source$theta <- theta[rows, , drop = FALSE]
@@ -39,8 +55,40 @@ node_source <- function(model, source) {
   source$log_weight <- model$nodes$log_weight
   source$exact <- is.null(source$log_weight)
   from <- if (model$order > 0L) source$x
-  source$log_constant <- family_log_constants(source$family, source$theta, support, from)
-  source
+  # Only normal noise is integrated so well that any shortfall in a row is mass off the nodes.
+  if (is.null(from) || source$family == "normal") {
+    source$log_constant <- family_log_constants(source$family, source$theta, support, from)
+  }
+  if (is.null(model$nodes$slivers)) source else fill_slivers(source, model$nodes$slivers)
+}
+
+# A pole can hold much of a family's mass nearer to an end of the range than any double. So a panel
+# there that is too narrow for its nodes to differ gets its mass from the distribution function.
+find_slivers <- function(axis, rule) {
+  last <- length(axis$breaks)
+  ends <- list(from = axis$breaks[c(1L, last - 1L)], to = axis$breaks[c(2L, last)])
+  found <- which(ends$to - ends$from < 1e-10 * axis$scale &
+                   axis$breaks[c(1L, last)] == c(axis$lower, axis$upper))
+  if (length(found) > 0L) {
+    sliver <- match(rule$panel, c(1L, last - 1L)[found])
+    cells <- which(!is.na(sliver))
+    share <- rule$weight[cells] / sum_by(rule$weight[cells], sliver[cells], 2L)[sliver[cells]]
+    c(lapply(ends, `[`, found), list(cells = cells, sliver = sliver[cells], share = share))
+  }
+}
+
+fill_slivers <- function(source, slivers) {
+  distribution <- as_distribution(source$family, source$theta)
+  truncation <- source$log_constant - do.call(distribution$constant, distribution$theta)
+  mass <- interval_log_mass(distribution, slivers$from, slivers$to)
+  source$exact <- TRUE
+  table <- core_log_table(source)
+  table[slivers$cells, ] <- mass[slivers$sliver, , drop = FALSE] + log(slivers$share) +
+    rep(truncation, each = length(slivers$cells))
+  list(
+    table = table, columns = seq_len(ncol(table)), normalised = FALSE,
+    log_constant = matrix(0, 1L, ncol(table))
+  )
 }
 
 # A column for each row of `theta`. A chain on part of the line has a row for each of `from`.

@@ -82,6 +82,10 @@ ratio_formula <- function(model, anchors) {
   c(formula, list(model = model))
 }
 
+is_ratio_formula <- function(part) {
+  part$kind == "log_ratios" && is.null(part$values)
+}
+
 check_anchor_mass <- function(constants, anchors) {
   expected <- "values that give the support some probability"
   check_each(parameter_labels(anchors), is.finite(constants), expected, "anchors")

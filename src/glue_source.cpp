@@ -1,4 +1,5 @@
 #include <string>
+#include <vector>
 
 #include "glue.h"
 
@@ -20,10 +21,19 @@ sanov::Source unweighted_source(const Rcpp::List& description) {
   }
   const sanov::Vector points = vector_or_empty(description["x"]);
   const sanov::Matrix parameters = matrix_view(description["theta"]).transpose();
-  const sanov::LogDensity density =
-      sanov::family_on(Rcpp::as<std::string>(description["family"]), points);
-  if (Rf_isNull(graph)) return sanov::Source::family(density, points.size(), parameters);
-  return sanov::Source::autoregression(density, points, parameters, chain(graph));
+  const auto family = Rcpp::as<std::string>(description["family"]);
+  if (Rf_isNull(graph)) {
+    return sanov::Source::family(sanov::family_on(family, points), points.size(), parameters);
+  }
+  const sanov::Network network = chain(graph);
+  const sanov::Vector next = vector_or_empty(field(description, "next_values"));
+  std::vector<sanov::LogDensity> noise;
+  for (sanov::Index row = 0; row < network.rows() && next.size() > 0; ++row) {
+    noise.push_back(
+        sanov::family_on(family, next.segment(network.row_start[row], network.row_size(row))));
+  }
+  if (noise.empty()) noise.push_back(sanov::family_on(family, points));
+  return sanov::Source::autoregression(noise, points, parameters, network);
 }
 
 }  // namespace

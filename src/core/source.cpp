@@ -47,15 +47,17 @@ Source Source::family(const LogDensity& density, Index points, const Matrix& par
           }};
 }
 
-Source Source::autoregression(const LogDensity& noise, const Vector& points,
-                              const Matrix& parameters, Network complete) {
-  return {std::move(complete), parameters.cols(), false, [=](Index value, double* out) {
+Source Source::autoregression(const std::vector<LogDensity>& noise, const Vector& points,
+                              const Matrix& parameters, const Network& network) {
+  return {network, parameters.cols(), false,
+          [noise, points, parameters, start = network.row_start](Index value, double* out) {
             const double coef = parameters(0, value);
             const double mean = parameters(2, value);
             for (Index from = 0; from < points.size(); ++from) {
               const std::array<double, 2> step{mean + coef * (points[from] - mean),
                                                parameters(1, value)};
-              noise(step.data(), ArrayMap(out + from * points.size(), points.size()));
+              noise[std::min(from, length(noise) - 1)](
+                  step.data(), ArrayMap(out + start[from], start[from + 1] - start[from]));
             }
           }};
 }
@@ -73,7 +75,9 @@ void Source::fill(Index value, double* log_p) const {
   const Matrix& constants = measure_.log_constants;
   for (Index row = 0; row < network_.rows(); ++row) {
     ArrayMap cells(log_p + network_.row_start[row], network_.row_size(row));
-    if (measure_.log_weights.size() > 0) cells += measure_.log_weights.array();
+    if (measure_.log_weights.size() > 0) {
+      cells += measure_.log_weights.segment(network_.row_start[row], cells.size()).array();
+    }
     if (constants.size() == 0) {
       normalise(cells, kernel().log_sum_exp(cells.data(), cells.size()));
       continue;

@@ -12,7 +12,7 @@ namespace sanov {
 
 // Turns a density on quadrature nodes into probabilities. Any of it may be empty.
 struct Measure {
-  Vector log_weights;  // By cell of a row.
+  Vector log_weights;  // By cell.
   // What makes the density integrate to one: a column for each value, with an entry for each row
   // or one for all. Mass that the nodes miss is then lost, not spread over them.
   Matrix log_constants;
@@ -24,9 +24,10 @@ class Source {
   // `parameters` has a column for each value.
   static Source family(const LogDensity& density, Index points, const Matrix& parameters);
 
-  // `noise` takes a location and a scale; `parameters` has rows coef, scale and mean.
-  static Source autoregression(const LogDensity& noise, const Vector& points,
-                               const Matrix& parameters, Network complete);
+  // `noise` takes a location and a scale; `parameters` has rows coef, scale and mean. There is
+  // one `noise` for all the rows, or one for each, on the next values of its cells.
+  static Source autoregression(const std::vector<LogDensity>& noise, const Vector& points,
+                               const Matrix& parameters, const Network& network);
 
   // `table` must outlive the source.
   static Source table(const MatrixView& table, const Indices& columns, bool normalised,

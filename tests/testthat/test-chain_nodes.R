@@ -1,0 +1,67 @@
+products <- statistic(function(from, to) cbind(from^2, from * to, to^2), order = 1)
+
+path_likelihood <- function(paths) {
+  function(coef, scale) {
+    sum(unlist(lapply(paths, function(x) dnorm(x[-1], coef * x[-length(x)], scale, TRUE))))
+  }
+}
+
+test_that("a Gaussian autoregression's sufficient statistic gives the exact posterior", {
+  for (n in c(1, 3, 2000)) {
+    x <- simulate(model_ar(0.6, 1), seed = n, n = n)[[1]]
+    model <- model_ar(grid_about(0.6, 1, n, 5L), grid_about(1, 1, n, 5L))
+    expect_lt(variation_from(sanov(model, sketch(x, products)), path_likelihood(list(x))), 1e-4)
+    expect_lt(variation_from(sanov(model, x), path_likelihood(list(x))), 1e-10)
+  }
+})
+
+test_that("the exact finish adds nothing lasting to the divergence", {
+  x <- simulate(model_ar(0.6, 1), seed = 1, n = 500)[[1]]
+  fitted <- lm(x[-1] ~ 0 + x[-501])
+  best <- model_ar(coef(fitted)[[1]], sqrt(mean(resid(fitted)^2)))
+  expect_lt(500 * divergence(best, sketch(x, products)), 1)
+})
+
+test_that("units and many short sequences change nothing", {
+  paths <- as.list(simulate(model_ar(0.5, 1), nsim = 60, seed = 1, n = 3))
+  for (times in c(1e-6, 1e6)) {
+    scaled <- lapply(paths, `*`, times)
+    fit <- sanov(model_ar(3:7 / 10, times * 9:11 / 10), sketch(scaled, products))
+    expect_lt(variation_from(fit, path_likelihood(scaled)), 1e-4)
+  }
+})
+
+test_that("a user's chain on the line agrees with the built-in one", {
+  x <- simulate(model_ar(0.6, 1), seed = 2, n = 100)[[1]]
+  model <- model_markov(
+    function(from, to, coef, scale) from - (to - coef * from)^2 / (2 * scale^2),
+    list(coef = 4:8 / 10, scale = 9:11 / 10), whole_line()
+  )
+  expect_lt(variation_from(sanov(model, sketch(x, products)), path_likelihood(list(x))), 1e-4)
+  expect_lt(variation_from(sanov(model, x), path_likelihood(list(x))), 1e-5)
+})
+
+test_that("a row's total is not interpolated across a change of regime", {
+  spread <- function(from, high) ifelse(from > 0.3, high, 1)
+  model <- model_markov(
+    function(from, to, high) -(to / spread(from, high))^2 / 2, list(high = c(0.9, 1, 1.2)), whole_line()
+  )
+  x <- withr::with_seed(1, rnorm(200))
+  exact <- function(high) sum(dnorm(x[-1], 0, spread(x[-200], high), TRUE))
+  expect_lt(variation_from(sanov(model, x), exact), 1e-5)
+})
+
+test_that("a step to the same node counts as half up and half down", {
+  rises <- statistic(function(from, to) to > from, order = 1)
+  expect_lt(divergence(model_ar(0.8, 1), reported(rises, 1000, 0.5, ends = 0)), 1e-7)
+})
+
+test_that("a Cauchy chain's far states keep their narrow steps", {
+  model <- model_ar(c(0.5, 0.6), 1, noise = "cauchy")
+  at <- data.frame(coef = 0.6)
+  # This has mean one half from any state.
+  near <- statistic(function(from, to) 1 / (1 + (to - 0.6 * from)^2), order = 1)
+  prepared <- prepare_sample(reported(near, 1000, 0.5, ends = 0), model, at, 1)
+  options <- sweep_options(sanov_control(), routes = FALSE, saddlepoint = FALSE)
+  expect_lt(sweep_constraints(prepared$model, prepared$constraints, at, options, NULL)$divergence, 1e-5)
+})

@@ -1,0 +1,29 @@
+test_that("a sample too small to leave the hull's boundary gives the exact posterior", {
+  model <- model_cauchy(-2:2, 1:2)
+  h <- statistic_log_ratios(model, expand.grid(location = c(-3, 0, 3), scale = c(1, 3)))
+  for (x in list(0.7, c(-0.4, 2.2))) {
+    exact <- function(location, scale) sum(dcauchy(x, location, scale, TRUE))
+    expect_lt(variation_from(sanov(model, sketch(x, h)), exact), 1e-3)
+  }
+})
+
+test_that("data far beyond every model, or at the edge of the support, stay feasible", {
+  far <- reported(statistic(function(x) cbind(x, x^2)), 50, c(1000, 1000^2 + 4))
+  expect_equal(divergence(model_normal(0, 2), far), 1000^2 / 8, tolerance = 1e-8)
+  near <- reported(statistic(function(x) x), 50, 1e-20)
+  expect_equal(divergence(model_gamma(1, 1), near), -log(1e-20) - 1, tolerance = 1e-6)
+})
+
+test_that("an impossible sketch stays impossible", {
+  negative_variance <- reported(statistic(function(x) cbind(x, x^2)), 50, c(1, 0.99))
+  expect_equal(divergence(model_normal(0:1, 1), negative_variance), c(Inf, Inf))
+})
+
+test_that("non-negative least squares meets its optimality conditions", {
+  withr::local_seed(1)
+  system <- matrix(rnorm(60) + 1, 6)
+  target <- rnorm(6)
+  fit <- non_negative_fit(system, target)
+  gradient <- crossprod(system, target - system %*% fit$x)
+  expect_true(all(fit$x >= 0) && all(gradient < 1e-9) && all(abs(gradient[fit$x > 0]) < 1e-9))
+})
