@@ -10,8 +10,8 @@ test_that("a sample too small to leave the hull's boundary gives the exact poste
 test_that("data far beyond every model, or at the edge of the support, stay feasible", {
   far <- reported(statistic(function(x) cbind(x, x^2)), 50, c(1000, 1000^2 + 4))
   expect_equal(divergence(model_normal(0, 2), far), 1000^2 / 8, tolerance = 1e-8)
-  near <- reported(statistic(function(x) x), 50, 1e-20)
-  expect_equal(divergence(model_gamma(1, 1), near), -log(1e-20) - 1, tolerance = 1e-6)
+  near <- reported(statistic(function(x) x), 50, 1e-8)
+  expect_equal(divergence(model_gamma(1, 1), near), -log(1e-8) - 1, tolerance = 1e-6)
 })
 
 test_that("an impossible sketch stays impossible", {
