@@ -21,6 +21,10 @@ core_use_kernel <- function(name) {
     .Call(`_sanov_core_use_kernel`, name)
 }
 
+core_minimisers <- function(source, constraints, tolerance) {
+    .Call(`_sanov_core_minimisers`, source, constraints, tolerance)
+}
+
 core_gate_divergence <- function(log_mass, lower, upper) {
     .Call(`_sanov_core_gate_divergence`, log_mass, lower, upper)
 }

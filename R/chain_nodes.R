@@ -1,7 +1,4 @@
-# Nodes for a chain on a range: one axis serves both `from` and `to`. The ends of its sequences are
-# exact extra nodes, because moving them to a neighbour can make a true sketch impossible.
-
-most_exact_ends <- 24L
+# Nodes for a chain on a range: one axis serves both `from` and `to`.
 
 # The solver's cost grows with the cube of the nodes, so a chain settles for less, and sooner.
 chain_variation <- 0.02
@@ -9,6 +6,7 @@ finest_chain_level <- 3L
 
 seed_chain <- function(plan) {
   places <- end_places(plan$sketch$ends)
+  plan$sketch$ends <- condense_ends(plan$sketch$ends)
   leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
   ladders <- chain_ladders(plan$model, leads, places, plan$sketch$n)
   axis <- plan$axes[[1L]]
@@ -25,11 +23,6 @@ ladder_bulk <- function(ladders) {
   middle <- rep(ladders[ladder_middle, ], each = 2L)
   limit <- rep(3.5 * ladder_scale(ladders), each = 2L)
   range(middle + pmin(pmax(1.4 * (ladders[c(3L, 7L), ] - middle), -limit), limit), na.rm = TRUE)
-}
-
-end_places <- function(ends) {
-  tallies <- ends[intersect(c("starts", "finishes", "net"), names(ends))]
-  as.double(unlist(lapply(tallies, `[[`, "lags")))
 }
 
 # For each row of `at`, the ladder of one `step` about its median, and roughly that of the
@@ -117,16 +110,4 @@ restart_chain <- function(plan, nodes) {
 
 state_shares <- function(space, mass) {
   sum_by(mass, space$graph$from, space$graph$states)
-}
-
-# No step arrives at a start. A finish has so little weight that it takes none from other nodes.
-end_atoms <- function(sketch, unit) {
-  ends <- sketch$ends
-  starts <- unlist(ends$starts$lags)
-  finishes <- unlist(ends$finishes$lags)
-  count <- length(starts) + length(finishes)
-  if (count > 0L && count <= most_exact_ends && is.null(ends$width)) {
-    weight <- rep(c(0, 1e-4 * unit / sketch$n), c(length(starts), length(finishes)))
-    list(x = as.double(c(starts, finishes)), weight = weight)
-  }
 }

@@ -5,6 +5,13 @@
 # The plan with more nodes; or with `shares`, once the sketch is seen to allow only one type; or
 # unchanged, if the sketch is impossible.
 reach_sketch <- function(plan, nodes) {
+  if (isTRUE(plan$sketch$ends$is_rough) && plan$stalls > 0L) {
+    # Unknown ends are a weaker claim, which a true sketch always satisfies.
+    ends <- plan$sketch$ends
+    plan$sketch$ends <- list(sequences = count_sequences(ends), forget = ends$forget)
+    plan[c("stalls", "distance")] <- list(0L, NULL)
+    return(lay_chain_axis(plan, plan$axes[[1L]]$bulk))
+  }
   nearest <- nearest_type(nodes, nodes$log_p)
   is_gaining <- nearest$distance < 0.9 * min(plan$distance, Inf)
   plan$distance <- min(plan$distance, nearest$distance)

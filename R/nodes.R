@@ -28,7 +28,7 @@ refine_nodes <- function(plan) {
 }
 
 axis_layouts <- function(axes) {
-  lapply(axes, `[`, c("breaks", "cut"))
+  lapply(axes, `[`, c("breaks", "cut", "atoms"))
 }
 
 # Nodes for a model alone, with the error below which they can be `accepted` for another value.
@@ -131,6 +131,8 @@ improve_axes <- function(plan, nodes) {
     # The same nodes must integrate over `from` as well as over `to`.
     states <- nodes$model$space$graph$states
     spread <- cbind(spread, spread[t(matrix(seq_len(nrow(p)), states)), ])
+    # Unknown ends settle on the outermost nodes, however far out those are.
+    spread <- spread * is.null(nodes$constraints$ends$sequences)
   }
   mass <- cbind(p, spread)
   for (k in range_axes(plan$axes)) {

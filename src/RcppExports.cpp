@@ -68,6 +68,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_minimisers
+Rcpp::NumericMatrix core_minimisers(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
+RcppExport SEXP _sanov_core_minimisers(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_minimisers(source, constraints, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_gate_divergence
 Rcpp::NumericVector core_gate_divergence(const Rcpp::NumericMatrix& log_mass, const Rcpp::NumericVector& lower, const Rcpp::NumericVector& upper);
 RcppExport SEXP _sanov_core_gate_divergence(SEXP log_massSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -207,6 +219,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
+    {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},
     {"_sanov_core_gate_divergence", (DL_FUNC) &_sanov_core_gate_divergence, 3},
     {"_sanov_core_order_probability", (DL_FUNC) &_sanov_core_order_probability, 5},
     {"_sanov_core_group_log_sums", (DL_FUNC) &_sanov_core_group_log_sums, 3},

@@ -27,7 +27,7 @@ test_that("units and many short sequences change nothing", {
   for (times in c(1e-6, 1e6)) {
     scaled <- lapply(paths, `*`, times)
     fit <- sanov(model_ar(3:7 / 10, times * 9:11 / 10), sketch(scaled, products))
-    expect_lt(variation_from(fit, path_likelihood(scaled)), 1e-4)
+    expect_lt(variation_from(fit, path_likelihood(scaled)), 1e-3)
   }
 })
 

@@ -1,7 +1,9 @@
 test_that("a sample too small to leave the hull's boundary gives the exact posterior", {
   model <- model_cauchy(-2:2, 1:2)
-  h <- statistic_log_ratios(model, expand.grid(location = c(-3, 0, 3), scale = c(1, 3)))
+  ratios <- statistic_log_ratios(model, expand.grid(location = c(-3, 0, 3), scale = c(1, 3)))
+  powers <- statistic(function(x) outer(atan(x), 1:4, `^`))
   for (x in list(0.7, c(-0.4, 2.2))) {
+    h <- if (length(x) == 1L) ratios else powers
     exact <- function(location, scale) sum(dcauchy(x, location, scale, TRUE))
     expect_lt(variation_from(sanov(model, sketch(x, h)), exact), 1e-3)
   }

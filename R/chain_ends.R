@@ -1,0 +1,95 @@
+# The ends of a chain on a range are extra nodes, because moving them to a neighbour can make a true
+# sketch impossible. Many ends are replaced by a few that stand for them.
+
+most_exact_ends <- 12L
+
+end_places <- function(ends) {
+  tallies <- ends[intersect(c("starts", "finishes", "net"), names(ends))]
+  as.double(unlist(lapply(tallies, `[[`, "lags")))
+}
+
+# `is_rough` marks ends that are not the sequences' own.
+condense_ends <- function(ends) {
+  for (side in if (!is.null(ends$starts)) c("starts", "finishes")) {
+    tally <- ends[[side]]
+    is_many <- length(tally$count) > most_exact_ends
+    ends$is_rough <- any(ends$is_rough, is_many, !is.null(ends$width))
+    if (is_many) {
+      ends[[side]] <- gauss_tally(as.double(tally$lags[[1L]]), tally$count)
+    }
+  }
+  ends
+}
+
+# The Gauss rule of a tally, by Lanczos's method, on a scale that draws in heavy tails.
+gauss_tally <- function(x, count) {
+  centre <- stats::median(x)
+  scale <- 3 * stats::mad(x)
+  u <- asinh((x - centre) / scale)
+  basis <- cbind(sqrt(count / sum(count)))
+  for (i in seq_len(most_exact_ends - 1L)) {
+    basis <- qr.Q(qr(cbind(basis, u * basis[, i]), tol = 0))
+  }
+  spectrum <- eigen(crossprod(basis, u * basis), symmetric = TRUE)
+  places <- pmin.int(pmax.int(centre + scale * sinh(spectrum$values), min(x)), max(x))
+  list(lags = list(places), count = sum(count) * spectrum$vectors[1L, ]^2)
+}
+
+# No step arrives at a start. A finish has so little weight that it takes none from other nodes.
+end_atoms <- function(sketch, unit) {
+  starts <- unlist(sketch$ends$starts$lags)
+  finishes <- unlist(sketch$ends$finishes$lags)
+  if (length(starts) > 0L) {
+    weight <- rep(c(0, 1e-4 * unit / sketch$n), c(length(starts), length(finishes)))
+    list(x = as.double(c(starts, finishes)), weight = weight)
+  }
+}
+
+# The ends as the core takes them, when the states after the `regular` ones are the atoms.
+node_ends <- function(own, states, regular) {
+  ends <- if (regular < states) {
+    list(
+      starts = c(numeric(regular), own$starts$count, 0 * own$finishes$count),
+      finishes = c(numeric(regular), 0 * own$starts$count, own$finishes$count)
+    )
+  } else if (!is.null(own$net) && !any(own$net$count != 0)) {
+    list(net = numeric(states))
+  } else {
+    list(sequences = count_sequences(own))
+  }
+  c(ends, forget = if (is.null(own$forget)) 1 else own$forget)
+}
+
+# The ends alone settle the mean of any g(to) - g(from), and rough ends would contradict it. This
+# frees one component for each such combination.
+free_settled_components <- function(constraints, model, regular) {
+  graph <- model$space$graph
+  cells <- which(graph$from <= regular & graph$to <= regular)
+  # A sequence of one step has no middle, so there the ends settle any g(to) + f(from).
+  has_middle <- sum(constraints$ends$finishes) < constraints$n * (1 - 1e-9)
+  unsettled <- apply(constraints$h[cells, , drop = FALSE], 2L, function(h) {
+    h <- matrix(h - mean(h), regular) / (stats::sd(h) + 1e-300)
+    c(h - outer(rowMeans(h), colMeans(h), `+`), has_middle * (rowMeans(h) + colMeans(h)))
+  })
+  factors <- qr(unsettled, LAPACK = TRUE)
+  settled <- factors$pivot[abs(diag(factors$qr)) < 1e-9 * regular]
+  constraints$lower[settled] <- -Inf
+  constraints$upper[settled] <- Inf
+  constraints
+}
+
+# The part of a chain's divergence that comes from the slight weight of its finishes, and so says
+# nothing of the model. It is measured on the minimising chain `mass`.
+finish_offset <- function(nodes, log_p, mass) {
+  finishes <- nodes$constraints$ends$finishes
+  if (is.null(finishes)) {
+    return(0)
+  }
+  space <- nodes$model$space
+  n <- nodes$constraints$n
+  flow <- state_shares(space, mass)[space$graph$from] * exp(log_p)
+  expected <- n * sum_by(flow, space$graph$to, space$graph$states)
+  known <- finishes > 0 & expected > 0
+  others <- max(1 - sum(finishes) / n, 1e-300)
+  sum(finishes[known] * log(finishes[known] / expected[known])) / n + others * log(others)
+}
