@@ -12,7 +12,7 @@ chain_constraints <- function(plan, model) {
   if (!is.null(plan$constraints)) {
     # Finer rows on the same states: the same components are free.
     constraints[c("lower", "upper")] <- plan$constraints[c("lower", "upper")]
-  } else if (isTRUE(plan$sketch$ends$is_rough)) {
+  } else if (isTRUE(plan$sketch$ends$is_rough) || !is.null(ends$sequences)) {
     constraints <- free_settled_components(constraints, model, regular)
   }
   is_start <- c(logical(regular), atoms$weight == 0)

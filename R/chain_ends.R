@@ -9,7 +9,13 @@ end_places <- function(ends) {
 }
 
 # `is_rough` marks ends that are not the sequences' own.
-condense_ends <- function(ends) {
+condense_ends <- function(ends, n) {
+  # An end that may lie anywhere on the line could explain any mean. Those of long sequences are
+  # taken to cancel, as in Theorem 4.
+  if (is.null(ends$starts) && !isTRUE(ends$forget < 1) && 20 * count_sequences(ends) <= n) {
+    is_rough <- is.null(ends$net) || any(ends$net$count != 0)
+    return(list(net = list(count = double()), is_rough = is_rough))
+  }
   for (side in if (!is.null(ends$starts)) c("starts", "finishes")) {
     tally <- ends[[side]]
     is_many <- length(tally$count) > most_exact_ends
@@ -60,8 +66,8 @@ node_ends <- function(own, states, regular) {
   c(ends, forget = if (is.null(own$forget)) 1 else own$forget)
 }
 
-# The ends alone settle the mean of any g(to) - g(from), and rough ends would contradict it. This
-# frees one component for each such combination.
+# The ends alone settle the mean of any g(to) - g(from). Rough ends would contradict it, and with
+# unknown ones it has no variance, so one component is freed for each such combination.
 free_settled_components <- function(constraints, model, regular) {
   graph <- model$space$graph
   cells <- which(graph$from <= regular & graph$to <= regular)

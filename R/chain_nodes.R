@@ -6,7 +6,8 @@ finest_chain_level <- 3L
 
 seed_chain <- function(plan) {
   places <- end_places(plan$sketch$ends)
-  plan$sketch$ends <- condense_ends(plan$sketch$ends)
+  plan$own_ends <- plan$sketch$ends
+  plan$sketch$ends <- condense_ends(plan$own_ends, plan$sketch$n)
   leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
   ladders <- chain_ladders(plan$model, leads, places, plan$sketch$n)
   axis <- plan$axes[[1L]]

@@ -7,7 +7,7 @@
 reach_sketch <- function(plan, nodes) {
   if (isTRUE(plan$sketch$ends$is_rough) && plan$stalls > 0L) {
     # Unknown ends are a weaker claim, which a true sketch always satisfies.
-    ends <- plan$sketch$ends
+    ends <- plan$own_ends
     plan$sketch$ends <- list(sequences = count_sequences(ends), forget = ends$forget)
     plan[c("stalls", "distance")] <- list(0L, NULL)
     return(lay_chain_axis(plan, plan$axes[[1L]]$bulk))

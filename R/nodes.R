@@ -58,9 +58,6 @@ lay_nodes <- function(plan) {
       nodes$model$nodes$slivers <- find_slivers(plan$axes[[1L]], rules[[1L]])
     }
   }
-  if (!is.null(nodes$constraints$h)) {
-    nodes$constraints$continuous <- nodes$model$space$is_continuous
-  }
   nodes
 }
 

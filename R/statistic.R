@@ -185,7 +185,7 @@ transition_steps <- function(x, order) {
 # The transitions between `states`, less those on which the statistic is not defined.
 prediction_space <- function(statistic, states) {
   own <- statistic_space(statistic)
-  if (is.null(own)) {
+  if (is.null(own) || is_infinite_support(own$support)) {
     advice <- "Give the possible transitions, as a data frame of `from` and `to`."
     return(complete_space(states, statistic$order, "x", advice))
   }

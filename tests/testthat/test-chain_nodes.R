@@ -15,6 +15,14 @@ test_that("a Gaussian autoregression's sufficient statistic gives the exact post
   }
 })
 
+test_that("unknown ends cost a long sequence little", {
+  x <- simulate(model_ar(0.6, 1), seed = 1, n = 1000)[[1]]
+  known <- reported(products, 1000, sketch_means(sketch(x, products)))
+  fit <- sanov(model_ar(c(0.56, 0.6, 0.64), c(0.97, 1.03)), known)
+  # The ends' part of the log-likelihood varies over the posterior by about 1 / sqrt(n).
+  expect_lt(variation_from(fit, path_likelihood(list(x))), 1 / sqrt(1000))
+})
+
 test_that("the exact finish adds nothing lasting to the divergence", {
   x <- simulate(model_ar(0.6, 1), seed = 1, n = 500)[[1]]
   fitted <- lm(x[-1] ~ 0 + x[-501])
