@@ -27,6 +27,15 @@ condense_ends <- function(ends, n) {
   ends
 }
 
+# For when rough ends make the sketch impossible: a true one always allows unknown ends.
+forget_ends <- function(plan) {
+  ends <- plan$own_ends
+  plan$sketch$ends <- list(sequences = count_sequences(ends), forget = ends$forget)
+  plan$stalls <- 0L
+  plan$distance <- NULL
+  lay_chain_axis(plan, plan$axes[[1L]]$bulk)
+}
+
 # The Gauss rule of a tally, by Lanczos's method, on a scale that draws in heavy tails.
 gauss_tally <- function(x, count) {
   centre <- stats::median(x)

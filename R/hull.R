@@ -5,19 +5,15 @@
 # The plan with more nodes; or with `shares`, once the sketch is seen to allow only one type; or
 # unchanged, if the sketch is impossible.
 reach_sketch <- function(plan, nodes) {
-  if (isTRUE(plan$sketch$ends$is_rough) && plan$stalls > 0L) {
-    # Unknown ends are a weaker claim, which a true sketch always satisfies.
-    ends <- plan$own_ends
-    plan$sketch$ends <- list(sequences = count_sequences(ends), forget = ends$forget)
-    plan[c("stalls", "distance")] <- list(0L, NULL)
-    return(lay_chain_axis(plan, plan$axes[[1L]]$bulk))
+  if (isTRUE(plan$sketch$ends$is_rough & plan$stalls > 0L)) {
+    return(forget_ends(plan))
   }
   nearest <- nearest_type(nodes, nodes$log_p)
   is_gaining <- nearest$distance < 0.9 * min(plan$distance, Inf)
   plan$distance <- min(plan$distance, nearest$distance)
   plan$stalls <- if (is_gaining) 0L else plan$stalls + 1L
   is_full <- cell_count(nodes$model$space) > 2e5
-  if (nearest$distance < 1e-9 || plan$stalls > 2L || is_full) {
+  if (any(nearest$distance < 1e-9, plan$stalls > 2L, is_full)) {
     if (nearest$distance < 1e-5) {
       share <- nearest$share / sum(nearest$share)
       group <- match(seq_len(nrow(nodes$log_p)), nearest$cells)

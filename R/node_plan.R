@@ -69,7 +69,7 @@ data_ladder <- function(moments, ladders, axis) {
   }
   own <- ladder_scale(ladders)[[1L]]
   scale <- if (isTRUE(moments$sd > 0)) moments$sd else own
-  is_near <- abs(moments$mean - ladders[ladder_middle, 1L]) < scale && abs(log(scale / own)) < 0.7
+  is_near <- abs(moments$mean - ladders[ladder_middle, 1L]) < scale & abs(log(scale / own)) < 0.7
   if (is.na(scale) || isTRUE(is_near)) {
     return(NULL)
   }
@@ -117,13 +117,13 @@ known_moments <- function(sketch) {
     part <- sketch$statistic$parts[[i]]
     fact <- sketch$facts[[i]]
     middle <- (fact$lower + fact$upper)[match(1:2, part$powers)] / 2
-    if (part$kind == "moments" && is.finite(middle[[1L]])) {
+    if (is.finite(middle[[1L]])) {
       variance <- middle[[2L]] - middle[[1L]]^2
-      rounding <- 4 * .Machine$double.eps * middle[[2L]]
+      is_possible <- variance >= -4 * .Machine$double.eps * middle[[2L]]
       return(list(
         mean = sum(fact$centre, middle[[1L]]),
-        sd = if (isTRUE(variance >= -rounding & variance < Inf)) sqrt(max(variance, 0)) else NA,
-        is_exact = is_exact(fact) && (is.na(variance) || variance >= -rounding)
+        sd = if (isTRUE(is_possible & variance < Inf)) sqrt(max(variance, 0)) else NA,
+        is_exact = is_exact(fact) & !isFALSE(is_possible)
       ))
     }
   }

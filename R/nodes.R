@@ -15,16 +15,20 @@ refine_nodes <- function(plan) {
       }
     } else {
       settled <- nodes
-      restarted <- if (plan$model$order > 0L) restart_chain(plan, nodes)
-      plan$restarts <- 0L
-      plan$passes <- plan$passes - 1L
-      plan <- if (is.null(restarted)) improve_axes(plan, nodes) else restarted
+      plan <- improve_plan(plan, nodes)
     }
     if (plan$passes < 0L || identical(axis_layouts(plan$axes), axis_layouts(nodes$axes))) {
       break
     }
   }
   if (is.null(settled)) nodes else if (plan$model$order > 0L) finish_chain(settled) else settled
+}
+
+improve_plan <- function(plan, nodes) {
+  plan$passes <- plan$passes - 1L
+  restarted <- if (plan$model$order > 0L) restart_chain(plan, nodes)
+  plan$restarts <- 0L
+  if (is.null(restarted)) improve_axes(plan, nodes) else restarted
 }
 
 axis_layouts <- function(axes) {
@@ -86,8 +90,8 @@ restrict <- function(constraints, allowed) {
   constraints
 }
 
-# Adds the guides' `log_p`, and as `tilted` the minimising `mass` of the leading ones (its `columns`)
-# that have one.
+# Adds the guides' `log_p`, and as `tilted` the minimising `mass` of the leading ones (its
+# `columns`) that have one.
 solve_guides <- function(nodes) {
   nodes$log_p <- log_p <- model_log_probabilities(nodes$model, nodes$guides$at)
   constraints <- nodes$constraints

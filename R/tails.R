@@ -11,21 +11,24 @@ bound_tails <- function(plan) {
     values <- function(x) statistic_at(plan$sketch, measured, line(x))
     density <- function(x) leading_log_density(plan, line(x), lenient = TRUE)
     sides <- Filter(function(side) outgrows_density(axis, side, values, density), 1:2)
-    if (length(sides) == 0L) {
-      next
+    if (length(sides) > 0L) {
+      plan$axes[[k]] <- cut_tails(plan, axis, sides, values, measured)
     }
-    is_simple <- length(plan$axes) == 1L && plan$model$order == 0L && has_own_bounds(plan$sketch)
-    if (is_simple) {
-      axis <- cut_axis(axis, moment_bounds(plan$sketch, axis))
-    }
-    for (side in sides[axis$cut[sides] == c(-Inf, Inf)[sides]]) {
-      end <- if (is_simple) statistic_bound(axis, side, values, plan$sketch, measured)
-      axis$is_guessed[[side]] <- is.null(end)
-      axis <- move_cut(axis, side, if (is.null(end)) plausible_bound(axis, side, plan) else end)
-    }
-    plan$axes[[k]] <- break_at_cuts(axis)
   }
   plan
+}
+
+cut_tails <- function(plan, axis, sides, values, measured) {
+  is_simple <- length(plan$axes) == 1L && plan$model$order == 0L && has_own_bounds(plan$sketch)
+  if (is_simple) {
+    axis <- cut_axis(axis, moment_bounds(plan$sketch, axis))
+  }
+  for (side in sides[is.infinite(axis$cut[sides])]) {
+    end <- if (is_simple) statistic_bound(axis, side, values, plan$sketch, measured)
+    axis$is_guessed[[side]] <- is.null(end)
+    axis <- move_cut(axis, side, if (is.null(end)) plausible_bound(axis, side, plan) else end)
+  }
+  break_at_cuts(axis)
 }
 
 move_cut <- function(axis, side, end) {
@@ -77,7 +80,7 @@ tail_points <- function(axis, side, factors) {
 # Whether some component grows faster along a tail than the log density falls.
 outgrows_density <- function(axis, side, values, density) {
   end <- c(axis$lower, axis$upper)[[side]]
-  if (is.finite(axis$cut[[side]]) || is.finite(end) && (axis$whole || end == axis$centre)) {
+  if (any(is.finite(axis$cut[[side]]), is.finite(end) & axis$whole, end == axis$centre)) {
     return(FALSE)
   }
   # So far out a user's function may overflow, and is then tried nearer in.
@@ -91,8 +94,9 @@ outgrows_density <- function(axis, side, values, density) {
       is_growing <- rises[2L, ] > 1.5 * rises[1L, ] & rises[2L, ] > 1e-6 * abs(h[3L, ])
       slowest <- min(falls[2L, ] / falls[1L, ], Inf, na.rm = TRUE)
       faster <- is_growing & rises[2L, ] > factors[[2L]]^0.05 * 1.5 * slowest * rises[1L, ]
-      bulk <- if (any(faster)) values(probe_points(axis, 4L))
-      return(any(faster) && any(abs(h[3L, faster]) > 2 * apply(abs(bulk), 2L, max)[faster]))
+      # A bounded wave can pass for growth at three points.
+      largest <- function() apply(abs(values(probe_points(axis, 4L))), 2L, max)
+      return(any(faster) && any(faster & abs(h[3L, ]) > 2 * largest(), na.rm = TRUE))
     }
   }
   TRUE

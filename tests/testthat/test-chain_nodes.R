@@ -51,9 +51,8 @@ test_that("a user's chain on the line agrees with the built-in one", {
 
 test_that("a row's total is not interpolated across a change of regime", {
   spread <- function(from, high) ifelse(from > 0.3, high, 1)
-  model <- model_markov(
-    function(from, to, high) -(to / spread(from, high))^2 / 2, list(high = c(0.9, 1, 1.2)), whole_line()
-  )
+  density <- function(from, to, high) -(to / spread(from, high))^2 / 2
+  model <- model_markov(density, list(high = c(0.9, 1, 1.2)), whole_line())
   x <- withr::with_seed(1, rnorm(200))
   exact <- function(high) sum(dnorm(x[-1], 0, spread(x[-200], high), TRUE))
   expect_lt(variation_from(sanov(model, x), exact), 1e-5)
@@ -71,5 +70,6 @@ test_that("a Cauchy chain's far states keep their narrow steps", {
   near <- statistic(function(from, to) 1 / (1 + (to - 0.6 * from)^2), order = 1)
   prepared <- prepare_sample(reported(near, 1000, 0.5, ends = 0), model, at, 1)
   options <- sweep_options(sanov_control(), routes = FALSE, saddlepoint = FALSE)
-  expect_lt(sweep_constraints(prepared$model, prepared$constraints, at, options, NULL)$divergence, 1e-5)
+  sweep <- sweep_constraints(prepared$model, prepared$constraints, at, options, NULL)
+  expect_lt(sweep$divergence, 1e-5)
 })

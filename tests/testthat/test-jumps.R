@@ -16,7 +16,8 @@ test_that("jumps at no number that the function names are found too", {
 })
 
 test_that("a density's own edge is found", {
-  model <- model_iid(function(x, top) ifelse(x < top, 0, -Inf), list(top = 2:4 / 1.1), continuous(0, 9))
+  uniform <- function(x, top) ifelse(x < top, 0, -Inf)
+  model <- model_iid(uniform, list(top = 2:4 / 1.1), continuous(0, 9))
   fit <- sanov(model, c(0.3, 2.1, 1))
   expect_lt(variation_from(fit, function(top) if (top > 2.1) -3 * log(top) else -Inf), 1e-8)
 })

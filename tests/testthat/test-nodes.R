@@ -75,7 +75,8 @@ test_that("several variables give the closed form", {
 test_that("points and ranges can be crossed", {
   x <- data.frame(arm = c("new", "old", "new", "new"), time = c(0.3, 2, 1.1, 0.2))
   density <- function(x, rate) ifelse(x$arm == "new", log(rate) - rate * x$time, -x$time)
-  model <- model_iid(density, list(rate = 1:4), list(arm = c("old", "new"), time = continuous(0, Inf)))
+  support <- list(arm = c("old", "new"), time = continuous(0, Inf))
+  model <- model_iid(density, list(rate = 1:4), support)
   h <- statistic(function(x) cbind(x$arm == "new", x$time * (x$arm == "new")))
   expect_lt(variation_from(sanov(model, sketch(x, h)), function(rate) sum(density(x, rate))), 1e-5)
 })

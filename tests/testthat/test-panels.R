@@ -10,7 +10,8 @@ test_that("panels that span many scales integrate a pole and a heavy tail", {
   axis <- new_axis(continuous(0, Inf))
   axis[c("centre", "scale", "breaks")] <- list(1, 1, c(1e-20, 1e-12, 1e-6, 0.02, 1, 50, 1e6, 1e12))
   rule <- axis_rule(axis, 12L)
-  expect_equal(sum(rule$weight / (sqrt(rule$x) * (1 + rule$x))), 2 * (atan(1e6) - 1e-10), tolerance = 1e-7)
+  integral <- sum(rule$weight / (sqrt(rule$x) * (1 + rule$x)))
+  expect_equal(integral, 2 * (atan(1e6) - 1e-10), tolerance = 1e-7)
 })
 
 test_that("the error estimate flags a kink and passes a smooth panel", {

@@ -9,7 +9,8 @@ test_that("sufficient statistics give the closed form on a family's own support"
     x <- rgamma(n, 0.3, 2)
     model <- model_gamma(grid_about(0.3, 0.3, n), grid_about(2, 2, n))
     fit <- sanov(model, sketch(x, statistic(function(x) cbind(x, log(x)))))
-    expect_lt(variation_from(fit, function(shape, rate) sum(dgamma(x, shape, rate, log = TRUE))), 1e-4)
+    exact <- function(shape, rate) sum(dgamma(x, shape, rate, log = TRUE))
+    expect_lt(variation_from(fit, exact), 1e-4)
 
     for (mean in c(0.5, 3e6)) {
       x <- rpois(n, mean)

@@ -9,7 +9,8 @@ test_that("supports that cannot be integrated are refused", {
   expect_sanov_error(model_iid(flat, list(a = 1), whole_line()), "no finite integral")
   four <- rlang::rep_named(letters[1:4], list(whole_line()))
   expect_sanov_error(model_iid(flat, list(a = 1), four), "4 continuous variables")
-  expect_sanov_error(model_markov(function(from, to, a) 0, list(a = 1), whole_line(), 2), "`order` 1")
+  flat_step <- function(from, to, a) 0 * to
+  expect_sanov_error(model_markov(flat_step, list(a = 1), whole_line(), 2), "`order` 1")
   expect_sanov_error(model_table(1:2 / 3, support = whole_line()), "must be points")
   expect_sanov_error(model_table(1:2 / 3, list(a = continuous(0, 1))), "only its own columns")
   expect_sanov_error(statistic_type(model_poisson(1)), "no end")

@@ -26,6 +26,7 @@ test_that("a light tail is not cut", {
 })
 
 test_that("a heavy tail with no bound still gives the mean's usual spread", {
-  fit <- sanov(model_student_t(8, seq(-0.4, 0.4, by = 0.02), 1), reported(statistic_moments(1), 200, 0))
+  model <- model_student_t(8, seq(-0.4, 0.4, by = 0.02), 1)
+  fit <- sanov(model, reported(statistic_moments(1), 200, 0))
   expect_equal(sqrt(vcov(fit)[[1]]), sqrt(8 / 6 / 200), tolerance = 0.03)
 })
