@@ -40,9 +40,11 @@ moments that give the observations away, such as the mean of one.
 
 \section{Chains}{
 
-A chain on a range has one variable and order 1. Up to 24 distinct starts and finishes are used
-exactly. More are treated as unknown, which gives a wider posterior unless the statistic is
-sufficient.
+A chain on a range has one variable and order 1. Up to 12 distinct starts, and as many finishes,
+are used exactly; more are replaced by 12 weighted ones with the same moments. Unknown ends of
+sequences that average 20 steps or more are taken to cancel. The quadrature is dear, so it is
+refined only until the posterior moves by less than 0.02 in total variation. Normal noise is far
+more accurate than that.
 }
 
 \examples{
