@@ -116,7 +116,12 @@ formula_ratios <- function(part, steps, ...) {
     evaluate_log_density(model, steps, part$anchors) +
       rep(part$log_constant, each = NROW(steps[[1L]]))
   }
-  keep_components(neighbour_ratios(log_s), part$keep)
+  keep_components(combine_ratios(neighbour_ratios(log_s), part), part$keep)
+}
+
+# The components of a statistic_design() on a range are combinations of its anchors' ratios.
+combine_ratios <- function(ratios, part) {
+  if (is.null(part$coefficients)) ratios else ratios %*% part$coefficients
 }
 
 # As formula_ratios(), for points that must lie on the support and have finite ratios.
@@ -138,7 +143,7 @@ checked_ratios <- function(part, steps, arg) {
 
 log_ratios_kind <- function() {
   list(
-    describe = function(part) paste("Log ratios:", toString(part$names, width = 66L)),
+    describe = describe_log_ratios,
     size = function(part) length(part$names),
     names = function(part) part$names,
     values = log_ratio_values,
@@ -147,6 +152,13 @@ log_ratios_kind <- function() {
     pool = pool_bounds,
     select = select_by_position
   )
+}
+
+describe_log_ratios <- function(part) {
+  if (is.null(part$designed)) {
+    return(paste("Log ratios:", toString(part$names, width = 66L)))
+  }
+  cli::pluralize("Designed: {length(part$names)} combination{?s} of log densities")
 }
 
 log_ratio_values <- function(part, steps, arg) {
