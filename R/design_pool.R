@@ -5,7 +5,8 @@
 # - `spanning`: columns that say all that the others do.
 design_pool <- function(model, prior, size) {
   points <- prior_points(model, prior, max(pool_size(model), 2L * size + 2L))
-  views <- model_views(model, points$at, if (model$order > 0L) 400L else 160L)
+  # A short reach, or outliers that a path would hardly ever show would rule a heavy-tailed chain.
+  views <- model_views(model, points$at, if (model$order > 0L) 400L else 160L, reach = 2.8)
   neighbours <- neighbouring_values(model, points$at)
   pool <- list(
     model = model, weight = points$weight,

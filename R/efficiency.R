@@ -1,25 +1,26 @@
-# The share of the Fisher information that each of `statistics` keeps, and its size.
+# For each of `statistics`, the share of the Fisher information that its first 1, 2, ... components
+# keep.
 fisher_efficiency <- function(model, statistics, prior) {
   points <- prior_points(model, prior, pool_size(model))
   neighbours <- neighbouring_values(model, points$at, derivative = TRUE)
-  shares <- matrix(NA_real_, length(statistics), length(points$weight))
-  sizes <- integer(length(statistics))
-  values <- NULL
+  kept <- values <- NULL
   for (row in seq_along(points$weight)) {
-    view <- model_views(model, take_rows(points$at, row), 1600L)[[1L]]
+    view <- model_views(model, take_rows(points$at, row), 1600L, reach = 4.5)[[1L]]
     if (is.null(values) || needs_nodes(model)) {
       steps <- if (needs_nodes(model)) view$steps else cell_steps(model$space)
       values <- lapply(statistics, view_values, steps, view$mass)
-      sizes <- pmax.int(sizes, vapply(values, ncol, 0L))
     }
-    scores <- orthonormal_columns(view_scores(view, model, points$at, neighbours, row), 1e-5)
-    if (ncol(scores) > 0L) {
-      shares[, row] <- vapply(values, explained_share, 0, view, scores)
-    }
+    scores <- svd(view_scores(view, model, points$at, neighbours, row), nv = 0L)
+    shares <- lapply(values, explained_shares, view, scores$u[, scores$d > 1e-5, drop = FALSE])
+    shares <- lapply(shares, `*`, points$weight[[row]])
+    kept <- if (is.null(kept)) shares else Map(add_padded, kept, shares)
   }
-  # Where there is no information, none is lost.
-  shares[is.na(shares)] <- 1
-  list(efficiency = pmin.int(as.vector(shares %*% points$weight), 1), size = sizes)
+  lapply(kept, function(shares) pmin.int(cumsum(shares), 1))
+}
+
+# A factor may have more levels under one parameter value than under another.
+add_padded <- function(x, y) {
+  sum_by(c(x, y), c(seq_along(x), seq_along(y)), max(length(x), length(y)))
 }
 
 # Powers are taken about the data's centre, as a sketch takes them, to keep their digits.
@@ -32,21 +33,20 @@ view_values <- function(statistic, steps, mass) {
   }))
 }
 
-explained_share <- function(values, view, scores) {
-  # A constant leaves rounding behind, which must not pass for a component.
-  rounding <- 1e-12 * sqrt(colSums(values^2 * view$mass))
-  news <- innovations(view, values)
-  spread <- sqrt(colSums(news^2))
-  varies <- which(spread > rounding)
-  news <- news[, varies, drop = FALSE] / rep(spread[varies], each = nrow(news))
-  sum(crossprod(orthonormal_columns(news, 1e-9), scores)^2) / ncol(scores)
-}
-
-# A basis for columns of length 1 or 0.
-orthonormal_columns <- function(x, tolerance) {
-  if (ncol(x) == 0L) {
-    return(x)
+# What each column of `values` explains of the orthonormal `scores`, beyond those before it.
+explained_shares <- function(values, view, scores) {
+  shares <- numeric(ncol(values))
+  if (ncol(scores) == 0L) {
+    return(replace(shares, 1L, 1)) # Where there is no information, none is lost.
   }
-  parts <- svd(x, nv = 0L)
-  parts$u[, parts$d > tolerance, drop = FALSE]
+  news <- innovations(view, values)
+  # A constant leaves rounding behind, which must not pass for a component.
+  varies <- which(colSums(news^2) > 1e-24 * colSums(values^2 * view$mass))
+  if (length(varies) > 0L) {
+    parts <- qr(news[, varies, drop = FALSE], tol = 1e-9)
+    independent <- seq_len(parts$rank)
+    explained <- qr.qty(parts, scores)[independent, , drop = FALSE]
+    shares[varies[parts$pivot[independent]]] <- rowMeans(explained^2)
+  }
+  shares
 }

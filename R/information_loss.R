@@ -27,7 +27,8 @@
 #' @returns A data frame of class `sanov_loss`, with a row for each statistic and `n`, and columns
 #'   `statistic` (a label), `size` (the number of components), `n`, `total_variation`, `std_error`
 #'   (of that mean, from the simulation) and `efficiency`. `plot()` draws the loss against the size,
-#'   with bars of two standard errors, and `ggplot2::autoplot()` returns that plot.
+#'   with bars of two standard errors, and `ggplot2::autoplot()` returns that plot. For a single
+#'   statistic it adds the information that its leading components alone would lose.
 #' @examples
 #' model <- model_cauchy(location = seq(-5, 5, by = 0.1), scale = 2, support = -20:20)
 #' loss <- information_loss(model, c(1, 2, 4, 8), n = 100, nsim = 50, seed = 1)
@@ -52,11 +53,12 @@ information_loss <- function(model, statistic, n, prior = NULL, nsim = NULL, see
   }))
   variations <- do.call(rbind, variations)
   loss <- data.frame(
-    statistic = names(statistics), size = kept$size, n = rep(n, each = length(statistics)),
+    statistic = names(statistics), size = lengths(kept), n = rep(n, each = length(statistics)),
     total_variation = rowMeans(variations),
     std_error = apply(variations, 1L, stats::sd) / sqrt(nsim),
-    efficiency = kept$efficiency, row.names = NULL
+    efficiency = vapply(kept, max, 0), row.names = NULL
   )
+  attr(loss, "leading") <- if (length(kept) == 1L) kept[[1L]]
   class(loss) <- c("sanov_loss", "data.frame")
   loss
 }
@@ -124,8 +126,8 @@ simulate_variations <- function(model, statistics, n, prior, nsim, control) {
     data <- simulate_sample(model, value, n)
     exact <- sanov(model, data$raw, prior, control = control)
     variations <- vapply(statistics, function(statistic) {
-      fit <- sanov(model, sketch(data$x, statistic, weights = data$weights), prior, control = control)
-      posterior_variation(exact, fit, control)
+      kept <- sketch(data$x, statistic, weights = data$weights)
+      posterior_variation(exact, sanov(model, kept, prior, control = control), control)
     }, 0)
     if (!is.null(report)) {
       report(i)

@@ -74,7 +74,7 @@ plot_curves <- function(curves, y_label) {
     ggplot2::theme(legend.key.width = ggplot2::unit(2.5, "lines"))
 }
 
-series_scales <- function(names) {
+series_scales <- function(names, shapes = FALSE) {
   size <- length(names)
   # About 80 characters fit across a figure, and a key takes the room of 8.
   columns <- max(1, min(size, 80 %/% (max(nchar(names)) + 8)))
@@ -84,7 +84,8 @@ series_scales <- function(names) {
   }
   list(
     scale(ggplot2::scale_colour_manual, plot_colours),
-    scale(ggplot2::scale_linetype_manual, plot_linetypes)
+    scale(ggplot2::scale_linetype_manual, plot_linetypes),
+    if (shapes) scale(ggplot2::scale_shape_manual, c(16L, 17L, 15L, 18L, 1L, 2L))
   )
 }
 

@@ -45,11 +45,19 @@ loss_points <- function(loss) {
   if (length(unique(loss$n)) > 1L) {
     series <- paste0(series, ", n = ", vapply(loss$n, format_count, ""))
   }
-  measures <- c("Total variation from the exact posterior", "Share of Fisher information lost")
-  data.frame(
+  measures <- c("Total variation", "Fisher information lost")
+  points <- data.frame(
     series = factor(series, unique(series)), size = loss$size,
     measure = factor(rep(measures, each = nrow(loss)), measures),
     loss = c(loss$total_variation, 1 - loss$efficiency),
     margin = c(2 * loss$std_error, numeric(nrow(loss)))
   )
+  leading <- utils::head(attr(loss, "leading"), -1L)
+  if (length(leading) == 0L || length(unique(loss$size)) > 1L) {
+    return(points)
+  }
+  rbind(points, data.frame(
+    series = points$series[[1L]], size = seq_along(leading), measure = measures[[2L]],
+    loss = 1 - leading, margin = 0
+  ))
 }

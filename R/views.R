@@ -1,14 +1,15 @@
 # A "view" is one step of the data that one parameter value produces: some `steps`, and the `mass`
 # of each. A chain's view adds what chain_view() describes.
 
-# A view for each row of `at`, of about `count` steps if the support is infinite.
-model_views <- function(model, at, count) {
+# A view for each row of `at`. On an infinite support it has about `count` steps, and a chain's
+# values go out to the normal score `reach`.
+model_views <- function(model, at, count, reach) {
   lapply(seq_len(nrow(at)), function(row) {
     value <- take_rows(at, row)
     view <- if (!needs_nodes(model)) {
       finite_view(model, value)
     } else if (model$order > 0L) {
-      range_chain_view(model, value, round(sqrt(count)))
+      range_chain_view(model, value, seq(-reach, reach, length.out = sqrt(count)))
     } else {
       range_view(model, value, count)
     }
@@ -67,9 +68,8 @@ quantile_rule <- function(model, value, count) {
 }
 
 # States across the chain's marginal, and from each of them steps across the next value.
-range_chain_view <- function(model, value, count) {
+range_chain_view <- function(model, value, scores) {
   ladder <- chain_ladders(model, value, NULL, 1e3)$marginal
-  scores <- seq(-3.5, 3.5, length.out = count)
   states <- unique(ladder_quantiles(ladder, scores))
   nexts <- next_quantiles(model, value, states, scores)
   from <- as.vector(col(nexts))
