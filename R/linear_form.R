@@ -5,7 +5,8 @@ linear_form <- function(part) {
   if (part$kind != "log_ratios" || is.null(part[["family"]])) {
     return(NULL)
   }
-  coefficients <- keep_components(-t(diff(diag(nrow(part$theta)))), part$keep)
+  ratios <- neighbour_ratios(diag(nrow(part$theta)))
+  coefficients <- keep_components(combine_ratios(ratios, part), part$keep)
   support <- part$space$support
   list(
     family = part$family, theta = part$theta, coefficients = coefficients,

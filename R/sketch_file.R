@@ -34,6 +34,7 @@
 #' | `"log_ratios"` | `space`, `names`, and `values` with a row for each point or transition. |
 #' | | On a range, `family`, anchors `theta` and `log_constant` replace `values`. |
 #' | | On a chain's bounded range, `model` and `anchors` do. |
+#' | | A design has `designed`, and on a range `coefficients` with a row for each ratio. |
 #' | `"summary"` | The figures of a `reported_summary()`. |
 #' | any, with a user's function | `digest`, a SHA-256 in hexadecimal, and nothing else. |
 #'

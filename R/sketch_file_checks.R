@@ -109,21 +109,24 @@ check_stored_space <- function(space, order) {
 check_stored_ratios <- function(part) {
   size <- length(part$names)
   has_shape <- function(x, shape) is.double(x) && identical(dim(x), shape) && all(is.finite(x))
+  anchors <- if (is.null(part$coefficients)) size + 1L else NROW(part$coefficients) + 1L
+  is_combined <- is.null(part$coefficients) || has_shape(part$coefficients, c(anchors - 1L, size))
   is_valid <- if (is_finite_support(part$space$support)) {
     has_shape(part$values, c(cell_count(part$space), size))
   } else if (is.null(part$model)) {
     parameters <- count_parameters(part$family, part$space$order)
-    has_shape(part$theta, c(size + 1L, parameters)) &&
-      has_shape(cbind(part$log_constant), c(size + 1L, 1L))
+    has_shape(part$theta, c(anchors, parameters)) &&
+      has_shape(cbind(part$log_constant), c(anchors, 1L))
   } else {
     model <- part$model
     all(
       identical(model$kind, "family"), identical(model$space, part$space),
       length(model$ranges) == count_parameters(model$source$family, part$space$order),
-      identical(nrow(part$anchors), size + 1L), is.null(model$source$table)
+      identical(nrow(part$anchors), anchors), is.null(model$source$table)
     )
   }
-  require_that(is.character(part$names) && is_valid, "the log ratios have the wrong shape")
+  is_valid <- all(is.character(part$names), is_combined, is_valid)
+  require_that(is_valid, "the log ratios have the wrong shape")
 }
 
 count_parameters <- function(family, order) {
