@@ -80,8 +80,8 @@ add_range_table <- function(pool, views) {
   usable <- usable_anchors(log_s, pool)
   pool$anchors <- take_rows(pool$anchors, usable)
   pool$table <- log_s[, usable[-1L], drop = FALSE] - log_s[, usable[[1L]]]
-  pool$sheet <- design_sheet(pool$table, mass, 1500L)
   if (length(usable) > 1L) {
+    pool$sheet <- design_sheet(pool$table, mass, 1500L)
     pool$spanning <- independent_columns(pool$table[-seq_along(mass), , drop = FALSE], probes$graph)
   }
   pool

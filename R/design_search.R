@@ -68,7 +68,7 @@ order_components <- function(coefficients, problem) {
   coefficients %*% eigen(spread, symmetric = TRUE)$vectors
 }
 
-# Up to `count` columns of `sheet`: each time the one that explains most of what is left of `targets`.
+# Up to `count` columns of `sheet`: each time the one that best explains the rest of `targets`.
 explaining_columns <- function(sheet, targets, count) {
   least <- 1e-12 * colSums(sheet^2)
   chosen <- integer()
@@ -105,7 +105,7 @@ independent_columns <- function(table, graph) {
   parts$pivot[which(abs(diag(qr.R(parts))) > 1e-8)]
 }
 
-# Least squares by the graph's Laplacian. That is singular, and a second call undoes the ridge's bias.
+# Least squares by the graph's Laplacian. It needs a ridge, whose bias a second call undoes.
 without_differences <- function(table, graph, weight) {
   from <- graph$from
   to <- graph$to

@@ -58,7 +58,7 @@ draw_simplex <- function(marks, model) {
     )
 }
 
-# Labels lean away from the middle, where the links are, and one that would cover another is left out.
+# Labels lean away from the middle, where the links are. One that would cover another is left out.
 value_labels <- function(values) {
   values$label <- gsub(", ", "\n", values$label, fixed = TRUE)
   values <- values[!duplicated(data.frame(values$panel, round(10 * values[c("x", "y")]))), ]

@@ -139,7 +139,7 @@ sum_rows_by <- function(values, index, size) {
 }
 
 # What is new in `values` at each step, scaled so that their cross product is n times the covariance
-# of their means over n steps. For a chain, Poisson's equation adds what a step changes of the future.
+# of their means over n steps. For a chain, Poisson's equation adds a step's later effects.
 innovations <- function(view, values) {
   values <- values - rep(crossprod(view$mass, values), each = nrow(values))
   if (!is.null(view$system)) {

@@ -45,7 +45,8 @@ the sizes at which to try \code{\link[=statistic_design]{statistic_design()}}.}
 A data frame of class \code{sanov_loss}, with a row for each statistic and \code{n}, and columns
 \code{statistic} (a label), \code{size} (the number of components), \code{n}, \code{total_variation}, \code{std_error}
 (of that mean, from the simulation) and \code{efficiency}. \code{plot()} draws the loss against the size,
-with bars of two standard errors, and \code{ggplot2::autoplot()} returns that plot.
+with bars of two standard errors, and \code{ggplot2::autoplot()} returns that plot. For a single
+statistic it adds the information that its leading components alone would lose.
 }
 \description{
 Says, before the data are thrown away, how far the posterior from a sketch will be from the exact

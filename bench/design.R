@@ -1,0 +1,47 @@
+# What designed statistics lose, beside plain singular vectors, and what they cost.
+library(sanov)
+source("bench/timing.R")
+
+cpu_seconds <- function(code) sum(system.time(code)[1:2])
+
+points <- seq(-20, 20, length.out = 50)
+model <- model_cauchy(location = seq(-10, 10, length.out = 120), scale = 2, support = points)
+log_s <- log(predict(model))
+vectors <- svd(scale(log_s - rowMeans(log_s), scale = FALSE))$u
+
+print_rows(
+  "Cauchy location on a grid: mean total variation over 2,000 samples of 100",
+  lapply(c(2, 4, 8, 16), function(size) {
+    leading <- vectors[, seq_len(size)]
+    plain <- statistic(function(x) leading[match(x, points), , drop = FALSE])
+    seconds <- cpu_seconds(designed <- statistic_design(model, size))
+    loss <- information_loss(model, list(designed, plain), n = 100, nsim = 2000, seed = 1)
+    data.frame(
+      size,
+      designed = loss$total_variation[1], std_error = loss$std_error[1],
+      plain_svd = loss$total_variation[2], efficiency = loss$efficiency[1], design_seconds = seconds
+    )
+  })
+)
+
+model <- model_cauchy(location = continuous(-10, 10), scale = continuous(0.1, 10, log = TRUE))
+anchors <- data.frame(location = seq(-8, 8, by = 2), scale = rep_len(c(1, 3), 9))
+seconds <- cpu_seconds(designed <- statistic_design(model, 8))
+statistics <- list(designed = designed, log_ratios = statistic_log_ratios(model, anchors))
+set.seed(1)
+x <- rcauchy(1e6, 1, 2)
+near_truth <- model_cauchy(location = continuous(0.5, 1.5), scale = continuous(1.5, 2.5))
+
+print_rows(
+  sprintf("Cauchy location and scale: 8 components, designed in %.1f s", seconds),
+  Map(function(name, statistic) {
+    path <- tempfile()
+    write_sketch(sketch(x, statistic), path)
+    efficiency <- function(model) information_loss(model, statistic, 1000, nsim = 2)$efficiency
+    data.frame(
+      statistic = name, efficiency = efficiency(model), near_1_2 = efficiency(near_truth),
+      ms_per_million = 1e3 * best_time(function() sketch(x, statistic), 1),
+      file_bytes = file.size(path)
+    )
+  }, names(statistics), statistics)
+)
