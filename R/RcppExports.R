@@ -5,6 +5,10 @@ core_surely_finite <- function(x) {
     .Call(`_sanov_core_surely_finite`, x)
 }
 
+core_design_loss <- function(problem, coefficients) {
+    .Call(`_sanov_core_design_loss`, problem, coefficients)
+}
+
 core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }

@@ -21,6 +21,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_design_loss
+Rcpp::NumericVector core_design_loss(const Rcpp::List& problem, SEXP coefficients);
+RcppExport SEXP _sanov_core_design_loss(SEXP problemSEXP, SEXP coefficientsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_design_loss(problem, coefficients));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_distinct
 SEXP core_distinct(SEXP x, int width, int skip, int limit);
 RcppExport SEXP _sanov_core_distinct(SEXP xSEXP, SEXP widthSEXP, SEXP skipSEXP, SEXP limitSEXP) {
@@ -215,6 +226,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
+    {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
