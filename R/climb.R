@@ -17,7 +17,7 @@ restart_climber <- function(mode) {
 new_climber <- function(z, row, basis, radius) {
   list(
     z = z, row = row, value = -Inf, step = 0 * z, basis = basis, root = basis, radius = radius,
-    gain = Inf, stalls = 0L, done = FALSE
+    gain = Inf, stalls = 0L, misses = 0L, done = FALSE
   )
 }
 
@@ -42,12 +42,12 @@ climb <- function(target, climbers, margin, known = list()) {
   active <- seq_along(climbers)
   for (round in seq_len(100L)) {
     z <- do.call(rbind, lapply(climbers[active], function(climber) {
-      tcrossprod(offsets, climber$basis) + rep(climber$z + climber$step, each = size)
+      trial <- if (is.null(climber$detour)) climber else climber$detour
+      tcrossprod(offsets, trial$basis) + rep(trial$z + trial$step, each = size)
     }))
-    row <- rep(vapply(climbers[active], `[[`, 0L, "row"), each = size)
+    row <- rep(mode_rows(climbers[active]), each = size)
     walk <- cbind(rep(active, each = size), seq_along(row))
-    log_jacobian <- rowSums(stats::dlogis(z, log = TRUE))
-    values <- matrix(target(from_logits(z), row, walk)$value + log_jacobian, size)
+    values <- matrix(target(from_logits(z), row, walk)$value + log_jacobian(z), size)
     best <- max(best, values)
     for (i in seq_along(active)) {
       climber <- advance(climbers[[active[i]]], values[, i], offsets)
@@ -69,28 +69,42 @@ from_logits <- function(z) {
   z
 }
 
+log_jacobian <- function(z) {
+  rowSums(stats::dlogis(z, log = TRUE))
+}
+
 as_mode <- function(climber) {
   log_volume <- determinant(climber$root)$modulus[[1L]]
   c(climber[c("z", "row", "value", "root")], log_mass = climber$value + log_volume)
 }
 
-# One round, given the values on the stencil around the trial point.
+# One round, given the values on the stencil around the trial point. A straight step falls off a
+# curved ridge, so a lower trial point gets a `detour`: Newton's step from there, which often lands
+# on the ridge further up.
 advance <- function(climber, values, offsets) {
+  trial <- if (is.null(climber$detour)) climber else climber$detour
   rise <- values[1L] - climber$value
-  climber$stalls <- if (isTRUE(rise > 0.1)) 0L else climber$stalls + 1L
+  is_clear <- all(values > -Inf)
+  stalls <- if (isTRUE(rise > 0.1)) 0L else climber$stalls + 1L
+  trial[c("z", "value", "stalls")] <- list(trial$z + trial$step, values[1L], stalls)
   if (isTRUE(rise >= 0) || all(climber$step == 0)) {
-    climber$z <- climber$z + climber$step
-    climber$value <- values[1L]
-    climber <- if (all(values > -Inf)) {
-      newton_step(climber, values, offsets)
-    } else {
-      step_along_wall(climber, values, offsets)
-    }
+    trial$misses <- 0L
+    climber <- (if (is_clear) newton_step else step_along_wall)(trial, values, offsets)
+  } else if (is_clear && trial$misses < 2L && is_promising(trial, climber)) {
+    trial$misses <- trial$misses + 1L
+    climber$detour <- newton_step(trial, values, offsets)
   } else {
+    climber$stalls <- stalls
     climber <- retreat(climber)
   }
   climber$done <- climber$done || climber$stalls >= 10L
   climber
+}
+
+# A first detour is always tried, and a second if the first made up most of the loss.
+is_promising <- function(trial, climber) {
+  before <- climber$detour$value
+  is.null(before) || climber$value - trial$value < (climber$value - before) / 4
 }
 
 newton_step <- function(climber, values, offsets) {
@@ -144,6 +158,7 @@ step_along_wall <- function(climber, values, offsets) {
 
 # The trial point was lower. Once the step is within the stencil, the differences were too coarse.
 retreat <- function(climber) {
+  climber$detour <- NULL
   climber$step <- climber$step / 4
   climber$radius <- max(abs(climber$step)) * 2
   if (sum(solve(climber$basis, climber$step, tol = 0)^2) < 1) {

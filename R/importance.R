@@ -3,14 +3,18 @@
 # refitted to the weighted draws until it is efficient. Only draws from the last proposal are kept.
 
 wanted_effective_size <- 1e4
-most_draws <- 4e5
-proposal_freedom <- 6
-most_components <- 24L
+most_draws <- 2e5
+
+# The share of draws that must be effective. It falls with each refit, as hope of better fades.
+first_bar <- 0.5
+
+# How many of explore()'s walkers may end with more weight than any draw.
+most_strays <- 1L
 
 # The result is as integrate_box()'s, with no `axes`. Each row of the grid is sampled on its own,
 # and as well as its share of the mass needs.
 sample_box <- function(target, modes) {
-  by_row <- unname(split(modes, vapply(modes, `[[`, 0L, "row")))
+  by_row <- unname(split(modes, mode_rows(modes)))
   laplace <- vapply(by_row, function(modes) log_sum_exp(vapply(modes, `[[`, 0, "log_mass")), 0)
   shares <- normalised(laplace)
   samples <- Map(sample_row, list(target), by_row, pmax(wanted_effective_size * shares, 200))
@@ -45,33 +49,51 @@ sample_row <- function(target, modes, wanted) {
     new_component(share / sum(shares), mode$z, t(qr.R(qr(t(mode$root), tol = 0))))
   }, modes, shares)
   batch <- min(600 * length(modes[[1L]]$z), 4 * ceiling(wanted))
-  # The share of draws that must be effective. It falls with each refit, as hope of better fades.
-  bar <- 0.5
+  bar <- first_bar
   pool <- NULL
   for (round in seq_len(ceiling(most_draws / batch))) {
     drawn <- draw_nodes(target, proposal, row, batch)
     pool <- if (is.null(pool)) drawn else bind_fields(list(pool, drawn), rbind)
     log_weight <- pool$value + pool$log_volume
     size <- effective_size(log_weight)
-    if (size >= wanted) {
+    if (size == 0 || (size < wanted && size >= bar * length(log_weight))) {
+      next
+    }
+    # Where the modes' own proposal is efficient, the posterior has no ridge to explore.
+    walkers <- if (bar < first_bar || size < wanted) explore(target, proposal, pool)
+    if (size >= wanted && sum(walkers$log_weight > max(log_weight)) <= most_strays) {
       pool$log_volume <- pool$log_volume - log(length(log_weight))
       return(pool)
     }
-    if (size > 0 && size < bar * length(log_weight)) {
-      proposal <- refit_proposal(proposal, pool$z, log_weight)
-      bar <- max(0.85 * bar, 0.04)
-      pool <- NULL
-    }
+    proposal <- refit_proposal(proposal, pool$z, log_weight, walkers)
+    bar <- max(0.8 * bar, 0.05)
+    pool <- NULL
   }
   abort_unsettled(
-    "After {format_count(most_draws)} draws, importance sampling has an effective sample size of
-     {round(size)}, and needs {format_count(round(wanted))}."
+    "After {format_count(most_draws)} draws, importance sampling still misses part of it. Its
+     effective sample size is {round(size)}, and it needs {format_count(round(wanted))}."
   )
 }
 
-# `root` is a lower triangular square root of the scale matrix.
-new_component <- function(share, centre, root) {
-  list(share = share, centre = centre, root = root)
+# Weights say nothing of mass that the proposal never reaches, such as the far end of a curved
+# ridge. Short Metropolis walks from the weighted draws leak into it, and there their importance
+# weight is beyond any that was drawn. Gives their ends `z` and that `log_weight`.
+explore <- function(target, proposal, pool, count = 300L, steps = 16L) {
+  weight <- normalised(pool$value + pool$log_volume)
+  starts <- sample.int(length(weight), count, TRUE, weight)
+  z <- pool$z[starts, , drop = FALSE]
+  value <- pool$value[starts] + log_jacobian(z)
+  for (step in seq_len(steps)) {
+    component <- max.col(component_log_densities(proposal, squared_distances(proposal, z)), "first")
+    scores <- matrix(stats::rnorm(length(z), sd = 2 / sqrt(ncol(z))), count)
+    trial <- z + scale_by_component(proposal, component, scores)
+    walk <- cbind(component, trial[, 1L])
+    trial_value <- target(from_logits(trial), pool$row[starts], walk)$value + log_jacobian(trial)
+    moved <- which(trial_value - value > log(stats::runif(count)))
+    z[moved, ] <- trial[moved, ]
+    value[moved] <- trial_value[moved]
+  }
+  list(z = z, log_weight = value - proposal_log_density(proposal, z))
 }
 
 # Randomly shifted even points take the place of independent ones, which lowers the error.
@@ -82,86 +104,12 @@ draw_nodes <- function(target, proposal, row, size) {
   shares <- vapply(proposal, `[[`, 0, "share")
   component <- findInterval(uniforms[, dimension + 2L], c(0, cumsum(shares)), all.inside = TRUE)
   stretch <- sqrt(proposal_freedom / stats::qchisq(uniforms[, dimension + 1L], proposal_freedom))
-  z <- scores <- stats::qnorm(uniforms[, seq_len(dimension), drop = FALSE]) * stretch
-  for (k in unique(component)) {
-    drawn <- component == k
-    z[drawn, ] <- t(proposal[[k]]$centre + tcrossprod(proposal[[k]]$root, z[drawn, , drop = FALSE]))
-  }
+  scores <- stats::qnorm(uniforms[, seq_len(dimension), drop = FALSE]) * stretch
+  centres <- do.call(rbind, lapply(proposal, `[[`, "centre"))
+  z <- centres[component, , drop = FALSE] + scale_by_component(proposal, component, scores)
   u <- from_logits(z)
   rows <- rep(row, size)
   result <- target(u, rows, cbind(component, sign(scores[, -1L]), scores[, 1L]))
-  log_proposal <- row_log_sums(component_log_densities(proposal, squared_distances(proposal, z)))
-  log_volume <- rowSums(stats::dlogis(z, log = TRUE)) - log_proposal
+  log_volume <- log_jacobian(z) - proposal_log_density(proposal, z)
   c(list(u = u, z = z, row = rows, log_volume = log_volume), result)
-}
-
-# A row for each draw and a column for each component.
-squared_distances <- function(proposal, z) {
-  columns <- t(z)
-  distances <- function(x) colSums(forwardsolve(x$root, columns - x$centre)^2)
-  vapply(proposal, distances, numeric(nrow(z)))
-}
-
-component_log_densities <- function(proposal, distances) {
-  dimension <- length(proposal[[1L]]$centre)
-  power <- (proposal_freedom + dimension) / 2
-  constant <- lgamma(power) - lgamma(proposal_freedom / 2) -
-    dimension * log(pi * proposal_freedom) / 2
-  heights <- vapply(proposal, function(x) log(x$share) - sum(log(abs(diag(x$root)))), 0)
-  rep(constant + heights, each = nrow(distances)) - power * log1p(distances / proposal_freedom)
-}
-
-row_log_sums <- function(x) {
-  top <- column_max(t(x))
-  top + log(rowSums(exp(x - top)))
-}
-
-# Adds components where the proposal is thinnest, then takes a few steps of weighted EM.
-refit_proposal <- function(proposal, z, log_weight) {
-  weight <- tempered_weights(log_weight)
-  added <- min(2L, most_components - length(proposal))
-  for (i in utils::head(order(weight, decreasing = TRUE), max(added, 0L))) {
-    nearest <- proposal[[which.min(squared_distances(proposal, z[c(i, i), ])[1L, ])]]
-    proposal <- c(proposal, list(new_component(0.1, z[i, ], nearest$root)))
-  }
-  for (step in seq_len(6L)) {
-    distances <- squared_distances(proposal, z)
-    log_densities <- component_log_densities(proposal, distances)
-    owned <- exp(log_densities - row_log_sums(log_densities)) * weight
-    proposal <- lapply(seq_along(proposal), function(k) {
-      refit_component(proposal[[k]], z, owned[, k], distances[, k])
-    })
-  }
-  total <- sum(vapply(proposal, `[[`, 0, "share"))
-  lapply(proposal, function(x) new_component(x$share / total, x$centre, x$root))
-}
-
-# Weights that rest on a few draws would collapse the proposal, so they are flattened by a power.
-tempered_weights <- function(log_weight) {
-  enough <- 0.1 * sum(log_weight > -Inf)
-  power <- 1
-  while (effective_size(power * log_weight) < enough) {
-    power <- 0.8 * power
-  }
-  normalised(power * log_weight)
-}
-
-# The old component counts as a few draws, which keeps a thinly supported one from degenerating. The
-# scale is fitted in the old one's frame, where even a needle is well conditioned.
-refit_component <- function(component, z, weight, distances) {
-  dimension <- ncol(z)
-  share <- sum(weight)
-  if (share < 1e-12) {
-    return(new_component(0.002, component$centre, component$root))
-  }
-  weight <- weight / share
-  trust <- 1 / (1 + 2 * dimension * sum(weight^2))
-  pull <- weight * (proposal_freedom + dimension) / (proposal_freedom + distances)
-  scores <- t(forwardsolve(component$root, t(z) - component$centre))
-  shift <- trust * colSums(pull * scores) / sum(pull)
-  spread <- crossprod((scores - rep(shift, each = nrow(z))) * sqrt(pull))
-  new_component(
-    max(share, 0.002), component$centre + drop(component$root %*% shift),
-    component$root %*% t(chol(trust * spread + diag(1 - trust, dimension)))
-  )
 }

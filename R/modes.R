@@ -30,6 +30,11 @@ survey_size <- function(dimension) {
   if (dimension <= 2L) 64L else 64L * dimension
 }
 
+# For each row. A ridge has as many modes as it is given starts, so the search must stop somewhere.
+most_modes <- function(dimension) {
+  if (dimension == 1L) 48L else min(4L * dimension, 24L)
+}
+
 # Coordinates that lead through scattered points in strips.
 strip_walk <- function(u, row) {
   strips <- ceiling((nrow(u) / length(unique(row)))^(1 / ncol(u)))
@@ -64,13 +69,14 @@ summits <- function(points, values) {
   if (length(ranked) < 2L) {
     return(ranked)
   }
-  # The radius of a ball that holds about three points for each dimension.
+  # The radius of a ball that holds a few points. In many dimensions, one that held more would span
+  # the box and leave a single start.
   ball <- pi^(dimension / 2) / gamma(dimension / 2 + 1)
-  radius <- (3 * dimension / nrow(points) / ball)^(1 / dimension)
+  radius <- (c(3, 6, 3, 1)[min(dimension, 4L)] / nrow(points) / ball)^(1 / dimension)
   near <- which(stats::dist(points[ranked, , drop = FALSE]) < radius)
   # dist() lists the pairs by their higher point, so this is the lower of each.
   lower <- sequence(rev(seq_along(ranked))[-1L], seq_along(ranked)[-1L])
-  utils::head(ranked[!seq_along(ranked) %in% lower[near]], if (dimension == 1L) 32L else 12L)
+  utils::head(ranked[!seq_along(ranked) %in% lower[near]], most_modes(dimension))
 }
 
 # Modes closer together than the survey's points are found by looking outwards from each known one,
@@ -84,7 +90,8 @@ add_neighbouring_modes <- function(target, modes) {
     }
     known <- modes
     modes <- distinct_modes(c(known, climb(target, starts, negligible_mode, known)))
-    fresh <- Filter(function(mode) !is_known_mode(mode, known), modes)
+    has_room <- tabulate(mode_rows(modes)) < most_modes(length(modes[[1L]]$z))
+    fresh <- Filter(function(mode) has_room[mode$row] && !is_known_mode(mode, known), modes)
     if (length(fresh) == 0L) {
       break
     }
@@ -100,13 +107,13 @@ ray_summits <- function(target, modes) {
   }
   sizes <- lengths(lapply(rays, `[[`, "distance"))
   distance <- unlist(lapply(rays, `[[`, "distance"))
-  row <- rep(vapply(modes, `[[`, 0L, "row"), sizes)
+  row <- rep(mode_rows(modes), sizes)
   first <- unlist(lapply(rays, `[[`, "first"))
   values <- target(u, row, cbind(cumsum(first), distance))$value
   before <- c(Inf, values[-length(values)])
   after <- replace(c(values[-1L], -Inf), c(first[-1L], TRUE), -Inf)
   tops <- which(!first & values > before + 0.01 & values >= after)
-  tops <- utils::head(tops[order(values[tops], decreasing = TRUE)], 8L * length(modes))
+  tops <- utils::head(tops[order(values[tops], decreasing = TRUE)], 8L * length(unique(row)))
   lapply(tops, function(i) new_start(u[i, ], row[i], distance[i] / 4))
 }
 
@@ -134,6 +141,10 @@ distinct_modes <- function(modes, margin = negligible_mode) {
     }
   }
   kept
+}
+
+mode_rows <- function(modes) {
+  vapply(modes, `[[`, 0L, "row")
 }
 
 is_known_mode <- function(mode, known) {

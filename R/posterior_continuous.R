@@ -1,8 +1,6 @@
 # The fields of a fit with continuous parameters. Their ranges are mapped to the unit box, where the
 # posterior's modes are found and then integrated.
 
-most_grid_dimensions <- 3L
-
 continuous_posterior <- function(model, samples, prior, options) {
   log_prior <- box_prior(prior, model)
   start <- search_box(model, samples, log_prior, options)
@@ -54,7 +52,7 @@ survey_values <- function(model, size) {
 values_around <- function(model, modes) {
   z <- do.call(rbind, lapply(modes, function(mode) t(mode$z + 3 * cbind(0, mode$root, -mode$root))))
   size <- nrow(z) / length(modes)
-  row <- rep(vapply(modes, `[[`, 0L, "row"), each = size)
+  row <- rep(mode_rows(modes), each = size)
   weight <- rep(c(1, rep(0.05, size - 1L)), length(modes))
   list(at = box_values(model, from_logits(z), row), weight = weight / sum(weight))
 }
@@ -90,15 +88,24 @@ lower_by_row <- function(least, values, row) {
   pmin.int(least, replace(least, row[falling], values[falling]))
 }
 
+# In three dimensions, jumps and poles can need more nodes than sampling needs draws.
 integrate_target <- function(target, modes) {
-  integrate <- if (length(modes[[1L]]$z) > most_grid_dimensions) sample_box else integrate_box
-  integrate(target, modes)
+  dimension <- length(modes[[1L]]$z)
+  if (dimension < 3L) {
+    return(integrate_box(target, modes))
+  }
+  if (dimension > 3L) {
+    return(sample_box(target, modes))
+  }
+  tryCatch(integrate_box(target, modes), sanov_error = function(error) {
+    if (isTRUE(error$unsettled)) sample_box(target, modes) else stop(error)
+  })
 }
 
 node_fields <- function(integral, model, record) {
   nodes <- integral$nodes
   failed <- nodes$status == status_unverified
-  mattered <- which(failed & nodes$log_nearby > log(tail_tolerance))
+  mattered <- which(failed & nodes$log_nearby > log(1e-5))
   if (length(mattered) > 0L) {
     abort_unverified(describe_row(box_values(model, nodes$u, nodes$row), mattered[1L]))
   }

@@ -14,10 +14,10 @@
 #' any search, a narrow mode that nothing around it points to can be missed.
 #'
 #' Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
-#' numbers. More are integrated by adaptive importance sampling, to an effective sample size of
-#' 10,000: use [set.seed()] to repeat such a fit. Each value of any other parameters' grid is
-#' treated in turn. On a continuous or infinite support, the quadrature over the data is refined as
-#' well. A posterior that does not settle is an error.
+#' numbers. More, or three that are too rough for the grid, are integrated by adaptive importance
+#' sampling, to an effective sample size of 10,000: use [set.seed()] to repeat such a fit. Each
+#' value of any other parameters' grid is treated in turn. On a continuous or infinite support, the
+#' quadrature over the data is refined as well. A posterior that does not settle is an error.
 #'
 #' @param model A model, such as [model_cauchy()], [model_iid()], [model_ar()] or [model_table()].
 #' @param data What is known of the data. One of:
