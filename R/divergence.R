@@ -28,13 +28,15 @@ divergence <- function(model, data, at = NULL, control = sanov_control()) {
   samples <- as_samples(data)
   previous <- NULL
   for (level in 0:finest_level) {
-    prepared <- prepare_samples(samples, model, at, NULL, level)
+    prepared <- prepare_samples(samples, model, at, rep(1, nrow(values)), level)
     sweep <- sweep_samples(model, prepared, at, options)
     distance <- reported_divergence(sweep, model, prepared, options)
     if (!uses_nodes(model, prepared)) {
       return(distance)
     }
-    moved <- which(distance != previous & !abs(distance - previous) < 1e-7 + 1e-4 * distance)
+    slack <- allowed_variation(prepared) * (sqrt(distance) + 1 / sqrt(sum(sweep$samples$n)))^2
+    slack <- slack + 1e-7 + 1e-4 * distance
+    moved <- which(distance != previous & (abs(distance - previous) >= slack))
     if (level > 0L && length(moved) == 0L) {
       return(distance)
     }

@@ -8,9 +8,6 @@ most_draws <- 2e5
 # The share of draws that must be effective. It falls with each refit, as hope of better fades.
 first_bar <- 0.5
 
-# How many of explore()'s walkers may end with more weight than any draw.
-most_strays <- 1L
-
 # The result is as integrate_box()'s, with no `axes`. Each row of the grid is sampled on its own,
 # and as well as its share of the mass needs.
 sample_box <- function(target, modes) {
@@ -61,7 +58,7 @@ sample_row <- function(target, modes, wanted) {
     }
     # Where the modes' own proposal is efficient, the posterior has no ridge to explore.
     walkers <- if (bar < first_bar || size < wanted) explore(target, proposal, pool)
-    if (size >= wanted && sum(walkers$log_weight > max(log_weight)) <= most_strays) {
+    if (size >= wanted && !has_strayed(walkers$log_weight, log_weight)) {
       pool$log_volume <- pool$log_volume - log(length(log_weight))
       return(pool)
     }
@@ -78,7 +75,7 @@ sample_row <- function(target, modes, wanted) {
 # Weights say nothing of mass that the proposal never reaches, such as the far end of a curved
 # ridge. Short Metropolis walks from the weighted draws leak into it, and there their importance
 # weight is beyond any that was drawn. Gives their ends `z` and that `log_weight`.
-explore <- function(target, proposal, pool, count = 300L, steps = 16L) {
+explore <- function(target, proposal, pool, count = 400L, steps = 24L) {
   weight <- normalised(pool$value + pool$log_volume)
   starts <- sample.int(length(weight), count, TRUE, weight)
   z <- pool$z[starts, , drop = FALSE]
@@ -94,6 +91,13 @@ explore <- function(target, proposal, pool, count = 300L, steps = 16L) {
     value[moved] <- trial_value[moved]
   }
   list(z = z, log_weight = value - proposal_log_density(proposal, z))
+}
+
+# Whether more walkers have high weights than the draws can account for: the highest hundredth of
+# the mass should hold a hundredth of them, and hardly any should pass the highest draw.
+has_strayed <- function(walkers, draws) {
+  high <- posterior_quantiles(list(value = draws, weight = normalised(draws)), c(0.99, 1))
+  sum(walkers > high[1L]) > 0.02 * length(walkers) || sum(walkers > high[2L]) > 1L
 }
 
 # Randomly shifted even points take the place of independent ones, which lowers the error.

@@ -26,7 +26,14 @@ seed_panels <- function(state, axis, lines) {
   last <- pmin.int(floor((windows[, "centre"] + reach) / width) + 1, 1 / width)
   window <- rep(seq_along(first), last - first)
   lower <- (first[window] + sequence(last - first) - 1) * width[window]
-  overlay_panels(as.integer(windows[window, "line"]), lower, lower + width[window])
+  # Several modes may be arms of one ridge, which could cross a line anywhere.
+  rows <- mode_rows(state$seeds)
+  whole <- if (axis == 1L) rep(which(lines$row %in% rows[duplicated(rows)]), each = 4L)
+  quarters <- rep_len(0:3 / 4, length(whole))
+  overlay_panels(
+    c(as.integer(windows[window, "line"]), whole), c(lower, quarters),
+    c(lower + width[window], quarters + 1 / 4)
+  )
 }
 
 # The seed's conditional distribution along `axis`, on each line of its row.

@@ -118,31 +118,55 @@ axis_scale <- function(axis, several) {
       breaks = seq_len(size), labels = axis$labels, limits = c(0.5, size + 0.5),
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     )
-  } else if (!axis$log) {
-    ggplot2::scale_x_continuous()
-  } else if (several) {
-    ggplot2::scale_x_continuous(
-      breaks = function(limits) log10(grDevices::axisTicks(limits, log = TRUE, nint = 4)),
-      labels = function(x) plain_numbers(10^x)
-    )
-  } else {
+  } else if (axis$log && !several) {
     ggplot2::scale_x_log10(labels = plain_numbers)
+  } else {
+    panel_scale(axis$log, ggplot2::scale_x_continuous)
   }
 }
 
-# Facets share one kind of scale. So with several axes, positions on a log axis are transformed
-# beforehand, and the facet is extended to give each panel its own breaks and labels.
+# The `scale` of one panel among several. Positions on a log axis are transformed beforehand.
+panel_scale <- function(is_log, scale) {
+  guide <- ggplot2::guide_axis(check.overlap = TRUE)
+  if (!is_log) {
+    return(scale(breaks = roomy_breaks, labels = distinct_numbers, guide = guide))
+  }
+  scale(
+    breaks = function(limits) log10(grDevices::axisTicks(limits, log = TRUE, nint = 4)),
+    labels = function(x) plain_numbers(10^x), guide = guide
+  )
+}
+
+roomy_breaks <- function(limits) {
+  breaks <- pretty(limits, n = 4L)
+  if (max(nchar(distinct_numbers(breaks))) > 5L) pretty(limits, n = 2L) else breaks
+}
+
+# The breaks across a needle differ only in digits that format() would drop.
+distinct_numbers <- function(x) {
+  format(signif(x, 13L), digits = 13L, trim = TRUE)
+}
+
 axis_layout <- function(axes) {
   if (length(axes) == 1) {
     return(list(axis_scale(axes[[1]], several = FALSE), ggplot2::labs(x = names(axes))))
   }
+  list(own_scale_panels(lapply(axes, axis_scale, several = TRUE)), ggplot2::labs(x = NULL))
+}
+
+# Facets share one kind of scale, so the facet is extended to give each panel its own.
+own_scale_panels <- function(x_scales, y_scales = NULL) {
   panels <- ggplot2::facet_wrap("axis", scales = "free", strip.position = "bottom")
+  fresh <- function(scales) lapply(unname(scales), function(scale) scale$clone())
   own_scales <- function(layout, x_scale = NULL, y_scale = NULL, params) {
     scales <- ggplot2::FacetWrap$init_scales(layout, x_scale, y_scale, params)
     if (!is.null(x_scale)) {
-      scales$x <- lapply(unname(axes), axis_scale, several = TRUE)
+      scales$x <- fresh(x_scales)
+    }
+    if (!is.null(y_scale) && !is.null(y_scales)) {
+      scales$y <- fresh(y_scales)
     }
     scales
   }
-  list(ggplot2::ggproto(NULL, panels, init_scales = own_scales), ggplot2::labs(x = NULL))
+  ggplot2::ggproto(NULL, panels, init_scales = own_scales)
 }

@@ -2,14 +2,17 @@
 #'
 #' `plot()` draws the plot and `ggplot2::autoplot()` returns it for further changes. With several
 #' parameters, each gets a panel: its marginal posterior, or the least divergence over the others.
-#' A log-spaced grid gets a log axis.
+#' A log-spaced grid gets a log axis, and so does a wide posterior with `continuous(log = TRUE)`.
 #'
 #' @param object,x A fit from [sanov()].
 #' @param ... More fits to overlay. The legend uses their names, as in
 #'   `plot(sketch = fit1, full = fit2)`, or else the variables that hold them.
 #' @param type A string:
-#'   * `"posterior"`: the probability of each grid value, or a density if the grids differ;
-#'   * `"divergence"`: the relative entropy `D`, with gaps where it is infinite;
+#'   * `"posterior"`: the probability of each grid value, or a density if the grids differ. A
+#'     [continuous()] parameter gets a smooth density, and two of them get their contours too;
+#'   * `"pairs"`: contours that hold 50%, 80% and 95% of each pair of numeric parameters' mass;
+#'   * `"divergence"`: the relative entropy `D`, with gaps where it is infinite. For a continuous
+#'     parameter it is the least at the fit's nodes, which lie only where the posterior has mass;
 #'   * `"predictive"`: the distribution of one new observation, or for a chain its transitions.
 #' @param parameters `NULL` for all free parameters, or the names or positions of some.
 #' @return A ggplot, invisibly from `plot()`.
@@ -17,6 +20,9 @@
 #' example <- paper_example("cauchy_location")
 #' plot(sketch = example$compressed, full = example$exact)
 #' ggplot2::autoplot(example$compressed, type = "divergence") + ggplot2::ggtitle("Two numbers kept")
+#'
+#' model <- model_gamma(shape = continuous(0.1, 50), rate = continuous(0.01, 10))
+#' plot(sanov(model, reported_summary(n = 40, mean = 12.3, sd = 6.1)), type = "pairs")
 #' @exportS3Method ggplot2::autoplot
 autoplot.sanov_fit <- function(object, # nolint: object_name_linter.
                                ..., type = "posterior", parameters = NULL) {
@@ -32,7 +38,7 @@ plot.sanov_fit <- function(x, ..., type = "posterior", parameters = NULL) {
 }
 
 plot_fits <- function(fits, written, type, parameters) {
-  check_choice(type, c("posterior", "divergence", "predictive"))
+  check_choice(type, c("posterior", "pairs", "divergence", "predictive"))
   fits <- name_fits(fits, utils::tail(as.list(written), length(fits)))
   if (type == "predictive") {
     return(plot_predictive(fits))
@@ -48,20 +54,44 @@ plot_fits <- function(fits, written, type, parameters) {
   if (!is.null(parameters)) {
     free <- unique(match_parameters(parameters, free, "parameters"))
   }
-  curves <- list()
-  for (name in free) {
-    having <- Filter(function(fit) name %in% names(fit$grid), fits)
-    curve <- if (type == "posterior") posterior_curve else divergence_curve
-    curves <- c(curves, unname(Map(curve, having, names(having), name)))
-  }
-
   if (type == "divergence") {
-    plot_curves(curves, "Divergence D")
-  } else if (same_grids(curves)) {
-    plot_curves(curves, "Posterior probability")
-  } else {
-    plot_curves(lapply(curves, as_density), "Posterior density")
+    return(plot_curves(fit_curves(fits, free, divergence_curve), "Divergence D"))
   }
+  points <- lapply(fits, posterior_points, plotted_points)
+  if (type == "posterior") {
+    return(plot_posteriors(fits, points, free))
+  }
+  if (length(free) < 2) {
+    abort_no_pair()
+  }
+  plot_pairs(fits, points, free)
+}
+
+# `curve(fit, series, name)` for each parameter and each fit that has it.
+fit_curves <- function(fits, free, curve) {
+  unlist(recursive = FALSE, lapply(free, function(name) {
+    having <- Filter(function(fit) name %in% names(fit$grid), fits)
+    unname(Map(curve, having, names(having), name))
+  }))
+}
+
+plot_posteriors <- function(fits, points, free) {
+  curves <- fit_curves(fits, free, function(fit, series, name) {
+    posterior_curve(fit, series, name, points[[series]])
+  })
+  is_smooth <- vapply(curves, function(curve) isTRUE(curve$is_density), NA)
+  has_pair <- vapply(fits, function(fit) all(free %in% names(fit$grid)), NA)
+  if (all(is_smooth) && length(free) == 2 && any(has_pair)) {
+    return(plot_pairs(fits, points, free, curves))
+  }
+  if (!any(is_smooth) && same_grids(curves)) {
+    return(plot_curves(curves, "Posterior probability"))
+  }
+  # A grid that has its panel to itself keeps its probabilities.
+  axes <- vapply(curves, `[[`, "", "axis")
+  shared <- !is_smooth & (axes %in% axes[is_smooth] | !same_grids(curves[!is_smooth]))
+  curves[shared] <- lapply(curves[shared], as_density)
+  plot_curves(curves, paste0("Posterior density", if (!all(is_smooth | shared)) " or probability"))
 }
 
 name_fits <- function(fits, expressions) {
@@ -78,22 +108,35 @@ name_fits <- function(fits, expressions) {
   stats::setNames(fits, make.unique(labels, sep = " "))
 }
 
-posterior_curve <- function(fit, series, name) {
-  marginal_curve(series, name, fit$grid[[name]], fit$posterior)
+posterior_curve <- function(fit, series, name, points) {
+  range <- continuous_parameters(fit$model)[[name]]
+  if (is.null(range)) {
+    posterior <- listed_marginal(fit, name)
+    return(new_curve(series, name, posterior$value, posterior$weight))
+  }
+  density <- smooth_marginal(points$at[[name]], points$weight, range, plot_roughness(fit, 1L))
+  c(new_curve(series, name, density$x, density$y), is_density = TRUE)
 }
 
+# The least divergence at each value. Nodes share no values, so they compete in narrow bands.
 divergence_curve <- function(fit, series, name) {
   column <- fit$grid[[name]]
-  value <- unique(column)
-  least <- vapply(split(fit$divergence, match(column, value)), min, 0, USE.NAMES = FALSE)
-  new_curve(series, name, value, least)
+  band <- match(column, unique(column))
+  if (name %in% names(continuous_parameters(fit$model)) && ncol(fit$grid) > 1) {
+    span <- posterior_quantiles(list(value = column, weight = fit$posterior), c(5e-4, 1 - 5e-4))
+    band <- round(20 * (column - span[1L]) / diff(span))
+    band[band < 0 | band > 20] <- NA
+  }
+  rows <- order(band, fit$divergence, na.last = NA)
+  rows <- rows[!duplicated(band[rows])]
+  new_curve(series, name, column[rows], fit$divergence[rows])
 }
 
 same_grids <- function(curves) {
   axes <- vapply(curves, `[[`, "", "axis")
   firsts <- curves[match(axes, axes)]
   agree <- function(curve, first) !is.numeric(curve$x) || isTRUE(all.equal(curve$x, first$x))
-  all(mapply(agree, curves, firsts))
+  all(unlist(Map(agree, curves, firsts)))
 }
 
 # Probabilities on different grids are not comparable: a finer grid has smaller ones.

@@ -24,7 +24,8 @@ grid_posterior <- function(model, samples, prior, options) {
       samples = sweep$samples
     )
   }
-  refine_posterior(solve, model, samples, prepare_samples(samples, model, NULL, NULL, 0L), options)
+  prepared <- prepare_samples(samples, model, NULL, rep(1, length(prior)), 0L)
+  refine_posterior(solve, model, samples, prepared, options)
 }
 
 check_explained <- function(sweep, prior) {

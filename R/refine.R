@@ -19,6 +19,11 @@ is_exact_sample <- function(sample) {
   isTRUE(sample$exact) || is_raw_continuous(sample)
 }
 
+# A sample whose levels are costly and converge slowly says what `variation` it has to settle for.
+allowed_variation <- function(prepared) {
+  max(0, unlist(lapply(prepared, `[[`, "variation")))
+}
+
 # Calls `solve(prepared)`, which returns a fit's fields, at each level until the posterior settles.
 refine_posterior <- function(solve, model, samples, prepared, options) {
   for (level in seq_len(finest_level)) {
@@ -30,7 +35,7 @@ refine_posterior <- function(solve, model, samples, prepared, options) {
     at <- take_rows(fit$grid, probe$rows)
     prepared <- prepare_aimed(samples, model, at, probe$weight, level)
     change <- sweep_log_likelihood(model, prepared, at, options) - fit$log_likelihood[probe$rows]
-    if (isTRUE(variation_after(probe, change) < settled_variation)) {
+    if (isTRUE(variation_after(probe, change) < max(settled_variation, allowed_variation(prepared)))) {
       return(fit)
     }
   }

@@ -1,0 +1,38 @@
+test_that("two needles get their shares, far apart or close", {
+  for (dimension in 1:3) {
+    for (gap in c(0.3, 1e-4)) {
+      integral <- integrate_density(function(u) {
+        mix_logs(normal_bump(u, 0.35, 1e-5, 0.5), normal_bump(u, 0.35 + gap, 1e-5), 0.7)
+      }, dimension)
+      expect_lt(abs(integral$log_mass), 1e-4)
+      expect_equal(sum(integral$weight[integral$at$a < 0.35 + gap / 2]), 0.7, tolerance = 1e-3)
+    }
+  }
+})
+
+test_that("twenty equal modes are all found", {
+  integral <- integrate_density(function(u) 200 * cos(40 * pi * u[, 1] + 1) - 200, 1)
+  expect_equal(integral$log_mass, log(besselI(200, 0, expon.scaled = TRUE)), tolerance = 1e-6)
+})
+
+test_that("a Cauchy location from two clusters has both modes in a range far wider than they", {
+  x <- c(rep(-7, 200), rep(7.5, 200), 0.2)
+  fit <- sanov(model_cauchy(continuous(-1e4, 1e4), 0.5), x)
+  location <- seq(-10, 10, by = 1e-3)
+  exact <- from_log_weights(vapply(location, function(at) sum(dcauchy(x, at, 0.5, TRUE)), 0))
+  nodes <- as.data.frame(fit)
+  expect_equal(sum(nodes$posterior[nodes$location < 0]), sum(exact[location < 0]), tolerance = 1e-4)
+  expect_match(printed(fit), "`location` has separate modes")
+})
+
+test_that("the search costs no more for a needle", {
+  calls <- vapply(c(1e-2, 1e-9), function(sd) {
+    count <- 0
+    find_modes(function(u, row, walk) {
+      count <<- count + 1
+      list(value = normal_bump(u, c(0.31, 0.77), sd, 0.8))
+    }, 2L, 1L)
+    count
+  }, 0)
+  expect_lt(calls[2], 3 * calls[1])
+})
