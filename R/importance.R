@@ -41,10 +41,7 @@ effective_size <- function(log_weight) {
 
 sample_row <- function(target, modes, wanted) {
   row <- modes[[1L]]$row
-  shares <- normalised(vapply(modes, `[[`, 0, "log_mass")) + 0.05
-  proposal <- Map(function(mode, share) {
-    new_component(share / sum(shares), mode$z, t(qr.R(qr(t(mode$root), tol = 0))))
-  }, modes, shares)
+  proposal <- first_proposal(modes)
   batch <- min(600 * length(modes[[1L]]$z), 4 * ceiling(wanted))
   bar <- first_bar
   pool <- NULL
@@ -53,7 +50,8 @@ sample_row <- function(target, modes, wanted) {
     pool <- if (is.null(pool)) drawn else bind_fields(list(pool, drawn), rbind)
     log_weight <- pool$value + pool$log_volume
     size <- effective_size(log_weight)
-    if (size == 0 || (size < wanted && size >= bar * length(log_weight))) {
+    is_on_course <- size < wanted & size >= bar * length(log_weight)
+    if (is_on_course || size == 0) {
       next
     }
     # Where the modes' own proposal is efficient, the posterior has no ridge to explore.

@@ -8,6 +8,14 @@ new_component <- function(share, centre, root) {
   list(share = share, centre = centre, root = root)
 }
 
+# Every mode gets some share, in case Laplace's approximation undervalues it.
+first_proposal <- function(modes) {
+  shares <- normalised(vapply(modes, `[[`, 0, "log_mass")) + 0.05
+  Map(function(mode, share) {
+    new_component(share, mode$z, t(qr.R(qr(t(mode$root), tol = 0))))
+  }, modes, shares / sum(shares))
+}
+
 scale_by_component <- function(proposal, component, scores) {
   for (k in unique(component)) {
     own <- component == k

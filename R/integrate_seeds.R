@@ -12,6 +12,7 @@ as_seed <- function(mode) {
 seed_panels <- function(state, axis, lines) {
   windows <- do.call(rbind, lapply(state$seeds, seed_windows, axis, lines))
   if (axis == 1L) {
+    suspect <- suspect_lines(windows, lines, state$seeds)
     windows <- centre_windows(windows, which(windows[, "near"] == 0), lines, state$target)
   }
   line <- windows[, "line"]
@@ -26,14 +27,20 @@ seed_panels <- function(state, axis, lines) {
   last <- pmin.int(floor((windows[, "centre"] + reach) / width) + 1, 1 / width)
   window <- rep(seq_along(first), last - first)
   lower <- (first[window] + sequence(last - first) - 1) * width[window]
-  # Several modes may be arms of one ridge, which could cross a line anywhere.
-  rows <- mode_rows(state$seeds)
-  whole <- if (axis == 1L) rep(which(lines$row %in% rows[duplicated(rows)]), each = 4L)
+  whole <- if (axis == 1L) rep(suspect, each = 4L)
   quarters <- rep_len(0:3 / 4, length(whole))
   overlay_panels(
     c(as.integer(windows[window, "line"]), whole), c(lower, quarters),
     c(lower + width[window], quarters + 1 / 4)
   )
+}
+
+# The lines that are searched from end to end, since a ridge may cross them more than once: those
+# with several modes, and those far from a broad one. A narrow ridge shows up as several modes.
+suspect_lines <- function(windows, lines, seeds) {
+  rows <- mode_rows(seeds)
+  far <- windows[, "near"] == 0 & windows[, "spread"] > 1 / 200
+  as.integer(union(which(lines$row %in% rows[duplicated(rows)]), windows[far, "line"]))
 }
 
 # The seed's conditional distribution along `axis`, on each line of its row.

@@ -65,7 +65,7 @@ survey <- function(target, dimension, rows, size) {
 
 summits <- function(points, values) {
   dimension <- ncol(points)
-  ranked <- utils::head(order(values, decreasing = TRUE), min(sum(values > -Inf), 256L))
+  ranked <- utils::head(order(values, decreasing = TRUE), min(sum(values > -Inf), 512L))
   if (length(ranked) < 2L) {
     return(ranked)
   }
@@ -76,7 +76,13 @@ summits <- function(points, values) {
   near <- which(stats::dist(points[ranked, , drop = FALSE]) < radius)
   # dist() lists the pairs by their higher point, so this is the lower of each.
   lower <- sequence(rev(seq_along(ranked))[-1L], seq_along(ranked)[-1L])
-  utils::head(ranked[!seq_along(ranked) %in% lower[near]], most_modes(dimension))
+  tops <- ranked[!seq_along(ranked) %in% lower[near]]
+  half <- most_modes(dimension) %/% 2L
+  if (length(tops) <= 2L * half) {
+    return(tops)
+  }
+  # The highest may all be on the slopes of one broad mode, so half are chosen to lie far apart.
+  union(tops[seq_len(half)], spread_rows(points, tops, values, half + 1L))
 }
 
 # Modes closer together than the survey's points are found by looking outwards from each known one,

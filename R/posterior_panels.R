@@ -120,7 +120,10 @@ mass_errors <- function(panels, unit) {
   rise <- hidden_rise(panels, joined)
   ceiling <- exp(values + rise)
   roughness <- panel_roughness(values)
-  smooth <- is.finite(roughness) & roughness < 0.5 & colSums(rise) < 4
+  edges <- gauss$to_edges %*% values
+  # However well a polynomial fits, its peak may be between the nodes or beyond them.
+  unseen <- colSums(rise) + column_max(edges - values[c(1L, panel_size), , drop = FALSE])
+  smooth <- is.finite(roughness) & roughness < 0.5 & unseen < 4
   mass <- drop(gauss$weights %*% exp(values))
   finer <- drop(gauss$finer$weights %*% exp(gauss$to_finer %*% values))
   error <- column_max(ceiling)
@@ -129,10 +132,9 @@ mass_errors <- function(panels, unit) {
   # A jump or a needle may lie between the outer nodes of two panels.
   left <- which(joined)
   right <- left + 1L
-  edges <- exp(gauss$to_edges %*% values)
   seam <- pmax.int(ceiling[panel_size, left], ceiling[1L, right])
   both <- smooth[left] & smooth[right]
-  seam[both] <- abs(edges[2L, left] - edges[1L, right])[both]
+  seam[both] <- abs(exp(edges[2L, left]) - exp(edges[1L, right]))[both]
   error[left] <- error[left] + gauss$nodes[1L] * seam
   error[right] <- error[right] + gauss$nodes[1L] * seam
   list(error = error * width, smooth = smooth)

@@ -35,7 +35,8 @@ refine_posterior <- function(solve, model, samples, prepared, options) {
     at <- take_rows(fit$grid, probe$rows)
     prepared <- prepare_aimed(samples, model, at, probe$weight, level)
     change <- sweep_log_likelihood(model, prepared, at, options) - fit$log_likelihood[probe$rows]
-    if (isTRUE(variation_after(probe, change) < max(settled_variation, allowed_variation(prepared)))) {
+    allowed <- max(settled_variation, allowed_variation(prepared))
+    if (isTRUE(variation_after(probe, change) < allowed)) {
       return(fit)
     }
   }

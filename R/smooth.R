@@ -19,7 +19,9 @@ smooth_marginal <- function(value, weight, range, roughness) {
     bins <- smooth_bins(scale$value[rows], weight[rows], scale$ends, 256L, roughness)
     mass <- sum_by(weight[rows] * (1 - bins$within), bins$index, 256L) +
       sum_by(weight[rows] * bins$within, bins$index + 1L, 256L)
-    list(x = bins$x, y = drop(bins$kernel %*% mass))
+    # Between modes the curve lies on the axis.
+    inner <- c(group[rows[1L]] > 0L, logical(254L), group[rows[1L]] < length(apart))
+    list(x = bins$x, y = drop(bins$kernel %*% mass) * !inner)
   })
   curve <- bind_fields(pieces)
   if (scale$log) list(x = exp(curve$x), y = curve$y / exp(curve$x)) else curve

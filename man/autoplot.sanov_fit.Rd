@@ -17,8 +17,11 @@ autoplot.sanov_fit(object, ..., type = "posterior", parameters = NULL)
 
 \item{type}{A string:
 \itemize{
-\item \code{"posterior"}: the probability of each grid value, or a density if the grids differ;
-\item \code{"divergence"}: the relative entropy \code{D}, with gaps where it is infinite;
+\item \code{"posterior"}: the probability of each grid value, or a density if the grids differ. A
+\code{\link[=continuous]{continuous()}} parameter gets a smooth density, and two of them get their contours too;
+\item \code{"pairs"}: contours that hold 50\%, 80\% and 95\% of each pair of numeric parameters' mass;
+\item \code{"divergence"}: the relative entropy \code{D}, with gaps where it is infinite. For a continuous
+parameter it is the least at the fit's nodes, which lie only where the posterior has mass;
 \item \code{"predictive"}: the distribution of one new observation, or for a chain its transitions.
 }}
 
@@ -30,10 +33,13 @@ A ggplot, invisibly from \code{plot()}.
 \description{
 \code{plot()} draws the plot and \code{ggplot2::autoplot()} returns it for further changes. With several
 parameters, each gets a panel: its marginal posterior, or the least divergence over the others.
-A log-spaced grid gets a log axis.
+A log-spaced grid gets a log axis, and so does a wide posterior with \code{continuous(log = TRUE)}.
 }
 \examples{
 example <- paper_example("cauchy_location")
 plot(sketch = example$compressed, full = example$exact)
 ggplot2::autoplot(example$compressed, type = "divergence") + ggplot2::ggtitle("Two numbers kept")
+
+model <- model_gamma(shape = continuous(0.1, 50), rate = continuous(0.01, 10))
+plot(sanov(model, reported_summary(n = 40, mean = 12.3, sd = 6.1)), type = "pairs")
 }

@@ -61,10 +61,10 @@ so the time hardly depends on how narrow the posterior is, and several modes are
 any search, a narrow mode that nothing around it points to can be missed.
 
 Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
-numbers. More are integrated by adaptive importance sampling, to an effective sample size of
-10,000: use \code{\link[=set.seed]{set.seed()}} to repeat such a fit. Each value of any other parameters' grid is
-treated in turn. On a continuous or infinite support, the quadrature over the data is refined as
-well. A posterior that does not settle is an error.
+numbers. More, or three that are too rough for the grid, are integrated by adaptive importance
+sampling, to an effective sample size of 10,000: use \code{\link[=set.seed]{set.seed()}} to repeat such a fit. Each
+value of any other parameters' grid is treated in turn. On a continuous or infinite support, the
+quadrature over the data is refined as well. A posterior that does not settle is an error.
 }
 
 \examples{

@@ -29,7 +29,7 @@ test_that("sampling repeats under a seed", {
 test_that("sampling finds two modes, a curved ridge and a corner", {
   withr::local_seed(1)
   two <- integrate_density(function(u) {
-    mix_logs(normal_bump(u, 0.3, 1e-4, 0.5), normal_bump(u, 0.7, 2e-4), 0.7)
+    mix_logs(normal_bump(u, 0.3, 1e-4), normal_bump(u, c(0.7, 0.2), 1.5e-4), 0.7)
   }, 6)
   expect_equal(sum(two$weight[two$at$a < 0.5]), 0.7, tolerance = 0.02)
   ridge <- integrate_density(function(u) {
@@ -50,7 +50,7 @@ test_that("three parameters too rough for the grid are sampled", {
 test_that("sampling that cannot cover the posterior is an error", {
   withr::local_seed(1)
   expect_sanov_error(
-    integrate_density(function(u) normal_bump(u, 0.5, 0.05) + 1e3 * sin(1e7 * u[, 1]), 4),
+    integrate_density(function(u) normal_bump(u, 0.5, 0.05) + rnorm(nrow(u), sd = 4), 4),
     "has not settled"
   )
 })

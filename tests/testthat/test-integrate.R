@@ -44,7 +44,9 @@ test_that("the grid follows a thin curved ridge, whichever way it lies", {
           dnorm(along, 0.5, 0.07, log = TRUE)
       }, 2)
       expect_lt(abs(integral$log_mass), 1e-4)
-      expect_lt(quantile_gap(integral, axes[1], function(q) pnorm(q, 0.5, 0.07)), 2e-3)
+      # Where a line crosses the ridge twice, quantiles are not interpolated between lines.
+      allowed <- if (axes[1] == 1) 5e-3 else 1e-3
+      expect_lt(quantile_gap(integral, axes[1], function(q) pnorm(q, 0.5, 0.07)), allowed)
     }
   }
 })
@@ -53,6 +55,12 @@ test_that("a funnel keeps its neck", {
   integral <- integrate_density(function(u) dnorm(u[, 1], 0.5, 0.01 * exp(-9 * u[, 2]), TRUE), 2)
   expect_lt(abs(integral$log_mass), 1e-4)
   expect_lt(quantile_gap(integral, 2, identity), 1e-3)
+})
+
+test_that("a wide panel beside a narrow one does not hide the mass at their seam", {
+  fit <- sanov(wide_normal(), reported(statistic_moments(1), 1000, 1))
+  probs <- c(0.1, 0.5, 0.9)
+  expect_equal(unname(log10(quantile(fit, probs)["sd", ])), 4 * probs - 2, tolerance = 1e-3)
 })
 
 test_that("an order between two parameters is followed", {
