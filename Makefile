@@ -32,7 +32,7 @@ test-wide: build/library-wide/.installed
 	$(call using,library-wide) Rscript tools/test.R kernels
 
 bench: build/library/.installed
-	$(NEED) hbal ebal sampling bench Matrix callr
+	$(NEED) abc hbal ebal sampling bench Matrix callr
 	$(call using,library) Rscript bench/run.R
 
 lint: lint-r lint-cpp
