@@ -9,6 +9,7 @@ NEED := MAKEFLAGS= Rscript tools/install-missing.R
 # Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
 INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
 TEST_PACKAGES := testthat withr callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
+TEST_PACKAGES += generics posterior bayesplot
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
 CPP_FILES := $(shell find src \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)

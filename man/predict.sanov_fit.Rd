@@ -5,7 +5,15 @@
 \alias{simulate.sanov_fit}
 \title{Predict and simulate from a fit}
 \usage{
-\method{predict}{sanov_fit}(object, x = NULL, ...)
+\method{predict}{sanov_fit}(
+  object,
+  x = NULL,
+  interval = "none",
+  level = 0.95,
+  steps = 1,
+  start = NULL,
+  ...
+)
 
 \method{simulate}{sanov_fit}(
   object,
@@ -23,6 +31,22 @@
 \item{x}{\code{NULL}, or the points at which to predict, as in \code{\link[=predict.sanov_model]{predict.sanov_model()}}. By default,
 all of a finite support, or evenly spaced points that span most of the mass.}
 
+\item{interval}{A string:
+\itemize{
+\item \code{"none"};
+\item \code{"credible"}, for the uncertainty of each probability;
+\item \code{"prediction"}, for the range in which a new numeric value will fall.
+}}
+
+\item{level}{A number between 0 and 1: the mass that an equal-tailed interval holds.}
+
+\item{steps}{For a chain, a whole number: how far ahead. With an interval, there may be several.}
+
+\item{start}{For a chain, \code{NULL} or its first \code{order} values, earliest first, as in
+\code{\link[=simulate.sanov_model]{simulate.sanov_model()}}. \code{predict()} also takes several starts: a vector or, above order 1, a
+row for each. Its default is every state, except that a prediction interval goes on from where
+the data finished, if they were one sequence.}
+
 \item{...}{Must be empty.}
 
 \item{nsim}{A whole number: how many data sets.}
@@ -34,12 +58,13 @@ numbers as they were.}
 as were fitted.}
 
 \item{at}{\code{NULL} to draw from the posterior, or one parameter value as in \code{\link[=divergence]{divergence()}}.}
-
-\item{start}{For a chain, \code{NULL} or its first values, as in \code{\link[=simulate.sanov_model]{simulate.sanov_model()}}.}
 }
 \value{
 \code{predict()}: a named vector with the probability of each point (its density, on a
-continuous support), or for a chain a \verb{[from, to]} matrix of those.
+continuous support), or for a chain a \verb{[from, to]} matrix of those. With an interval, a data
+frame. Credible intervals have a row for each point \code{x}, with its \code{probability}, \code{lower} and
+\code{upper}. Prediction intervals have the \code{median}, \code{lower} and \code{upper}, of each \code{variable} if
+there are several. For a chain, the columns \code{start} and \code{step} come first.
 
 \code{simulate()}: a data frame with a column for each data set (a
 list of data frames if there are several variables), whose attribute \code{"parameters"} holds the
@@ -50,8 +75,17 @@ values drawn.
 the posterior. \code{simulate()} draws a parameter value from the posterior for each data set, and
 then the data from the model.
 }
+\details{
+Several steps ahead, a chain keeps one parameter value all the way, so the result is not a power
+of the one-step matrix. Intervals, and several steps on a continuous support, use a few hundred
+to a few thousand values that stand for the posterior. \code{predict()} uses no random numbers.
+}
 \examples{
 fit <- sanov(model_binomial(size = 4, prob = 1:19 / 20), c(1, 3, 2, 2, 4))
 predict(fit)
+predict(fit, interval = "credible")
 simulate(fit, nsim = 3, seed = 1)
+
+lake <- sanov(model_ar(continuous(0, 1), continuous(0.1, 2), mean = 579), LakeHuron)
+predict(lake, interval = "prediction", steps = c(1, 2, 10))
 }

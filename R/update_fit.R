@@ -1,0 +1,82 @@
+#' Add data to a fit
+#'
+#' Fits the model again, to its old data and the new together. The result is the fit that all of
+#' them at once would have given.
+#'
+#' Observations are added as [update()][update.sanov_sketch] adds them to a sketch: with its
+#' statistic and settings, forgetting included. A chain goes on from its last state, and a list
+#' holds new sequences. A sketch, or a list of them, joins the fit as further samples, which
+#' [misfit()] then tests for agreement; their statistics may differ from the old ones.
+#'
+#' @param object A fit from [sanov()].
+#' @param x New observations, a sketch or a list of sketches; or `NULL`, to change only the
+#'   arguments below.
+#' @param ... For a fit to a sketch, the arguments of [update.sanov_sketch()] that describe `x`.
+#' @param model,prior,correction,control As in [sanov()]. By default, those of `object`.
+#' @return A `sanov_fit`.
+#' @examples
+#' model <- model_poisson(lambda = continuous(0, 10))
+#' fit <- sanov(model, sketch(discoveries[1:50], statistic_moments(1)))
+#' update(fit, discoveries[51:100])
+#' update(fit, reported_counts(c(20, 22, 8), breaks = c(-Inf, 2.5, 4.5, Inf)))
+#' update(fit, prior = function(lambda) dgamma(lambda, 2, 1))
+#' @export
+update.sanov_fit <- function(object, x = NULL, ..., model = object$model,
+                             prior = object$user_prior, correction = object$correction,
+                             control = object$control) {
+  old <- object$data
+  is_sketch <- function(samples) length(samples) > 0L && inherits(samples[[1L]], "sanov_sketch")
+  if (is.null(x) || is_sketch(as_samples(x)) || !is_sketch(old)) {
+    check_dots_empty(...)
+  }
+  data <- if (is.null(x)) {
+    if (is_sketch(old)) old else old[[1L]]
+  } else if (is_sketch(as_samples(x))) {
+    c(if (is_sketch(old)) old else list(whole_sketch(old[[1L]], object$model)), as_samples(x))
+  } else if (!is_sketch(old)) {
+    join_observations(old[[1L]], x, object$model$space)
+  } else if (length(old) == 1L) {
+    update(old[[1L]], x, ...)
+  } else {
+    abort_sanov(c(
+      "{.arg x} holds observations, but the fit has {length(old)} samples that they could join.",
+      i = "Give {.code sketch(x, statistic)} to add them as a sample of their own."
+    ))
+  }
+  sanov(model, data, prior, correction, control)
+}
+
+whole_sketch <- function(x, model) {
+  if (needs_nodes(model)) {
+    abort_sanov(c(
+      "{.arg x} is a sketch, which cannot join raw observations on an infinite support.",
+      i = "Sketch the old observations too, and give {.fn sanov} a list of both."
+    ))
+  }
+  sketch(x, statistic_type(model))
+}
+
+join_observations <- function(old, new, space) {
+  # Reading them first lets an error name the new observation that is at fault.
+  read_observations(new, space$order, space$support)
+  if (space$order == 0L) {
+    return(bind_points(lapply(list(old, new), listed_observations, space)))
+  }
+  is_list <- vapply(list(old, new), function(x) is.list(x) && !is.data.frame(x), NA)
+  if (any(is_list)) {
+    return(c(if (is_list[[1L]]) old else list(old), if (is_list[[2L]]) new else list(new)))
+  }
+  bind_points(lapply(list(old, new), function(x) {
+    snap_points(as_points(x, "x"), space$support, "x")
+  }))
+}
+
+# One value for each observation, even from a table of counts.
+listed_observations <- function(x, space) {
+  data <- read_observations(x, 0L, space$support)
+  if (is.null(data$weights)) {
+    return(data$steps[[1L]])
+  }
+  check_size(data$n, 1e8, "observations", "x", "Fit a sketch of the table, and update that.")
+  take_rows(data$steps[[1L]], rep(seq_along(data$weights), data$weights))
+}
