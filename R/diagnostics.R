@@ -25,9 +25,12 @@ is_rejected <- function(test) {
   isTRUE(test$p.value < false_alarm_rate)
 }
 
-# NA if there is no test.
+# NA if there is nothing that they could disagree about.
 samples_disagree <- function(test) {
-  if (is.null(test$agreement)) NA else test$agreement$p.value < false_alarm_rate
+  if (is.null(test$agreement) || test$agreement$parameter + test$agreement$statistic < 1) {
+    return(NA)
+  }
+  is_rejected(test$agreement)
 }
 
 test_notes <- function(test) {

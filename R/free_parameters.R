@@ -4,20 +4,22 @@
 # Listed values pass for a range if a step between them raises the deviance by no more than this.
 finest_rise <- 3
 
-# A pair of values either side of the best for each parameter that could move both ways; the
-# `tolerance` of differences between them; and what held_lines() says of the grid.
+# `pairs` of values close to the best, one for each parameter that can move, and whether it `is_free`
+# to go both ways; the `tolerance` of differences between them; and what held_lines() says.
 parameter_moves <- function(minimum) {
   best <- minimum$best
   ranges <- minimum$search$ranges
-  pairs <- lapply(which(as.logical(best$interior)), function(j) {
+  pairs <- lapply(seq_along(ranges), function(j) {
     pair <- take_rows(best$at, c(1L, 1L))
     name <- names(ranges)[[j]]
     position <- range_positions(ranges[[j]], best$at[[name]])
-    pair[[name]] <- range_values(ranges[[j]], position + c(-1, 1) * best$step[[j]])
+    steps <- if (best$interior[[j]]) c(-1, 1) * best$step[[j]] else c(1, 2) * (0.5 - position) / 1e5
+    pair[[name]] <- range_values(ranges[[j]], position + steps)
     pair
   })
   held <- held_lines(minimum)
   held$tolerance <- if (length(held$pairs) > 0L) 1e-2 else 1e-4
+  held$is_free <- as.logical(c(best$interior, rep(TRUE, length(held$pairs))))
   held$pairs <- c(pairs, held$pairs)
   held
 }
@@ -65,27 +67,39 @@ held_line <- function(name, minimum) {
   list(at = at, rises = utils::head(sort(rises), 2L * ncol(held)), is_scattered = is_scattered)
 }
 
-# A column for each move: its `effect` on a sample's features, and its `size` in all the cells.
+# A column for each move: its effect on the `means` of a sample's features and on their `squares`,
+# and its `size` in all the cells.
 move_effects <- function(sample, geometry, moves) {
   if (length(moves$pairs) == 0L) {
-    return(list(effect = matrix(0, 0L, 0L), size = numeric()))
+    return(list(means = matrix(0, 0L, 0L), size = numeric()))
   }
   p <- model_probabilities(sample$model, bind_points(moves$pairs))
   behind <- p[, c(TRUE, FALSE), drop = FALSE]
   ahead <- p[, c(FALSE, TRUE), drop = FALSE]
-  rows <- sum(p[, 1L])
-  list(
-    effect = geometry$effect(ahead - behind),
-    size = 2 * sqrt(colSums((sqrt(ahead) - sqrt(behind))^2) / rows)
-  )
+  size <- 2 * sqrt(colSums((sqrt(ahead) - sqrt(behind))^2) / sum(p[, 1L]))
+  shifts <- geometry$shifts(ahead - behind)
+  features <- geometry$features
+  if (is.null(features)) {
+    return(list(means = shifts, size = size))
+  }
+  squares <- crossprod(features^2 / sqrt(geometry$flow), shifts)
+  list(means = crossprod(features, shifts), squares = squares, size = size)
 }
 
-# Orthonormal columns that span the directions in which the parameters move the features.
-moved_directions <- function(effects, moves) {
-  effect <- do.call(rbind, lapply(effects, `[[`, "effect"))
-  size <- do.call(pmax, c(lapply(effects, `[[`, "size"), 1e-300))
+# Orthonormal columns that span the directions in which the `chosen` moves take the `fields` of some
+# samples' effects.
+moved_directions <- function(effects, chosen, tolerance, fields = "means") {
+  effect <- do.call(rbind, unlist(lapply(effects, `[`, fields), recursive = FALSE))
+  size <- do.call(pmax, lapply(effects, `[[`, "size"))
   # A parameter that the statistic sees only faintly still counts, unless that is rounding error.
   seen <- sqrt(colSums(effect^2))
-  scale <- ifelse(seen > 1e-6 * size & size > 1e-15, 1 / seen, 0)
-  orthonormal_basis(effect * rep(scale, each = nrow(effect)), moves$tolerance)$columns
+  scale <- ifelse(chosen & seen > 1e-5 * size & size > 1e-15, 1 / seen, 0)
+  orthonormal_basis(effect * rep(scale, each = nrow(effect)), tolerance)$columns
+}
+
+# Whether the parameters can change the features' spread but not their means, as a normal's SD does
+# for a sample mean. The minimum then runs off to wherever the spread is greatest.
+has_hidden_spread <- function(effects, moves) {
+  ncol(moved_directions(effects, TRUE, 0.1, c("means", "squares"))) >
+    ncol(moved_directions(effects, TRUE, moves$tolerance))
 }

@@ -12,9 +12,10 @@ most_dense_states <- 1000L
 # - `flow`: the expected share of each cell, or of each group of cells;
 # - `features`: orthonormal columns, each a standardised mean times sqrt(flow); NULL if the shares
 #   themselves are known;
-# - `rank`, and each cell's `leverage`: the squared length of its standardised features;
+# - `rank`: how many features there are;
 # - `slack`: the total width of the bounds, in standard errors;
-# - `effect(change)`: how columns of changes in the model's probabilities move the features.
+# - `shifts(change)`: from columns of changes in the model's probabilities to those in the flow,
+#   over sqrt(flow).
 sample_geometry <- function(sample, at, size, options) {
   constraints <- sample$constraints
   p <- model_probabilities(sample$model, at)[, 1L]
@@ -53,13 +54,11 @@ share_geometry <- function(constraints, p, graph) {
   group[is.na(group)] <- length(constraints$share) + seq_len(sum(is.na(group)))
   from <- graph$from[match(seq_len(size), group)]
   visits <- sum_by(constraints$share, from[seq_along(constraints$share)], graph$states)
-  chance <- sum_by(p, group, size)
-  flow <- replace(visits[from] * chance, is.na(from), 0)
+  flow <- replace(visits[from] * sum_by(p, group, size), is.na(from), 0)
   used <- which(flow > 0)
   list(
-    flow = flow[used], leverage = (1 - chance[used]) / flow[used], slack = 0,
-    rank = length(used) - sum(visits > 0),
-    effect = function(change) {
+    flow = flow[used], rank = length(used) - sum(visits > 0), slack = 0,
+    shifts = function(change) {
       changes <- vapply(seq_len(ncol(change)), function(j) sum_by(change[, j], group, size), flow)
       matrix(changes, size)[used, , drop = FALSE] * (visits[from] / sqrt(flow))[used]
     }
@@ -92,12 +91,9 @@ mean_geometry <- function(constraints, p, graph, occupancy, size) {
   centred <- parts$g - rep(crossprod(occupancy, parts$g), each = graph$states)
   ends <- 2 * sum(constraints$ends$sequences) * sum(occupancy * lengths_of(centred)) / constraints$n
   list(
-    flow = flow, features = basis$columns, leverage = rowSums(basis$columns^2) / flow,
-    rank = ncol(basis$columns),
+    flow = flow, features = basis$columns, rank = ncol(basis$columns),
     slack = sqrt(size) * (sum((known$width * weights)[weights > 1e-6]) + ends),
-    effect = function(change) {
-      crossprod(basis$columns, change[used, , drop = FALSE] * (occupancy[from] / sqrt(flow)))
-    }
+    shifts = function(change) change[used, , drop = FALSE] * (occupancy[from] / sqrt(flow))
   )
 }
 
@@ -147,15 +143,22 @@ orthonormal_basis <- function(x, negligible = 1e-10) {
   )
 }
 
-# Cochran's rule for any statistic. A cell's leverage is about the sample size over its expected
-# count, and its share of the total leverage is one degree of freedom. `bias` is how much the cells
-# raise the mean deviance, after Williams.
-count_rarities <- function(flow, leverage, rank, size) {
-  rarity <- leverage / size
-  freedom <- flow * leverage
-  is_sparse <- sum(freedom[rarity > 1]) > 0.5 ||
-    sum(freedom[rarity > 0.2]) > max(0.9, 0.2 * (rank + 1))
-  c(rank = rank, sparse = is_sparse * rank, bias = sum(freedom * pmin.int(rarity, 1)) / 6)
+# Cochran's rule for any statistic. A bin's leverage is the sample size over its expected count, so
+# a feature counts as a rare bin if nearly all its variance lies on cells of high leverage. `bias`
+# is how much the cells raise the mean deviance, after Williams.
+count_rarities <- function(flow, features, rank, size) {
+  freedom <- if (is.null(features)) 1 - flow else rowSums(features^2)
+  expected <- size * flow / (freedom + flow)
+  count_below <- function(limit) {
+    rare <- expected < limit
+    if (is.null(features) || rank == 0 || !any(rare)) {
+      return(sum(rare))
+    }
+    shares <- svd(features[rare, , drop = FALSE], 0L, 0L)$d^2
+    max(sum(shares > 0.85), sum(flow > 0.15 & size * flow < limit))
+  }
+  is_sparse <- count_below(1) > 0 || count_below(5) > 0.2 * (rank + 1)
+  c(rank = rank, sparse = is_sparse * rank, bias = sum(freedom / pmax.int(expected, 1)) / 6)
 }
 
 # `rarities` has a column from count_rarities() for each sample.

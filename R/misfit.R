@@ -7,7 +7,8 @@
 #' The minimum is taken over the [continuous()] ranges and, unless the model is a table, between the
 #' points of a crossed grid too. The prior plays no part. With forgetting, `n` is the effective
 #' size `sum(w)^2 / sum(w^2)` of the discounts `w`. Raw observations of one variable on an infinite
-#' support are first counted in bins of equal size.
+#' support are first counted in bins of equal size; the model is also rejected if the values that
+#' suit the observations are far from suiting the bins.
 #'
 #' The degrees of freedom are the statistic's rank less the parameters that it measures. The rank
 #' leaves out constants, repeats and, for a chain, anything of the form `g(to) - g(from)`; known
@@ -20,7 +21,8 @@
 #' * it is known only within **wide bounds**, over a quarter of a standard error (the unknown ends
 #'   of many short sequences count as such);
 #' * there are **small expected counts**: by Cochran's rule, one below 1 or a fifth below 5. For a
-#'   statistic other than counts, its variance rests on values as rare as that;
+#'   statistic other than counts, a component's variance rests on values as rare as that;
+#' * a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 #' * a **table is coarser than the posterior**, or its values are scattered;
 #' * the data are order statistics, or raw observations that cannot be binned.
 #'
@@ -62,7 +64,10 @@ misfit <- function(fit) {
   }
   shape <- deviance_shape(minimum)
   test <- test_fit(title, name, minimum, shape)
-  test$estimate <- unlist(minimum$best$at[numeric_parameters(fit$grid)])
+  test$estimate <- if (shape$rank > 0) unlist(minimum$best$at[numeric_parameters(fit$grid)])
+  if (needs_bins(fit) && !is_rejected(test)) {
+    test <- test_raw_estimate(test, fit, minimum, shape)
+  }
   test$divergence <- unname(test$statistic) / (2 * sum(minimum$problem$sizes))
   if (length(shape$samples) > 1L && ncol(fit$grid) > 0L) {
     test$agreement <- test_agreement(name, minimum, shape, separate_deviances(minimum, fit))
@@ -104,6 +109,20 @@ equal_bins <- function(x, model) {
   gaps <- values[lasts + 1L] - values[lasts]
   breaks <- values[lasts] + if (isTRUE(model$space$support$whole)) gaps %/% 2 + 0.5 else gaps / 2
   reported_counts(diff(c(0, below[lasts], data$n)), c(-Inf, breaks, Inf))
+}
+
+# Bins hide outliers, which drag the fit itself away. At the estimate from the raw observations the
+# bins' deviance is at most chi-squared on their whole rank (Chernoff and Lehmann).
+test_raw_estimate <- function(test, fit, binned, shape) {
+  at <- least_deviance(fit)$best$at
+  deviance <- sum(sample_deviances(binned$problem, at))
+  bound <- cautious_bound(deviance, shape$facts, binned, shape)
+  if (bound >= false_alarm_rate) {
+    return(test)
+  }
+  test <- new_test(test$method, test$data.name, deviance, shape$rank, "outliers", bound)
+  test$estimate <- unlist(at[numeric_parameters(at)])
+  test
 }
 
 #' @export

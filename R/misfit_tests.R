@@ -25,6 +25,11 @@ no_test_reasons <- c(
     "the statistic has no spare components.",
     "Keep more of them than the model has free parameters."
   ),
+  hidden = paste(
+    "a parameter sets the spread of the statistic, which does not measure it.",
+    "Fix that parameter, or keep a component for it."
+  ),
+  outliers = "the best values for the observations do not suit their bins, as with outliers.",
   edge = "a parameter is a label, a count or on the edge of its range. Fix it, or widen the range.",
   shared = "no two samples measure the same parameter.",
   sparse = paste(
@@ -71,17 +76,19 @@ deviance_shape <- function(minimum) {
   field <- function(name) unlist(lapply(samples, `[[`, name))
   rank <- sum(field("rank"))
   has_order <- !is.null(field("extra"))
+  effects <- lapply(samples, `[[`, "effects")
   list(
     samples = samples, moves = moves, rank = rank, facts = rank + sum(field("extra")),
     measured = if (has_order) {
-      min(length(moves$pairs), rank)
+      min(sum(moves$is_free), rank)
     } else {
-      ncol(moved_directions(lapply(samples, `[[`, "effects"), moves))
+      ncol(moved_directions(effects, moves$is_free, moves$tolerance))
     },
     has_order = has_order,
     faults = c(
       if (!minimum$settled) "unsettled", if (has_order) "order",
-      if (sum(field("slack")) > widest_slack * sqrt(max(rank, 1))) "wide"
+      if (sum(field("slack")) > widest_slack * sqrt(max(rank, 1))) "wide",
+      if (!has_order && has_hidden_spread(effects, moves)) "hidden"
     )
   )
 }
@@ -102,7 +109,7 @@ test_fit <- function(title, name, minimum, shape) {
   deviance <- max(minimum$best$deviance, 0)
   freedom <- max(shape$rank - shape$measured, 0)
   is_sparse <- !shape$has_order && has_small_counts(vapply(shape$samples, function(sample) {
-    count_rarities(sample$flow, sample$leverage, sample$rank, sample$size)
+    count_rarities(sample$flow, sample$features, sample$rank, sample$size)
   }, numeric(3L)), freedom)
   faults <- c(if (freedom == 0) "spare", shape$faults, if (is_sparse) "sparse", shape$moves$fault)
   bound <- cautious_bound(deviance, shape$facts, minimum, shape)
@@ -119,20 +126,19 @@ test_agreement <- function(name, minimum, shape, separate) {
   is_sparse <- FALSE
   if (!shape$has_order) {
     rarities <- vapply(shape$samples, function(sample) {
-      moved <- moved_directions(list(sample$effects), shape$moves)
-      leverage <- 0
-      if (ncol(moved) > 0L) {
-        cells <- if (is.null(sample$features)) moved else sample$features %*% moved
-        leverage <- rowSums(cells^2) / sample$flow
+      moved <- moved_directions(list(sample$effects), TRUE, shape$moves$tolerance)
+      if (ncol(moved) == 0L) {
+        return(c(rank = 0, sparse = 0, bias = 0))
       }
-      count_rarities(sample$flow, leverage, ncol(moved), sample$size)
+      features <- if (is.null(sample$features)) moved else sample$features %*% moved
+      count_rarities(sample$flow, features, ncol(moved), sample$size)
     }, numeric(3L))
     ranks <- rarities["rank", ]
     is_sparse <- has_small_counts(rarities, sum(ranks) - shape$measured)
   }
   freedom <- max(sum(ranks) - shape$measured, 0)
   faults <- c(
-    shape$faults, shape$moves$fault, if (length(shape$moves$pairs) < parameters) "edge",
+    shape$faults, shape$moves$fault, if (sum(shape$moves$is_free) < parameters) "edge",
     if (freedom == 0) "shared", if (is_sparse) "sparse"
   )
   bound <- cautious_bound(deviance, sum(most), minimum, shape)

@@ -23,7 +23,7 @@
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
 #'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
 #'   each label-valued parameter), `divergence` (the least on the grid), `n` (the size of each
-#'   sample), `disagree` (`NA` if there is no test) and `notes`. With [continuous()] parameters,
+#'   sample), `disagree` (`NA` for one sample) and `notes`. With [continuous()] parameters,
 #'   `integration` has the `method` (`"grid"` or `"importance"`), the estimated relative `error` of
 #'   the posterior's total mass and, for importance sampling, the effective sample `size`.
 #' @examples

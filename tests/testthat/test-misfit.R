@@ -100,6 +100,9 @@ test_that("a normal model for Cauchy data is rejected unasked, and a Cauchy mode
     expect_gt(misfit(sanov(cauchy, data))$p.value, 0.01)
   }
   expect_lt(misfit(sanov(normal, sketch(x, statistic_moments(4))))$p.value, 1e-6)
+  clean <- qnorm(ppoints(500))
+  expect_gt(misfit(sanov(normal, sketch(clean, statistic_moments(4))))$p.value, 0.5)
+  expect_match(printed(misfit(sanov(normal, c(clean, 60)))), "Rejected.*outliers")
 })
 
 test_that("where no test is valid it says why", {
@@ -117,6 +120,8 @@ test_that("where no test is valid it says why", {
   expect_no_test(sanov(paper_model, sketch(NULL, paper_ratios)), "no data")
   expect_no_test(sanov(model_ar(1:9 / 10, 1), c(0.1, 0.5, -0.3)), "continuous observations")
   expect_no_test(sanov(paper_model, reported_summary(50, q1 = -1, median = 1, q3 = 3)), "order")
+  means <- lapply(c(-0.2, 0.1, 0.3), function(mean) reported(statistic_moments(1), 50, mean))
+  expect_no_test(sanov(model_normal(-9:9 / 9, 1:3, -80:80 / 4), means), "does not measure")
 
   as_table <- function(at) model_table(predict(paper_model, at), list(location = at), paper_points)
   expect_no_test(sanov(as_table(-2:4), kept), "coarser than the posterior")

@@ -19,7 +19,7 @@ test_that("prediction intervals are Student's for a normal, and negative binomia
 })
 
 test_that("prediction intervals hold for heavy tails, poles and users' densities", {
-  interval <- function(model, x = 1) unname(unlist(predict(sanov(model, x), interval = "prediction")))
+  interval <- function(model) unname(unlist(predict(sanov(model, 1), interval = "prediction")))
   probs <- c(0.5, 0.025, 0.975)
   expect_equal(interval(model_cauchy(1, 2)), qcauchy(probs, 1, 2), tolerance = 1e-3)
   expect_equal(interval(model_gamma(0.3, 1)) / qgamma(probs, 0.3), rep(1, 3), tolerance = 2e-3)
