@@ -25,12 +25,7 @@ new_rule <- function(t, weight) {
 }
 
 legendre <- function(t) {
-  values <- matrix(1, length(t), length(t))
-  values[, 2L] <- t
-  for (k in seq_len(length(t) - 2L)) {
-    values[, k + 2L] <- ((2 * k + 1) * t * values[, k + 1L] - k * values[, k]) / (k + 1)
-  }
-  values
+  legendre_basis((t + 1) / 2, length(t))
 }
 
 # A panel that spans several scales is even in the log of the distance from a `pivot`: an end of the

@@ -12,8 +12,9 @@
 #' distribution is spread over hundreds of them.
 #'
 #' With several variables, or in a chain, a jump is found only if it depends on one variable, or
-#' lies at `to == from`. Others, such as `x > y`, are integrated less accurately. So is a density
-#' whose edge moves with a continuous parameter, such as a uniform's.
+#' lies at `to == from`. With others, such as `x > y`, the posterior may not settle, which is an
+#' error; use a support of points. A density whose edge moves with a continuous parameter, such as
+#' a uniform's, settles slowly.
 #'
 #' @section Heavy tails:
 #' A heavy-tailed model can match a larger mean at almost no cost, by putting a sliver of mass very

@@ -17,8 +17,9 @@ function is exact. Counts are summed one by one, or by a rule on chosen counts w
 distribution is spread over hundreds of them.
 
 With several variables, or in a chain, a jump is found only if it depends on one variable, or
-lies at \code{to == from}. Others, such as \code{x > y}, are integrated less accurately. So is a density
-whose edge moves with a continuous parameter, such as a uniform's.
+lies at \code{to == from}. With others, such as \code{x > y}, the posterior may not settle, which is an
+error; use a support of points. A density whose edge moves with a continuous parameter, such as
+a uniform's, settles slowly.
 }
 
 \section{Heavy tails}{
