@@ -17,7 +17,7 @@ CPP_FILES := $(shell find src \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExp
 # Puts the package built in build/$(1) first on the library path of a command.
 using = R_LIBS="$(BUILD)/$(1)$${R_LIBS:+:$$R_LIBS}"
 
-.PHONY: demo test test-wide bench lint lint-r lint-cpp check document install imports clean
+.PHONY: demo test test-wide test-engines bench lint lint-r lint-cpp check document install imports clean
 
 demo: build/library/.installed
 	$(call using,library) Rscript tools/demo.R build/demo
@@ -31,6 +31,28 @@ test: build/library/.installed
 test-wide: build/library-wide/.installed
 	$(NEED) $(TEST_PACKAGES)
 	$(call using,library-wide) Rscript tools/test.R kernels
+
+# DuckDB and Spark come built from conda-forge, with an R of their own. Needs micromamba and Java 17.
+ENGINES := $(BUILD)/engines
+in_engines = R_LIBS="$(BUILD)/library-engines" micromamba run --prefix "$(ENGINES)"
+
+test-engines: export SPARK_HOME_VERSION := 3.5.5
+test-engines: build/library-engines/.installed
+	export SPARK_HOME="$$($(in_engines) find_spark_home.py)" && \
+	  $(in_engines) Rscript tools/test.R . tests/engines
+	$(in_engines) Rscript tools/test.R '^(capture|database|sketch_file|update)$$'
+
+build/engines/.installed: tests/engines/environment.yml
+	rm -rf $(@D)
+	micromamba create --yes --quiet --prefix "$(ENGINES)" --file $<
+	touch $@
+
+# These tests hardly use the solvers, so the build saves the time that optimising takes.
+build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
+	mkdir -p $(@D)
+	MAKEFLAGS= $(in_engines) Rscript tools/install-missing.R Imports LinkingTo
+	MAKEFLAGS="-j$(JOBS) CXX17FLAGS=-w" $(in_engines) R CMD INSTALL --library=$(@D) $<
+	touch $@
 
 bench: build/library/.installed
 	$(NEED) abc hbal ebal sampling bench Matrix callr

@@ -1,0 +1,1 @@
+source_test_helpers("../testthat", env = environment())
