@@ -51,7 +51,8 @@ build/engines/.installed: tests/engines/environment.yml
 build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
 	mkdir -p $(@D)
 	MAKEFLAGS= $(in_engines) Rscript tools/install-missing.R Imports LinkingTo
-	MAKEFLAGS="-j$(JOBS) CXX17FLAGS=-w" $(in_engines) R CMD INSTALL --library=$(@D) $<
+	MAKEFLAGS="-j$(JOBS) CXX17FLAGS=-w" $(in_engines) R CMD INSTALL --no-docs --no-byte-compile \
+	  --library=$(@D) $<
 	touch $@
 
 bench: build/library/.installed

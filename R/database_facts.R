@@ -90,7 +90,7 @@ facts_in_r <- function(steps, table, sketch, is_discrete) {
   }
   job <- list(sketch = without_data(sketch), table = table[c("names", "prototype")])
   pooled <- if (!is_discrete && is_spark(rows)) {
-    summarise_on_workers(rows, job)
+    summarise_on_workers(rows, columns, job)
   } else {
     reduce_rows(rows, function(pooled, frame) add_frame(pooled, frame, job), job$sketch)
   }
@@ -108,28 +108,4 @@ add_frame <- function(pooled, frame, job) {
   data <- new_observations(steps, as.double(frame$sanov_total), 0)
   data$ranks <- factor_ranks(fetched_variables(job$table$prototype, job$table, 0L))
   pool_sketches(list(pooled, new_sketch(sketch$statistic, data$n, summarise_steps(sketch, data))))
-}
-
-# Each partition comes back as one serialised sketch, or as the error that stopped it.
-summarise_on_workers <- function(rows, job) {
-  partitions <- ceiling(fetch_aggregates(rows, "COUNT(*)")[[1L]] / 2^18)
-  rows <- sparklyr::sdf_sql(rows$connection, rows$sql)
-  rows <- sparklyr::sdf_repartition(rows, max(partitions, sparklyr::sdf_num_partitions(rows)))
-  work <- function(frame, context) asNamespace("sanov")$summarise_partition(frame, context)
-  environment(work) <- baseenv()
-  results <- sparklyr::spark_apply(
-    rows, work, columns = list(result = "character"), context = job, memory = FALSE
-  )
-  results <- lapply(dplyr::collect(results)$result, function(text) {
-    unserialize(jsonlite::base64_dec(text))
-  })
-  for (message in Filter(is.character, results)) {
-    abort_sanov(c("A Spark worker could not sketch its rows.", x = "{message}"))
-  }
-  pool_sketches(results)
-}
-
-summarise_partition <- function(frame, job) {
-  result <- tryCatch(add_frame(job$sketch, frame, job), error = conditionMessage)
-  data.frame(result = jsonlite::base64_enc(serialize(result, NULL)))
 }

@@ -35,7 +35,7 @@
 #' | | On a range, `family`, anchors `theta` and `log_constant` replace `values`. |
 #' | | On a chain's bounded range, `model` and `anchors` do. |
 #' | | A design has `designed`, and on a range `coefficients` with a row for each ratio. |
-#' | `"summary"` | The figures of a `reported_summary()`. |
+#' | `"summary"` | The figures of a [reported_summary()]. |
 #' | any, with a user's function | `digest`, a SHA-256 in hexadecimal, and nothing else. |
 #'
 #' A `space` has a `support` (points, or a range's `lower` and `upper`), an `order` and, for a

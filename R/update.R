@@ -81,6 +81,8 @@ add_in_chunks <- function(sketch, x, settings) {
     pull_column(x, weights, "weights")
   }
   for (done in seq(0, NROW(x) - 1, by = chunk_rows)) {
+    # R would let the chunks' garbage pile up in proportion to the data before collecting it.
+    if (done > 0) gc(verbose = FALSE, full = FALSE)
     rows <- (done + 1):min(NROW(x), done + chunk_rows)
     settings$weights <- if (is_by_row) weights[rows] else weights
     chunk <- if (is.matrix(x)) x[rows, , drop = FALSE] else take_rows(x, rows)

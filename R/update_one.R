@@ -61,19 +61,24 @@ move_finish <- function(ends, from, to, forget) {
     from <- bin_middle(from, ends$width)
     to <- bin_middle(to, ends$width)
   }
-  states <- ends$finishes$lags[[1L]]
-  count <- forget * (ends$finishes$count - (states == from)) + (states == to)
-  if (!any(states == to)) {
-    states <- c(states, to)
-    count <- c(count, 1)
+  ends$finishes <- if (identical(ends$finishes$count, 1)) {
+    list(lags = list(to), count = 1)
+  } else {
+    move_in_tally(ends$finishes, from, to, forget)
   }
-  rows <- which(count > 0)
-  if (length(rows) > 1L && states[[length(states)]] == to) {
-    rows <- rows[order(states[rows], method = "radix")]
-  }
-  ends$finishes <- list(lags = list(states[rows]), count = count[rows])
   if (forget < 1) {
     ends$starts$count <- lasting_count(forget * ends$starts$count)
   }
   ends
+}
+
+move_in_tally <- function(tally, from, to, forget) {
+  states <- tally$lags[[1L]]
+  count <- forget * (tally$count - (states == from)) + (states == to)
+  if (!any(states == to)) {
+    rows <- order(c(states, to), method = "radix")
+    states <- c(states, to)[rows]
+    count <- c(count, 1)[rows]
+  }
+  list(lags = list(states[count > 0]), count = count[count > 0])
 }

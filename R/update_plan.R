@@ -89,12 +89,14 @@ kept_positions <- function(part) {
 cell_mover <- function(part) {
   points <- part$space$support
   keys <- if (part$space$order > 0L) cell_keys(part$space)
+  is_complete <- length(keys) == length(points)^2
   kept <- kept_positions(part)
   table <- unname(part$values)
   function(fact, x, from, share) {
     cell <- if (typeof(x) == typeof(points)) match(x, points) else NA
     if (!is.null(from) && !is.na(cell)) {
-      cell <- match(transition_keys(match(from, points), cell, length(points)), keys)
+      key <- transition_keys(match(from, points), cell, length(points))
+      cell <- if (is_complete) key else match(key, keys)
     }
     if (!is.na(cell)) {
       move_exact(fact, if (is.null(table)) kept == cell else table[cell, kept], share)

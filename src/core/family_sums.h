@@ -22,6 +22,9 @@ class FamilySums {
   Index count() const { return count_; }
 
  private:
+  // The family's care at its edges costs more than its density, so plain blocks go without it.
+  bool add_weibull(const Eigen::ArrayXd& x);
+
   std::string family_;
   Matrix anchors_;
   // Long, since the combinations are differences of nearly equal sums.

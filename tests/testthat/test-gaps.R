@@ -68,6 +68,11 @@ test_that("on a continuous support, bounded components keep their information", 
   width <- diff(unlist(as.data.frame(s)[-1], use.names = FALSE))
   expect_gte(width, 4 * log(1 + sqrt(2)) / 51)
   expect_lt(width, 4.01 * log(1 + sqrt(2)) / 51)
+  worst <- c(divergence(model, s))
+  for (filling in c(-sqrt(2), 0, sqrt(2), 1e6)) {
+    expect_true(all(worst <= c(divergence(model, sketch(c(x, filling), h))) + 1e-6))
+  }
+  expect_gt(worst[[1]], 0.1)
   free <- worst_case(c(x, NA), statistic_log_ratios(model_student_t(2:3, 0, 1), 2:3))
   expect_identical(as.data.frame(free)$upper, Inf)
 })

@@ -45,6 +45,7 @@ test_that("every kind of sketch comes back identical", {
       statistic_type(three_state_model(2)), "state", "day", "id", as.difftime(1, units = "days")
     ),
     reported(statistic_moments(2), 10, c(1, NA), upper = c(Inf, 5)),
+    reported_summary(n = 40, mean = 12.3, sd = 9.1, median = 10, digits = 1),
     reported_counts(c(3, 4)), reported_counts(table(c(1, 1, 2), c(1, 2, 2)))
   )
   for (s in sketches) {
