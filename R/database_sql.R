@@ -38,9 +38,12 @@ fetch_aggregates <- function(rows, columns) {
   rlang::set_names(lapply(row, as.double), names(columns))
 }
 
-# One value of `column` among the rows that meet `condition`, or none.
+# One value of `column` among the rows that meet `condition`, or none. sparklyr fills an empty
+# column of dates with NA, so another column says whether there is a row.
 find_value <- function(rows, column, condition) {
-  fetch_rows(select_from(rows, c(sanov_found = column), "WHERE", condition), 1L)[[1L]]
+  columns <- c(sanov_found = column, sanov_one = "1e0")
+  found <- fetch_rows(select_from(rows, columns, "WHERE", condition), 1L)
+  found[[1L]][which(found[[2L]] == 1)]
 }
 
 # All 17 digits, with an exponent, since an engine may take 0.1 for a decimal.
@@ -94,7 +97,7 @@ sql_clock <- function(rows, unit) {
 # In SQLite a computed column has no type but that of its values.
 column_types <- function(rows, columns) {
   if (!is_sqlite(rows)) {
-    return(as.list(fetch_rows(select_from(rows, "*"), 0L)))
+    return(lapply(fetch_rows(select_from(rows, "*"), 1L), `[`, 0L))
   }
   lapply(rlang::set_names(columns), function(column) {
     value <- find_value(rows, column, paste(column, "IS NOT NULL"))

@@ -85,7 +85,8 @@ from_json_values <- function(values, type) {
     values <- lapply(values, function(x) if (isTRUE(x %in% c("Inf", "-Inf"))) as.double(x) else x)
   }
   has_type <- switch(toString(type),
-    double = is.numeric, integer = is.integer, character = is.character, logical = is.logical,
+    double = is.numeric, character = is.character, logical = is.logical,
+    integer = function(x) is.numeric(x) && x == round(x) && abs(x) <= .Machine$integer.max,
     abort_damaged("an array has no known type")
   )
   require_that(all(is_null | vapply(values, has_type, NA)), "an array mixes types of values")

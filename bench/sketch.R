@@ -86,7 +86,11 @@ update_row <- function(name, h, ...) {
   x <- sample(1:10 / 2, 2000, TRUE)
   start <- sketch(x, h, ...)
   times <- time_in_turns(
-    sanov = function() for (value in x) start <- update(start, value),
+    sanov = function() {
+      stream <- start
+      for (value in x) stream <- update(stream, value)
+      stream
+    },
     r = function() for (value in x) mean(value)
   )
   data.frame(
