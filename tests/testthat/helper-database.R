@@ -64,7 +64,8 @@ check_engine_functions <- function(copy_in) {
 
 check_engine_chains <- function(copy_in) {
   data <- panel_data()
-  data$level <- data$state + runif(nrow(data))
+  # Arithmetic changes the bits of NA, which sparklyr would then copy as NaN.
+  data$level <- ifelse(is.na(data$state), NA, data$state + runif(nrow(data)))
   compare <- comparer(data, copy_in)
   by_patient <- function(h, column, ...) compare(h, column, "day", "id", step = 1, ...)
   by_patient(statistic_type(three_state_model()), "state", weights = "copies")
