@@ -24,7 +24,8 @@ chi-squared, on as many degrees of freedom as the statistic has components to sp
 The minimum is taken over the \code{\link[=continuous]{continuous()}} ranges and, unless the model is a table, between the
 points of a crossed grid too. The prior plays no part. With forgetting, \code{n} is the effective
 size \code{sum(w)^2 / sum(w^2)} of the discounts \code{w}. Raw observations of one variable on an infinite
-support are first counted in bins of equal size.
+support are first counted in bins of equal size; the model is also rejected if the values that
+suit the observations are far from suiting the bins.
 
 The degrees of freedom are the statistic's rank less the parameters that it measures. The rank
 leaves out constants, repeats and, for a chain, anything of the form \code{g(to) - g(from)}; known
@@ -39,7 +40,8 @@ The p-value is \code{NA}, and \code{reason} says why, if:
 \item it is known only within \strong{wide bounds}, over a quarter of a standard error (the unknown ends
 of many short sequences count as such);
 \item there are \strong{small expected counts}: by Cochran's rule, one below 1 or a fifth below 5. For a
-statistic other than counts, its variance rests on values as rare as that;
+statistic other than counts, a component's variance rests on values as rare as that;
+\item a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 \item a \strong{table is coarser than the posterior}, or its values are scattered;
 \item the data are order statistics, or raw observations that cannot be binned.
 }
