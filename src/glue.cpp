@@ -8,18 +8,18 @@ namespace {
 
 double number(const Rcpp::List& list, const char* name, double otherwise) {
   SEXP value = field(list, name);
-  return Rf_isNull(value) ? otherwise : Rcpp::as<double>(value);
+  return value == R_NilValue ? otherwise : Rcpp::as<double>(value);
 }
 
 }  // namespace
 
 SEXP field(const Rcpp::List& list, const char* name) {
-  const bool present = !Rf_isNull(list.names()) && list.containsElementNamed(name);
+  const bool present = list.hasAttribute("names") && list.containsElementNamed(name);
   return present ? static_cast<SEXP>(list[name]) : R_NilValue;
 }
 
 sanov::Vector vector_or_empty(SEXP x) {
-  if (Rf_isNull(x)) return {};
+  if (x == R_NilValue) return {};
   const Rcpp::NumericVector doubles(x);
   return vector_view(doubles);
 }
@@ -42,7 +42,7 @@ Rcpp::NumericVector numeric(const sanov::Vector& x) { return {x.data(), x.data()
 
 sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells) {
   sanov::Mask mask(cells, 1);
-  if (SEXP given = field(constraints, "allowed"); !Rf_isNull(given)) {
+  if (SEXP given = field(constraints, "allowed"); given != R_NilValue) {
     const Rcpp::LogicalVector flags(given);
     mask.assign(flags.begin(), flags.end());
   }
@@ -68,7 +68,7 @@ sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& netw
 std::function<void(sanov::Index)> poll(SEXP tick) {
   return [tick](sanov::Index done) {
     Rcpp::checkUserInterrupt();
-    if (Rf_isNull(tick)) return;
+    if (tick == R_NilValue) return;
     const Rcpp::Function report(tick);
     report(static_cast<double>(done));
   };

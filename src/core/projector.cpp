@@ -87,8 +87,9 @@ double Projector::divergence() const { return std::max(solver_->divergence(), 0.
 
 double Projector::saddlepoint_term() {
   const Problem& problem = atlas_.problem();
-  const double finishing =
-      problem.knows_ends() ? solver_->finishing_term(problem.ends, problem.n) : 0;
+  const double finishing = problem.knows_ends() || problem.ends.unknown > 0
+                               ? solver_->finishing_term(problem.ends, problem.n)
+                               : 0;
   return finishing + saddlepoint_->log_term(solver_->frame(), solver_->covariance());
 }
 

@@ -25,8 +25,8 @@ class Solver {
   // The minimising type, by cell of the face.
   virtual Vector mass() = 0;
 
-  // The log chance that n steps of the minimising chain stop at the known finishes. It also brings
-  // covariance() into line with that.
+  // The log chance that n steps of the minimising chain stop at the finishes, where those are
+  // known. It also brings covariance() into line with the ends.
   virtual double finishing_term(const Ends& /*ends*/, double /*n*/) { return 0; }
 
   double divergence() const { return divergence_; }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "barrier.h"
+#include "finishing.h"
 #include "flow_system.h"
 #include "solver.h"
 #include "step.h"
@@ -14,12 +15,6 @@
 
 namespace sanov {
 namespace {
-
-// A row's sum is held at one by a spring this much stiffer than the rest of the problem. That keeps
-// the system positive definite, and biases the covariance by its reciprocal.
-constexpr double kStiffness = 1e7;
-
-constexpr double kEndless = 1e-2 * kStiffness;
 
 // Every state that is entered must be left, however seldom.
 constexpr double kLeastMass = 1e-40;
@@ -74,38 +69,32 @@ class ChainSolver : public Solver {
 
   Vector mass() override { return mass_; }
 
-  // Let the chain run for any length, coming back to its finish a geometric number of times. The
-  // chance is then the expected visits times the density of that length at n: the stationary share
-  // if the chain mixes, and one if it is absorbed. Several sequences give their average, since the
-  // sum would be right only if all of them were long.
   double finishing_term(const Ends& ends, double n) override {
-    const bool fixed_length = frame_.face().count_follows;
-    Vector visits = fixed_length ? ends.finishes : Vector::Ones(network_.nodes);
-    for (Index row = 0; row < network_.rows(); ++row) {
-      const Index node = network_.from[row];
-      if (ends.finishes[node] == 0) continue;
-      const double seen = n * row_mass_[row] + ends.finishes[node];
-      // Endless returns are stood in for by as many as the other rows' springs can resolve.
-      const double leaving = row_mass_[row] > 0 ? 0 : -std::expm1(std::min(excess_[row], 0.0));
-      visits[node] =
-          fixed_length ? seen : 1 / std::max(leaving, 1 / std::sqrt(1 + kEndless * seen));
-      if (!fixed_length) springs_[row] = visits[node] * (visits[node] - 1) / (kTwoPi * n);
-    }
-    const double sequences = ends.finishes.sum();
-    const double log_visits =
-        (ends.finishes.array() > 0).select(ends.finishes.array() * visits.array().log(), 0).sum() /
-        sequences;
-    if (fixed_length) return log_visits - std::log(n + sequences);
-    if (!system_.factor(transition_, row_mass_, springs_ - row_mass_)) {
+    const Face& face = frame_.face();
+    if (ends.unknown > 0) {
+      loosen_unknown_ends(face, ends.unknown / n, row_mass_, springs_);
+      apply_springs();
+      // These springs do not hold the ends still, as predict() would need.
       last_log_p_.resize(0);
       return 0;
     }
-    read_covariance();
+    const double log_visits = loosen_finishes(face, ends, n, row_mass_, excess_, springs_);
+    if (face.count_follows) return log_visits - std::log(n + ends.finishes.sum());
+    if (!apply_springs()) return 0;
     const double length_variance = n * std::max(system_.curvature()(0, 0), 0.0);
     return std::min(log_visits - std::log1p(kTwoPi * length_variance) / 2, 0.0);
   }
 
  private:
+  bool apply_springs() {
+    if (!system_.factor(transition_, row_mass_, springs_ - row_mass_)) {
+      last_log_p_.resize(0);
+      return false;
+    }
+    read_covariance();
+    return true;
+  }
+
   // That of the components, given the number of steps.
   void read_covariance() {
     const Matrix& curvature = system_.curvature();

@@ -113,3 +113,11 @@ test_that("a path that is absorbed pays for its finish as dynamic programming do
   data <- sketch(path, statistic(function(from, to) from + to == 3, order = 1))
   expect_lt(distance_from(sanov(model_table(tables), data), exact), 0.05)
 })
+
+test_that("unknown ends cost a long path little, also when they alone set a component", {
+  model <- model_ar(seq(0.45, 0.75, by = 0.02), 1, 0, "normal", seq(-5, 5, length.out = 41))
+  path <- simulate(model, n = 1000, at = 0.6, seed = 1)[[1]]
+  products <- statistic(function(from, to) cbind(from * to, from^2, to^2), order = 1)
+  means <- reported(products, 1000, as.data.frame(sketch(path, products))$lower)
+  expect_lt(distance_from(sanov(model, means), as.data.frame(sanov(model, path))$posterior), 0.03)
+})
