@@ -17,12 +17,12 @@ sanov::Source unweighted_source(const Rcpp::List& description) {
     const sanov::MatrixView table = matrix_view(description["table"]);
     return sanov::Source::table(
         table, indices(description["columns"]), Rcpp::as<bool>(description["normalised"]),
-        Rf_isNull(graph) ? sanov::Network::independent(table.rows()) : chain(graph));
+        graph == R_NilValue ? sanov::Network::independent(table.rows()) : chain(graph));
   }
   const sanov::Vector points = vector_or_empty(description["x"]);
   const sanov::Matrix parameters = matrix_view(description["theta"]).transpose();
   const auto family = Rcpp::as<std::string>(description["family"]);
-  if (Rf_isNull(graph)) {
+  if (graph == R_NilValue) {
     return sanov::Source::family(sanov::family_on(family, points), points.size(), parameters);
   }
   const sanov::Network network = chain(graph);
@@ -43,8 +43,8 @@ sanov::Source source(const Rcpp::List& description) {
   SEXP constants = field(description, "log_constant");
   SEXP exact = field(description, "exact");
   result.set_measure({vector_or_empty(field(description, "log_weight")),
-                      Rf_isNull(constants) ? sanov::Matrix() : matrix_view(constants),
-                      !Rf_isNull(exact) && Rcpp::as<bool>(exact)});
+                      constants == R_NilValue ? sanov::Matrix() : matrix_view(constants),
+                      exact != R_NilValue && Rcpp::as<bool>(exact)});
   return result;
 }
 

@@ -25,7 +25,10 @@ Array log_or_zero(const Array& x) {
 // log(Gamma(x)) for x > 0, by Stirling's series: std::lgamma() writes to a global.
 double log_gamma(double x) {
   double product = 1;
-  for (; x < 15; x += 1) product *= x;
+  while (x < 15) {
+    product *= x;
+    x += 1;
+  }
   const double t = 1 / (x * x);
   const double series =
       (1.0 / 12 - t * (1.0 / 360 - t * (1.0 / 1260 - t * (1.0 / 1680 - t / 1188)))) / x;

@@ -13,8 +13,9 @@ PointFinder::PointFinder(const VectorView& points) {
             [](const Point& a, const Point& b) { return a.value < b.value; });
   for (Index i = 0; i < size; ++i) {
     const double value = sorted_[i].value;
-    const double spacing = std::min(i > 0 ? value - sorted_[i - 1].value : kInfinity,
-                                    i + 1 < size ? sorted_[i + 1].value - value : kInfinity);
+    double spacing = kInfinity;
+    if (i > 0) spacing = value - sorted_[i - 1].value;
+    if (i + 1 < size) spacing = std::min(spacing, sorted_[i + 1].value - value);
     sorted_[i].tolerance = size > 1 ? kShareOfSpacing * spacing : kRounding * std::abs(value);
   }
   if (size > 1) {

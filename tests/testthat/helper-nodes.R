@@ -11,10 +11,6 @@ variation_from <- function(fit, log_likelihood) {
   sum(abs(table$posterior - exact / sum(exact))) / 2
 }
 
-posterior_of <- function(model, data) {
-  as.data.frame(sanov(model, data))$posterior
-}
-
 # A grid that spans a posterior of spread `size / sqrt(n)`.
 grid_about <- function(centre, size, n, count = 9L) {
   centre + size * min(3 / sqrt(n), 0.7) * seq(-1, 1, length.out = count)
