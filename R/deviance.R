@@ -39,8 +39,9 @@ least_deviance <- function(fit, samples = fit$data) {
     previous <- best$deviance
     best <- descend(problem, search, starts)
     starts <- best$at
+    precision <- (0.01 + 2 * allowed_variation(problem$prepared)) * (2 + best$deviance)
     settled <- !uses_nodes(model, problem$prepared) ||
-      isTRUE(abs(best$deviance - previous) < 0.02 + 0.01 * best$deviance)
+      isTRUE(abs(best$deviance - previous) < precision)
     if (settled) {
       break
     }

@@ -25,9 +25,9 @@ fit_evidence <- function(fit, on_lattice) {
       model = fit$model, at = at, options = options, on_lattice = on_lattice
     ))
     total <- sum(vapply(terms, `[[`, 0, "value"))
-    precision <- if (fit$model$order > 0L) 0.05 else 0.005
-    if (!uses_nodes(fit$model, prepared) ||
-          isTRUE(abs(total - previous) < precision + 1e-4 * nobs(fit) * min(fit$divergence))) {
+    distance <- nobs(fit) * min(fit$divergence)
+    precision <- 0.005 + 1e-4 * distance + allowed_variation(prepared) * (3 + distance)
+    if (!uses_nodes(fit$model, prepared) || isTRUE(abs(total - previous) < precision)) {
       return(list(log_evidence = total + log_ratio, measure = lapply(terms, `[[`, "measure")))
     }
     previous <- total
@@ -165,6 +165,6 @@ finish_scale <- function(problem) {
     return(list(shift = 0, measure = if (!is.null(finishes)) " and a probability of the finishes"))
   }
   known <- which(finishes > 0)
-  log_weight <- problem$model$nodes$log_weight[known]
+  log_weight <- problem$model$nodes$log_weight[match(known, problem$model$space$graph$to)]
   list(shift = -sum(finishes[known] * (log_weight + 1)), measure = " and of the finishes")
 }

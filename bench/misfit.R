@@ -50,10 +50,10 @@ walk <- model_markov(
 steps <- statistic(order = 1, function(from, to) {
   cbind(abs(to - from), to == from, from * to, to - from, 1)
 })
-unknown_ends <- function(x) {
-  kept <- sketch(x, steps)
+unknown_ends <- function(x, h = steps) {
+  kept <- sketch(x, h)
   sequences <- if (is.list(x)) length(x) else 1
-  reported(steps, nobs(kept), as.data.frame(kept)$lower, sequences = sequences)
+  reported(h, nobs(kept), as.data.frame(kept)$lower, sequences = sequences)
 }
 ruin <- model_markov(function(from, to, stay) {
   inner <- from %in% 2:3
@@ -69,7 +69,7 @@ panel <- function(model, at, n, count, summarise, start) {
     })
   }
 }
-autoregression <- model_ar(continuous(-1, 1), continuous(0.1, 5))
+autoregression <- model_ar(c(0.3, 0.55, 0.9), 1)
 lags <- statistic(function(from, to) cbind(from^2, to^2, from * to, to, abs(to)), order = 1)
 
 cases <- list(
@@ -101,7 +101,10 @@ cases <- list(
   "chain: 250 short sequences, unknown ends" = case(walk, 0.55, unknown_ends, 2, parts = 250),
   "chain: 250 short sequences from one state" = panel(walk, 0.55, 2, 250, keep(steps), 1),
   "chain: two absorbing states" = panel(ruin, 0.4, 5, 100, keep(stays), 2),
-  "chain: continuous" = case(autoregression, c(coef = 0.6, scale = 1), keep(lags)),
+  "autoregression" = case(autoregression, 0.6, keep(lags)),
+  "autoregression: 100 short sequences" = case(autoregression, 0.6, keep(lags), 5, parts = 100),
+  "autoregression: 20 sequences, unknown ends" =
+    case(autoregression, 0.6, function(x) unknown_ends(x, lags), 25, parts = 20),
   "false: normal for Cauchy bins" = case(normal, standard, keep(bins), truth = cauchy),
   "false: normal for raw Cauchy data" = case(normal, standard, identity, truth = cauchy)
 )
