@@ -3,7 +3,8 @@
 #' Sets fits of different models side by side: how far each is from the data, and how probable each
 #' is given the others. The two answer different questions, since the most probable of some bad
 #' models is still bad. The plot shows each model's divergence `D`: a good model's curve comes down
-#' to zero, and a bad one's stays above it.
+#' to zero, and a bad one's stays above it. There is a panel for each parameter, in which `D` is
+#' minimised over the others, and a model with no free parameter is a level line.
 #'
 #' The evidence is the marginal likelihood of what is known of the data, under each fit's own prior.
 #' It always includes the saddlepoint term, so a fit made with `correction = "none"` is made again.
@@ -176,9 +177,15 @@ autoplot.sanov_comparison <- function(object, ...) { # nolint: object_name_linte
     abort_sanov("This part of a comparison has lost its fits: plot the whole of it.")
   }
   fits <- attr(object, "fits")[object$model]
-  curves <- unlist(unname(Map(
-    distance_curves, fits, object$model, attr(object, "lifts")[object$model], object$divergence
-  )), recursive = FALSE)
+  curves <- unlist(recursive = FALSE, unname(Map(function(fit, series, lift) {
+    lapply(names(fit$grid), function(name) {
+      curve <- divergence_curve(fit, series, name)
+      replace(curve, "y", list(curve$y + lift))
+    })
+  }, fits, object$model, attr(object, "lifts")[object$model])))
+  curves <- share_axes(curves)
+  is_fixed <- vapply(fits, function(fit) ncol(fit$grid) == 0L, NA)
+  curves <- c(curves, level_lines(object$model[is_fixed], object$divergence[is_fixed], curves))
   highest <- max(unlist(lapply(curves, `[[`, "y")), na.rm = TRUE)
   # One vertical scale for all the panels, since heights are what is compared.
   plot_curves(curves, "Divergence D") + ggplot2::expand_limits(y = highest)
@@ -190,13 +197,28 @@ plot.sanov_comparison <- function(x, ...) {
   draw_plot(autoplot.sanov_comparison(x, ...))
 }
 
-distance_curves <- function(fit, series, lift, least) {
-  if (ncol(fit$grid) == 0L) {
-    return(list(new_curve(series, "no free parameter", series, least)))
+# A normal's mean and SD are a location and a scale, so they join those panels.
+share_axes <- function(curves) {
+  axes <- vapply(curves, `[[`, "", "axis")
+  series <- vapply(curves, `[[`, "", "series")
+  for (pair in list(c("mean", "location"), c("sd", "scale"))) {
+    is_paired <- axes %in% pair
+    if (all(pair %in% axes) && !anyDuplicated(series[is_paired])) {
+      axes[is_paired] <- paste(pair, collapse = " or ")
+    }
   }
-  lapply(names(fit$grid), function(name) {
-    curve <- divergence_curve(fit, series, name)
-    curve$y <- curve$y + lift
-    curve
-  })
+  Map(replace, curves, "axis", axes)
+}
+
+# A model with no free parameter is a level line across each panel of the others' `curves`.
+level_lines <- function(series, heights, curves) {
+  panels <- curves[!duplicated(vapply(curves, `[[`, "", "axis"))]
+  if (length(panels) == 0L) {
+    panels <- list(list(axis = "no free parameter", x = ""))
+  }
+  unlist(recursive = FALSE, lapply(seq_along(series), function(i) {
+    lapply(panels, function(panel) {
+      new_curve(series[[i]], panel$axis, panel$x, rep(heights[[i]], length(panel$x)))
+    })
+  }))
 }

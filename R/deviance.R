@@ -11,6 +11,14 @@ effective_sizes <- function(fit) {
   replace(n, is_sketch, vapply(fit$data[is_sketch], effective_nobs, 0))[n > 0]
 }
 
+# All that sample_deviances() needs but the `prepared` samples.
+deviance_problem <- function(fit, samples = fit$data) {
+  list(
+    model = fit$model, samples = samples[fit$samples$n > 0], sizes = effective_sizes(fit),
+    options = c(sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE), lenient = TRUE)
+  )
+}
+
 # A matrix with a row for each of `at` and a column for each of the `problem`'s samples.
 sample_deviances <- function(problem, at, walk = NULL) {
   options <- problem$options
@@ -21,17 +29,15 @@ sample_deviances <- function(problem, at, walk = NULL) {
   }, problem$prepared, problem$sizes))
 }
 
-# The minimum as a `problem` (the `prepared` samples and their effective `sizes`), its `search`
-# space, and the `best` value. It is not `settled` if finer quadrature would still change it.
+# The `problem`, its `search` space and the `best` value. The minimum is not `settled` if finer
+# quadrature would still change it.
 least_deviance <- function(fit, samples = fit$data) {
   model <- fit$model
-  samples <- samples[fit$samples$n > 0]
-  options <- c(sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE), lenient = TRUE)
-  problem <- list(model = model, sizes = effective_sizes(fit), options = options)
+  problem <- deviance_problem(fit, samples)
   nearest <- which.min(fit$divergence)
   best <- list(at = take_rows(fit$grid, nearest))
   for (level in 0:finest_level) {
-    problem$prepared <- prepare_samples(samples, model, best$at, 1, level)
+    problem$prepared <- prepare_samples(problem$samples, model, best$at, 1, level)
     if (level == 0L) {
       search <- search_space(problem, fit, nearest)
       starts <- starting_values(search, fit)
@@ -106,8 +112,26 @@ descend <- function(problem, search, starts) {
   ranges <- search$ranges
   deviance <- rowSums(sample_deviances(problem, starts))
   best <- list(at = take_rows(starts, which.min(deviance)), deviance = min(deviance))
+  modes <- climb_deviance(problem, ranges, starts, 5)
+  if (length(modes) == 0L) {
+    return(c(best, list(interior = logical(length(ranges)))))
+  }
+  mode <- modes[[which.min(vapply(modes, `[[`, 0, "deviance"))]]
+  room <- pmin.int(mode$u, 1 - mode$u)
+  spread <- sqrt(rowSums(mode$root^2))
+  list(
+    at = mode$at, deviance = min(best$deviance, mode$deviance),
+    # Pressed against an edge, a logit keeps a spread near one however sharp the target.
+    interior = room > 1e-3 | spread < 0.3,
+    step = pmin.int(pmax.int(spread * room, 1e-7 * room), 1e-5, room / 2)
+  )
+}
+
+# climb()'s modes, one for each `row` of `starts` that is possible, with their place `u` in the
+# `ranges`, their parameters `at` and their `deviance`. Those far over `margin` above the best stop.
+climb_deviance <- function(problem, ranges, starts, margin) {
   if (length(ranges) == 0L) {
-    return(best)
+    return(list())
   }
   box <- list(grid = structure(starts, continuous = ranges))
   target <- function(u, row, walk) {
@@ -116,24 +140,15 @@ descend <- function(problem, search, starts) {
   }
   climbers <- lapply(seq_len(nrow(starts)), function(row) {
     u <- mapply(range_positions, ranges, take_rows(starts[names(ranges)], row), USE.NAMES = FALSE)
-    new_start(replace(u, u <= 0 | u >= 1, abs(u[u <= 0 | u >= 1] - 1e-3)), row, 0.01)
+    on_edge <- u <= 0 | u >= 1
+    new_start(replace(u, on_edge, abs(u[on_edge] - 1e-3)), row, 0.01)
   })
-  modes <- climb(target, climbers, 5 * deviance_sharpness)
-  best$interior <- best$step <- logical(length(ranges))
-  if (length(modes) == 0L) {
-    return(best)
-  }
-  mode <- modes[[which.max(vapply(modes, `[[`, 0, "value"))]]
-  u <- from_logits(mode$z)
-  room <- pmin.int(u, 1 - u)
-  spread <- sqrt(rowSums(mode$root^2))
-  at <- box_values(box, rbind(u), mode$row)
-  list(
-    at = at, deviance = min(best$deviance, sum(sample_deviances(problem, at))),
-    # Pressed against an edge, a logit keeps a spread near one however sharp the target.
-    interior = room > 1e-3 | spread < 0.3,
-    step = pmin.int(pmax.int(spread * room, 1e-7 * room), 1e-5, room / 2)
-  )
+  lapply(climb(target, climbers, margin * deviance_sharpness), function(mode) {
+    u <- from_logits(mode$z)
+    log_jacobian <- sum(stats::dlogis(mode$z, log = TRUE))
+    deviance <- (log_jacobian - mode$value) / deviance_sharpness
+    c(mode, list(u = u, at = box_values(box, rbind(u), mode$row), deviance = deviance))
+  })
 }
 
 # Each sample's own least deviance, sought from the best shared value.

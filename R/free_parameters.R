@@ -4,8 +4,8 @@
 # Listed values pass for a range if a step between them raises the deviance by no more than this.
 finest_rise <- 3
 
-# `pairs` of values close to the best, one for each parameter that can move, and whether it `is_free`
-# to go both ways; the `tolerance` of differences between them; and what held_lines() says.
+# `pairs` of values close to the best, one for each parameter that can move, and whether it
+# `is_free` to go both ways; the `tolerance` of their differences; and what held_lines() says.
 parameter_moves <- function(minimum) {
   best <- minimum$best
   ranges <- minimum$search$ranges

@@ -118,16 +118,16 @@ posterior_curve <- function(fit, series, name, points) {
   c(new_curve(series, name, density$x, density$y), is_density = TRUE)
 }
 
-# The least divergence at each value. Nodes share no values, so they compete in narrow bands.
+# The least divergence at each value.
 divergence_curve <- function(fit, series, name) {
   column <- fit$grid[[name]]
-  band <- match(column, unique(column))
-  if (name %in% names(continuous_parameters(fit$model)) && ncol(fit$grid) > 1) {
-    span <- posterior_quantiles(list(value = column, weight = fit$posterior), c(5e-4, 1 - 5e-4))
-    band <- round(20 * (column - span[1L]) / diff(span))
-    band[band < 0 | band > 20] <- NA
+  ranges <- continuous_parameters(fit$model)
+  if (name %in% names(ranges) && ncol(fit$grid) > 1 && nobs(fit) > 0) {
+    profile <- profile_divergence(fit, name)
+    return(new_curve(series, name, profile$value, profile$divergence))
   }
-  rows <- order(band, fit$divergence, na.last = NA)
+  band <- match(column, unique(column))
+  rows <- order(band, fit$divergence)
   rows <- rows[!duplicated(band[rows])]
   new_curve(series, name, column[rows], fit$divergence[rows])
 }

@@ -58,10 +58,10 @@ values_around <- function(model, modes) {
 }
 
 # The log posterior density on the unit box, up to a constant. Its environment keeps a `record` of
-# the least divergences seen anywhere, for the notes on misfit.
+# each sample's least divergence seen anywhere.
 posterior_target <- function(model, prepared, log_prior, options) {
   options$lenient <- TRUE
-  record <- list(least = Inf, distance = rep(Inf, nrow(model$grid)))
+  record <- list(least = Inf)
   function(u, row, walk) {
     at <- box_values(model, u, row)
     prior <- log_prior(at, row)
@@ -71,21 +71,11 @@ posterior_target <- function(model, prepared, log_prior, options) {
     log_likelihood <- settle_log_terms(sweep, at, prior, options) - distance
     record$samples <<- sweep$samples
     record$least <<- pmin.int(record$least, sweep$samples$least)
-    record$distance <<- lower_by_row(record$distance, distance, row)
     list(
       value = prior + log_likelihood, log_prior = prior, log_likelihood = log_likelihood,
       divergence = sweep$divergence, status = sweep$status
     )
   }
-}
-
-# `least`, lowered to the smallest of `values` in each row.
-lower_by_row <- function(least, values, row) {
-  if (length(least) == 1L) {
-    return(min(least, values))
-  }
-  falling <- order(values, decreasing = TRUE)
-  pmin.int(least, replace(least, row[falling], values[falling]))
 }
 
 # In three dimensions, jumps and poles can need more nodes than sampling needs draws.
@@ -111,7 +101,6 @@ node_fields <- function(integral, model, record) {
   }
   nodes <- take_nodes(nodes, !failed & nodes$log_nearby > log(negligible_weight))
   samples <- replace(record$samples, "least", list(record$least))
-  best <- sum(samples$n * samples$least)
   posterior <- normalised(nodes$value + nodes$log_volume)
   list(
     grid = box_values(model, nodes$u, nodes$row),
@@ -119,12 +108,10 @@ node_fields <- function(integral, model, record) {
     prior = normalised(nodes$log_prior + nodes$log_volume),
     posterior = posterior,
     status = nodes$status,
-    excess = sum(samples$n) * nodes$divergence - best,
     log_likelihood = nodes$log_likelihood,
     log_evidence = integral$log_mass,
     samples = samples,
-    # By row of the model's grid: the least excess, and the weights.
-    profile = record$distance - best,
+    # By row of the model's grid.
     row_weights = list(posterior = sum_by(posterior, nodes$row, nrow(model$grid))),
     integral = integral_shape(integral),
     integration = integral$diagnostics

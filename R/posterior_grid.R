@@ -18,7 +18,6 @@ grid_posterior <- function(model, samples, prior, options) {
       prior = prior,
       posterior = posterior / sum(posterior),
       status = sweep$status,
-      excess = sweep$excess,
       log_likelihood = log_likelihood,
       log_evidence = log_mass - offset - sum(sweep$samples$n * sweep$samples$least),
       samples = sweep$samples

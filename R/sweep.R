@@ -41,7 +41,7 @@ sweep_samples <- function(model, prepared, at, options) {
   size <- length(prepared)
   values <- .row_names_info(if (is.null(at)) parameter_grid(model) else at, 2L)
   report <- progress_reporter(options$progress, size * values, environment())
-  n <- least <- freedom <- numeric(size)
+  n <- least <- numeric(size)
   distance <- excess <- log_term <- numeric(values)
   status <- rep(1L, values)
   doubts <- list()
@@ -58,7 +58,6 @@ sweep_samples <- function(model, prepared, at, options) {
       result$divergence <- result$divergence - sample$offset
     }
     least[i] <- min(result$divergence)
-    freedom[i] <- sample_freedom(sample)
     distance <- distance + n[i] * result$divergence
     excess <- excess + if (least[i] < Inf) n[i] * (result$divergence - least[i]) else Inf
     status <- if (i == 1) result$status else pmax.int(status, result$status)
@@ -77,7 +76,7 @@ sweep_samples <- function(model, prepared, at, options) {
     log_term = log_term,
     status = status,
     doubts = doubts,
-    samples = list(n = n, least = least, freedom = freedom)
+    samples = list(n = n, least = least)
   )
 }
 
@@ -140,20 +139,6 @@ abort_unverified <- function(where) {
     i = "The constraints may be almost contradictory, or almost repeat one another.",
     i = "Drop such components, or give rounded figures as {.arg lower} and {.arg upper}."
   ))
-}
-
-# An upper bound on the number of independent facts known of a prepared sample.
-sample_freedom <- function(sample) {
-  if (is.null(sample$constraints)) sum(sample$freedom) else constraint_freedom(sample$constraints)
-}
-
-constraint_freedom <- function(constraints) {
-  if (is.null(constraints$h)) {
-    return(length(constraints$share) + sum(is.na(constraints$group)) - 1)
-  }
-  # Where the sequences finish is a fact too, for all states but one.
-  finishes <- length(constraints$ends$finishes)
-  sum(constraints$lower > -Inf | constraints$upper < Inf) + max(finishes - 1, 0)
 }
 
 # The complete log term. A provisional one is replaced by a slow solve wherever the value could

@@ -1,6 +1,7 @@
 # How often misfit() rejects at 5%. Under a true model it should be 3% to 7% of the tests given.
 # `ignoring` is the rate if the reasons to give no test are ignored.
-# Arguments: the number of samples for each case, and a pattern that picks cases.
+# Arguments: the number of samples for each case (a fifth for the slow autoregressions), and a
+# pattern that picks cases.
 library(sanov)
 arguments <- commandArgs(trailingOnly = TRUE)
 samples <- as.numeric(c(arguments, 1000)[1])
@@ -8,7 +9,7 @@ pattern <- c(arguments[-1], ".")[1]
 
 # `summarise` turns a simulated sample into what is known of it.
 case <- function(model, at, summarise, n = 500, truth = model, parts = 1, test = identity) {
-  function() {
+  function(samples) {
     data <- simulate(truth, samples * parts, seed = 1, n = n, at = at)
     lapply(split(as.list(data), rep(seq_len(samples), each = parts)), function(x) {
       test(misfit(sanov(model, summarise(if (parts == 1) x[[1]] else unname(x)))))
@@ -61,7 +62,7 @@ ruin <- model_markov(function(from, to, stay) {
 }, list(stay = continuous(0.05, 0.95)), 1:4)
 stays <- statistic(function(from, to) cbind(to == from & from %in% 2:3, to > from), order = 1)
 panel <- function(model, at, n, count, summarise, start) {
-  function() {
+  function(samples) {
     set.seed(1)
     lapply(seq_len(samples), function(i) {
       paths <- simulate(model, count, n = n, at = at, start = start)
@@ -111,7 +112,8 @@ cases <- list(
 
 cat(sprintf("%-44s %5s %8s %9s %9s\n", "case", "df", "tested", "rejected", "ignoring"))
 for (name in grep(pattern, names(cases), value = TRUE)) {
-  tests <- cases[[name]]()
+  is_slow <- grepl("autoregression", name)
+  tests <- cases[[name]](if (is_slow) ceiling(samples / 5) else samples)
   field <- function(name) vapply(tests, `[[`, 0, name)
   p <- field("p.value")
   plain <- pchisq(field("statistic"), field("parameter"), lower.tail = FALSE)

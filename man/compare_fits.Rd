@@ -38,7 +38,8 @@ measured from the nearest of the models;
 Sets fits of different models side by side: how far each is from the data, and how probable each
 is given the others. The two answer different questions, since the most probable of some bad
 models is still bad. The plot shows each model's divergence \code{D}: a good model's curve comes down
-to zero, and a bad one's stays above it.
+to zero, and a bad one's stays above it. There is a panel for each parameter, in which \code{D} is
+minimised over the others, and a model with no free parameter is a level line.
 }
 \details{
 The evidence is the marginal likelihood of what is known of the data, under each fit's own prior.

@@ -122,3 +122,18 @@ test_that("a comparison prints, and plots a curve for each model", {
   expect_equal(plot$data$y[plot$data$series == "bad"], as.data.frame(bad)$divergence)
   expect_draws(plot(models))
 })
+
+test_that("curves of continuous parameters are profiles, on one scale for raw data", {
+  x <- c(4.1, 6.3, 5.2, 3.9, 5.8, 7.1, 4.4, 5.0, 19)
+  scale <- continuous(0.1, 50, log = TRUE)
+  models <- compare_fits(
+    normal = sanov(model_normal(continuous(-20, 30), scale), x),
+    laplace = sanov(model_laplace(continuous(-20, 30), scale), x)
+  )
+  curves <- ggplot2::autoplot(models)$data
+  expect_identical(levels(curves$axis), c("mean or location", "sd or scale"))
+  curve <- curves[curves$series == "normal" & curves$axis == "mean or location", ]
+  variance <- vapply(curve$x, function(mean) mean((x - mean)^2), 0)
+  best <- log(2 * mean(abs(x - median(x)))) + 1
+  expect_equal(curve$y, log(2 * pi * exp(1) * variance) / 2 - best, tolerance = 1e-3)
+})
