@@ -77,7 +77,7 @@ test_that("every real sample's summary can be fitted, and says no more than the 
   withr::local_seed(3)
   cases <- list(
     list(model_normal(c(1, 3), c(0.7, 3)), function(n) rnorm(n, 3, 2)),
-    list(model_normal(c(0, 3), 1), function(n) round(rcauchy(n))),
+    list(model_cauchy(c(0, 3), 1), function(n) round(rcauchy(n))),
     list(model_lognormal(0:1, c(0.4, 1.5)), function(n) rlnorm(n, 1)),
     list(model_gamma(c(0.5, 4), c(0.5, 2)), function(n) ceiling(rgamma(n, 1))),
     list(model_poisson(c(0.5, 2, 8)), function(n) rpois(n, sample(c(0.3, 4), 1))),
