@@ -8,7 +8,7 @@ size <- 1e7
 family_row <- function(name, model, anchors, density, x) {
   h <- statistic_log_ratios(model, anchors)
   in_r <- function() {
-    log_s <- vapply(anchors, function(anchor) density(x, anchor), x)
+    log_s <- vapply(anchors, function(anchor) density(x, anchor), numeric(size))
     colMeans(log_s[, -length(anchors), drop = FALSE] - log_s[, -1, drop = FALSE])
   }
   stopifnot(all.equal(as.data.frame(sketch(x, h))$lower, in_r(), tolerance = 1e-10))
@@ -83,8 +83,8 @@ print_rows("Peak memory beyond the 76 MB of data", list(
 ))
 
 update_row <- function(name, h, ...) {
-  x <- sample(1:10 / 2, 2000, TRUE)
-  start <- sketch(x, h, ...)
+  x <- sample(1:10 / 2, 40, TRUE)
+  start <- sketch(rep(x, 50), h, ...)
   times <- time_in_turns(
     sanov = function() {
       stream <- start

@@ -1,9 +1,10 @@
 # Lints all R code, against the installed package.
 
-# Tests may call testthat and their helpers, so the linter must be able to see them.
+# Tests and benchmarks may call testthat and their helpers, so the linter must be able to see them.
 library(testthat)
 helpers <- new.env(parent = asNamespace("sanov"))
 invisible(source_test_helpers("tests/testthat", env = helpers))
+sys.source("bench/timing.R", helpers)
 attach(helpers)
 
 files <- list.files(c("R", "tests", "bench", "tools"), "[.]R$", full.names = TRUE, recursive = TRUE)
