@@ -48,7 +48,7 @@
 #' @export
 misfit <- function(fit) {
   check_fit(fit)
-  name <- paste(fit$model$name, "model in", written_name(substitute(fit), "the fit"))
+  name <- paste0(written_name(substitute(fit), "the fit"), " (", fit$model$name, ")")
   title <- "Chi-squared test of fit"
   if (all(fit$samples$n == 0)) {
     return(new_test(title, name, 0, 0, "empty"))
