@@ -147,12 +147,14 @@ step_along_wall <- function(climber, values, offsets) {
   climber$step <- drop(climber$basis %*% offsets[best, ])
   climber$root <- climber$basis
   climber$gain <- Inf
-  spread <- values[best] - min(values[values > -Inf], Inf)
-  climber$done <- sum(values > -Inf) > 1L && spread < 1
-  if (values[best] < values[1L] + 0.1) {
-    climber$basis <- climber$basis / 4
-    climber$stalls <- climber$stalls - (spread >= 1)
-  }
+  axes <- seq_len(ncol(offsets))
+  # Along a blind axis both steps are impossible, so nothing is known of the slope yet.
+  blind <- pmax.int(values[1L + axes], values[(length(values) + 1L) / 2L + axes]) == -Inf
+  climber$done <- !any(blind) && values[best] - min(values[values > -Inf]) < 1
+  is_stuck <- values[best] < values[1L] + 0.1
+  shrunk <- if (any(blind)) blind else is_stuck
+  climber$basis[, shrunk] <- climber$basis[, shrunk] / 4
+  climber$stalls <- climber$stalls - (any(shrunk) && values[1L] > -Inf)
   climber
 }
 

@@ -4,7 +4,7 @@
 
 # By dimension: the error allowed in one panel as a share of the whole mass, and the most nodes.
 # The tail beyond a line's panels may hold `tail_share` of that error.
-panel_tolerances <- c(1e-4, 4e-4, 1e-3)
+panel_tolerances <- c(1e-4, 2e-4, 1e-3)
 most_nodes <- c(1e5, 3e6, 5e5)
 tail_share <- 0.05
 

@@ -14,7 +14,7 @@ continuous_posterior <- function(model, samples, prior, options) {
       abort_unexplained(model, prepared, log_prior, options)
     }
     modes <<- add_neighbouring_modes(target, modes)
-    fit <- node_fields(integrate_target(target, modes), model, environment(target)$record)
+    fit <- node_fields(integrate_target(target, modes), model, environment(target)$samples)
     fit$divergence <- reported_divergence(fit, model, prepared, options, modes)
     fit
   }
@@ -57,23 +57,31 @@ values_around <- function(model, modes) {
   list(at = box_values(model, from_logits(z), row), weight = weight / sum(weight))
 }
 
-# The log posterior density on the unit box, up to a constant. Its environment keeps a `record` of
-# each sample's least divergence seen anywhere.
+# The log posterior density on the unit box, up to a constant. Nothing is solved where the prior is
+# zero. Its environment keeps the `samples`' sizes and the least divergence seen for each.
 posterior_target <- function(model, prepared, log_prior, options) {
   options$lenient <- TRUE
-  record <- list(least = Inf)
+  samples <- list(n = vapply(prepared, sample_size, 0), least = Inf)
   function(u, row, walk) {
     at <- box_values(model, u, row)
     prior <- log_prior(at, row)
-    options$walk <- walk
-    sweep <- sweep_samples(model, prepared, at, options)
-    distance <- sum(sweep$samples$n) * sweep$divergence
-    log_likelihood <- settle_log_terms(sweep, at, prior, options) - distance
-    record$samples <<- sweep$samples
-    record$least <<- pmin.int(record$least, sweep$samples$least)
+    live <- which(prior > -Inf)
+    log_likelihood <- rep(-Inf, length(row))
+    divergence <- rep(NA_real_, length(row))
+    status <- integer(length(row))
+    if (length(live) > 0L) {
+      at <- take_rows(at, live)
+      options$walk <- walk[live, , drop = FALSE]
+      sweep <- sweep_samples(model, prepared, at, options)
+      log_likelihood[live] <- settle_log_terms(sweep, at, prior[live], options) -
+        sum(samples$n) * sweep$divergence
+      divergence[live] <- sweep$divergence
+      status[live] <- sweep$status
+      samples$least <<- pmin.int(samples$least, sweep$samples$least)
+    }
     list(
       value = prior + log_likelihood, log_prior = prior, log_likelihood = log_likelihood,
-      divergence = sweep$divergence, status = sweep$status
+      divergence = divergence, status = status
     )
   }
 }
@@ -92,15 +100,15 @@ integrate_target <- function(target, modes) {
   })
 }
 
-node_fields <- function(integral, model, record) {
+node_fields <- function(integral, model, samples) {
   nodes <- integral$nodes
   failed <- nodes$status == status_unverified
   mattered <- which(failed & nodes$log_nearby > log(1e-5))
   if (length(mattered) > 0L) {
     abort_unverified(describe_row(box_values(model, nodes$u, nodes$row), mattered[1L]))
   }
-  nodes <- take_nodes(nodes, !failed & nodes$log_nearby > log(negligible_weight))
-  samples <- replace(record$samples, "least", list(record$least))
+  wanted <- nodes$log_prior > -Inf & nodes$log_nearby > log(negligible_weight)
+  nodes <- take_nodes(nodes, wanted & !failed)
   posterior <- normalised(nodes$value + nodes$log_volume)
   list(
     grid = box_values(model, nodes$u, nodes$row),
@@ -111,7 +119,6 @@ node_fields <- function(integral, model, record) {
     log_likelihood = nodes$log_likelihood,
     log_evidence = integral$log_mass,
     samples = samples,
-    # By row of the model's grid.
     row_weights = list(posterior = sum_by(posterior, nodes$row, nrow(model$grid))),
     integral = integral_shape(integral),
     integration = integral$diagnostics

@@ -22,6 +22,13 @@ test_that("a density prior is on the natural scale, whatever the range's scale",
   }
 })
 
+test_that("a prior that underflows on nearly all of a range is found", {
+  model <- model_normal(continuous(-1e4, 1e4), continuous(0.1, 10))
+  fit <- sanov(model, c(1, 4, 2), prior = function(mean) dnorm(mean, 2, 0.01))
+  expect_equal(c(confint(fit, "mean")), qnorm(c(0.025, 0.975), 2, 0.01), tolerance = 1e-4)
+  expect_false(anyNA(as.data.frame(fit)))
+})
+
 test_that("the evidence is the marginal likelihood, with the prior normalised", {
   x <- c(0.3, -1.2, 2.2)
   fit <- sanov(model_normal(continuous(-30, 30), 1), x, prior = function(mean) exp(-mean^2 / 8))
