@@ -4,7 +4,11 @@ config$spark.driver.host <- "127.0.0.1"
 config$spark.ui.enabled <- "false"
 config$spark.sql.warehouse.dir <- tempfile()
 config$sparklyr.connect.enablehivesupport <- FALSE
-connection <- sparklyr::spark_connect("local[2]", config = config)
+# sparklyr warns that it cannot find the web page that was just turned off.
+connection <- withCallingHandlers(
+  sparklyr::spark_connect("local[2]", config = config),
+  warning = function(w) if (grepl("Spark UI", conditionMessage(w))) invokeRestart("muffleWarning")
+)
 withr::defer(sparklyr::spark_disconnect(connection), teardown_env())
 
 # Copying cleans the names of columns, so they are put back afterwards.
