@@ -91,11 +91,10 @@ add_range_table <- function(pool, views) {
 usable_anchors <- function(log_s, pool) {
   usable <- which(is.finite(colSums(log_s^2)))
   if (length(usable) < if (pool$model$kind == "family") min(ncol(log_s), 2L) else ncol(log_s)) {
-    unusable <- take_rows(pool$anchors, setdiff(seq_len(ncol(log_s)), usable)[[1L]])
     abort_sanov(c(
-      "The density of {.arg model} at {parameter_labels(unusable)} is zero at points that other
-       values allow, so their log ratios are infinite.",
-      i = "Give the model a {.arg support} of points, or use {.fn statistic_bins}."
+      "The density of {.arg model} is zero at points that other values allow, for
+       {describe_row(pool$anchors, which.min(is.finite(colSums(log_s^2))))}.",
+      i = "Log ratios must be finite: give a {.arg support} of points, or use {.fn statistic_bins}."
     ))
   }
   usable

@@ -51,7 +51,9 @@ seed_axes <- function(plan, moments) {
   for (k in which(lengths(ladders) > 0L)) {
     axis <- plan$axes[[k]]
     fixed <- c(axis$cut, statistic_breaks(plan$sketch, axis), family_kinks(plan$model, guides$at))
-    own <- cbind(data_ladder(moments, ladders[[k]], axis), ladders[[k]], anchor_ladders(plan))
+    anchors <- anchor_ladders(plan)
+    fixed <- c(fixed, anchor_breaks(anchors, ladders[[k]]))
+    own <- cbind(data_ladder(moments, ladders[[k]], axis), ladders[[k]], anchors)
     if (length(plan$axes) > 1L) {
       own[c(1:2, 8:9), ] <- own[c(2L, 2L, 8L, 8L), ]
     }
@@ -86,6 +88,18 @@ anchor_ladders <- function(plan) {
       range_quantiles(as_distribution(part$family, part$theta), part$space$support, ladder_scores)
     }
   }))
+}
+
+# Anchors that crowd into a small part of what the guides cover could all fall between two nodes,
+# whose hull would then miss a true sketch.
+anchor_breaks <- function(anchors, ladders) {
+  if (is.null(anchors)) {
+    return(NULL)
+  }
+  middles <- anchors[ladder_middle, ]
+  if (isTRUE(diff(range(ladders[ladder_middle, ])) > 3 * diff(range(anchors[c(4L, 6L), ])))) {
+    unique(stats::quantile(middles, 0:4 / 4, names = FALSE, type = 1L))
+  }
 }
 
 family_kinks <- function(model, at) {

@@ -111,6 +111,14 @@ test_that("eight numbers nearly give a Cauchy's exact posterior", {
   expect_equal(sqrt(diag(vcov(fit))), sd, tolerance = 0.05)
 })
 
+test_that("a design for a narrow prior can be fitted over a wide range", {
+  h <- statistic_design(model_cauchy(continuous(1, 5), 1), 4)
+  for (seed in 1:3) {
+    x <- withr::with_seed(seed, rcauchy(200, 3.8))
+    expect_lt(abs(coef(sanov(model_cauchy(continuous(-100, 100), 1), sketch(x, h))) - 3.8), 0.4)
+  }
+})
+
 test_that("the search's gradient is that of its loss", {
   pool <- design_pool(model_cauchy(-3:3, c(1, 2), support = -8:8), NULL, 3)
   basis <- pool_basis(pool, seq_len(ncol(pool$sheet)), principal_basis(pool$sheet, 6))
@@ -131,5 +139,5 @@ test_that("what cannot be designed is explained", {
   expect_sanov_error(statistic_design(model, 2, c(0, 1, 0)), "the same distribution")
   expect_sanov_error(statistic_design(model_poisson(1:3), 2, c(0, 1, 0)), "the same distribution")
   uniform <- model_iid(function(x, top) ifelse(x < top, 0, -Inf), list(top = 1:2), continuous(0, 2))
-  expect_sanov_error(statistic_design(uniform, 2), "top = 1 is zero")
+  expect_sanov_error(statistic_design(uniform, 2), "is zero.*top = 1")
 })
