@@ -42,12 +42,12 @@ draw_simplex <- function(marks, model) {
     ) +
     ggplot2::geom_path(grouped, joined("link"), colour = "grey30", linetype = "22") +
     ggplot2::geom_path(grouped, joined("curve"), linewidth = 0.9, show.legend = FALSE) +
+    value_labels(marks[marks$role == "value", ]) +
     ggplot2::geom_point(ggplot2::aes(shape = .data$key), dotted, size = 2.8, stroke = 1.1) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$label, vjust = ifelse(.data$y > 0, -0.6, 1.6)), corners,
       colour = "black"
     ) +
-    value_labels(marks[marks$role == "value", ]) +
     simplex_scales(unique(keys), marks$key) +
     ggplot2::coord_equal(xlim = c(-0.12, 1.12), ylim = c(-0.05, 0.92), clip = "off") +
     (if (nlevels(marks$panel) > 1L) ggplot2::facet_wrap("panel", nrow = 1L)) +
@@ -58,13 +58,14 @@ draw_simplex <- function(marks, model) {
     )
 }
 
-# Labels lean away from the middle, where the links are. One that would cover another is left out.
+# Labels lean away from the middle, where the links are. Those that would cover each other are left out.
 value_labels <- function(values) {
   values$label <- gsub(", ", "\n", values$label, fixed = TRUE)
-  values <- values[!duplicated(data.frame(values$panel, round(10 * values[c("x", "y")]))), ]
+  places <- row_ids(list(values$panel, round(20 * values$x), round(20 * values$y)))
+  values <- values[tabulate(places)[places] == 1L, ]
   ggplot2::geom_label(
     ggplot2::aes(label = .data$label, hjust = pmin(pmax(0.5 - 6 * (.data$x - 0.5), -0.05), 1.05)),
-    values, vjust = -0.3, size = 2.8, alpha = 0.85, label.padding = ggplot2::unit(0.12, "lines"),
+    values, vjust = -0.4, size = 2.8, alpha = 0.85, label.padding = ggplot2::unit(0.12, "lines"),
     show.legend = FALSE
   )
 }
