@@ -58,7 +58,7 @@ draw_simplex <- function(marks, model) {
     )
 }
 
-# Labels lean away from the middle, where the links are. Those that would cover each other are left out.
+# Labels lean away from the middle, where the links are. Any that would coincide are left out.
 value_labels <- function(values) {
   values$label <- gsub(", ", "\n", values$label, fixed = TRUE)
   places <- row_ids(list(values$panel, round(20 * values$x), round(20 * values$y)))

@@ -24,11 +24,11 @@
 #' plot_simplex(model, x, statistic(function(x) x == 1), at = c(0.2, 0.5, 0.7))
 #' @export
 plot_simplex <- function(model = NULL, data = NULL, statistic = NULL, at = NULL) {
-  if (is.null(model) && is.null(data) && is.null(statistic) && is.null(at)) {
+  if (all(is.null(model), is.null(data), is.null(statistic), is.null(at))) {
     return(plot_simplex_example())
   }
   check_model(model)
-  if (needs_nodes(model) || NROW(support_points(model)) != 3L || model$order > 1L) {
+  if (any(needs_nodes(model), NROW(support_points(model)) != 3L, model$order > 1L)) {
     abort_sanov(c(
       "{.arg model} must have three points and an order of 0 or 1, but is for
        {describe_order(model$order)} on {describe_support(support_points(model))}.",
@@ -97,7 +97,7 @@ curve_values <- function(model) {
 
 # The `type` if it is known, the `constraints` on it, and whether those are all that is used.
 simplex_knowledge <- function(model, data, statistic) {
-  is_raw <- !is.null(data) && !inherits(data, "sanov_sketch")
+  is_raw <- !inherits(data, c("NULL", "sanov_sketch"))
   if (!is.null(statistic) && !is_raw) {
     abort_argument(statistic, "NULL unless `data` holds raw observations", "statistic")
   }
@@ -114,12 +114,20 @@ simplex_knowledge <- function(model, data, statistic) {
   }
   is_type <- is.null(constraints$h) && !anyDuplicated(constraints$group)
   type <- if (is_raw) whole$share else if (is_type) constraints$share[constraints$group]
-  if (is.null(constraints$h) && !is_type) {
-    shares <- new_grouping(constraints$group, length(constraints$share))
-    piece <- list(values = shares, lower = constraints$share, upper = constraints$share)
-    constraints <- general_form(list(piece), constraints$n, NULL)
+  if (!is_type) {
+    constraints <- with_components(constraints)
   }
   list(type = type, constraints = constraints, is_partial = !is_type)
+}
+
+# Shares of groups as the means of their indicators.
+with_components <- function(constraints) {
+  if (!is.null(constraints$h)) {
+    return(constraints)
+  }
+  shares <- new_grouping(constraints$group, length(constraints$share))
+  piece <- list(values = shares, lower = constraints$share, upper = constraints$share)
+  general_form(list(piece), constraints$n, NULL)
 }
 
 # A column for each row of `at`, which is NA where nothing in the set is possible.
