@@ -86,7 +86,8 @@ free_settled_components <- function(constraints, model, regular) {
     h <- matrix(h - mean(h), regular) / (stats::sd(h) + 1e-300)
     c(h - outer(rowMeans(h), colMeans(h), `+`), has_middle * (rowMeans(h) + colMeans(h)))
   })
-  factors <- qr(unsettled, LAPACK = TRUE)
+  # Order breaks ties, as between from^2 and to^2. Rounding would choose afresh for each level.
+  factors <- qr(unsettled * (1 - 1e-6 * col(unsettled)), LAPACK = TRUE)
   settled <- factors$pivot[abs(diag(factors$qr)) < 1e-9 * regular]
   constraints$lower[settled] <- -Inf
   constraints$upper[settled] <- Inf

@@ -36,7 +36,7 @@ least_deviance <- function(fit, samples = fit$data) {
   problem <- deviance_problem(fit, samples)
   nearest <- which.min(fit$divergence)
   best <- list(at = take_rows(fit$grid, nearest))
-  for (level in 0:finest_level) {
+  for (level in 0:(if (model$order > 0L) finest_chain_level else finest_level)) {
     problem$prepared <- prepare_samples(problem$samples, model, best$at, 1, level)
     if (level == 0L) {
       search <- search_space(problem, fit, nearest)

@@ -129,3 +129,13 @@ test_that("where no test is valid it says why", {
   expect_equal(fine$p.value, misfit(sanov(paper_model, kept))$p.value, tolerance = 0.02)
   expect_sanov_error(misfit(paper_model), "`fit` must be a fit")
 })
+
+test_that("an autoregression with unknown ends has a deviance that settles", {
+  model <- model_ar(c(0.3, 0.55, 0.9), 1)
+  lags <- statistic(function(from, to) cbind(from^2, to^2, from * to, to, abs(to)), order = 1)
+  paths <- as.list(simulate(model, 100, seed = 1, n = 25, at = 0.6))[81:100]
+  means <- as.data.frame(sketch(unname(paths), lags))$lower
+  test <- misfit(sanov(model, reported(lags, 500, means, sequences = 20)))
+  expect_identical(test$parameter, c(df = 3))
+  expect_gt(test$p.value, 0.001)
+})
