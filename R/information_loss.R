@@ -13,7 +13,9 @@
 #' 100 observations is worth 80 raw ones. It is found by quadrature and does not depend on `n`.
 #' Where the model has no values between those of its grid, the log ratio to the nearest value
 #' stands for the score. Being local, it cannot see that two distant values give the same means, as
-#' `total_variation` can. For a chain it is that of one long path.
+#' `total_variation` can. For a chain it is that of one long path. Where the information is
+#' infinite, as for the coefficient of an autoregression with Cauchy noise, it is near 0 for any
+#' statistic, and only `total_variation` is of use.
 #'
 #' @inheritParams statistic_design
 #' @param statistic A statistic; a list of them, whose names label the result; or whole numbers,

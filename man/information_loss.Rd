@@ -63,7 +63,9 @@ parameters after they are made uncorrelated. With one parameter, 0.8 means that 
 100 observations is worth 80 raw ones. It is found by quadrature and does not depend on \code{n}.
 Where the model has no values between those of its grid, the log ratio to the nearest value
 stands for the score. Being local, it cannot see that two distant values give the same means, as
-\code{total_variation} can. For a chain it is that of one long path.
+\code{total_variation} can. For a chain it is that of one long path. Where the information is
+infinite, as for the coefficient of an autoregression with Cauchy noise, it is near 0 for any
+statistic, and only \code{total_variation} is of use.
 }
 \examples{
 model <- model_cauchy(location = seq(-5, 5, by = 0.1), scale = 2, support = -20:20)
