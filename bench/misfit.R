@@ -12,7 +12,8 @@ case <- function(model, at, summarise, n = 500, truth = model, parts = 1, test =
   function(samples) {
     data <- simulate(truth, samples * parts, seed = 1, n = n, at = at)
     lapply(split(as.list(data), rep(seq_len(samples), each = parts)), function(x) {
-      test(misfit(sanov(model, summarise(if (parts == 1) x[[1]] else unname(x)))))
+      data <- summarise(if (parts == 1) x[[1]] else unname(x))
+      tryCatch(test(misfit(sanov(model, data))), sanov_error = function(error) NULL)
     })
   }
 }
@@ -114,6 +115,8 @@ cat(sprintf("%-44s %5s %8s %9s %9s\n", "case", "df", "tested", "rejected", "igno
 for (name in grep(pattern, names(cases), value = TRUE)) {
   is_slow <- grepl("autoregression", name)
   tests <- cases[[name]](if (is_slow) ceiling(samples / 5) else samples)
+  failed <- which(lengths(tests) == 0)
+  tests <- tests[lengths(tests) > 0]
   field <- function(name) vapply(tests, `[[`, 0, name)
   p <- field("p.value")
   plain <- pchisq(field("statistic"), field("parameter"), lower.tail = FALSE)
@@ -121,4 +124,7 @@ for (name in grep(pattern, names(cases), value = TRUE)) {
     "%-44s %5.1f %7.1f%% %8.1f%% %8.1f%%\n", name, mean(field("parameter")), 100 * mean(!is.na(p)),
     100 * sum(p < 0.05, na.rm = TRUE) / max(sum(!is.na(p)), 1), 100 * mean(plain < 0.05)
   ))
+  if (length(failed) > 0) {
+    cat("  left out, as fitting or testing gave an error: samples", toString(failed), "\n")
+  }
 }
