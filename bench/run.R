@@ -1,8 +1,9 @@
 # Runs each benchmark in a process of its own. Name some to run only those.
-# The calibration takes far longer than the rest, and runs only by name.
+# Those that count successes over many samples take far longer, and run only by name.
+by_name <- c("calibration", "design", "misfit")
 topics <- commandArgs(trailingOnly = TRUE)
 if (length(topics) == 0) {
-  topics <- setdiff(sub("[.]R$", "", dir("bench", "[.]R$")), c("run", "timing", "calibration"))
+  topics <- setdiff(sub("[.]R$", "", dir("bench", "[.]R$")), c("run", "timing", by_name))
 }
 cat(R.version.string, "with the", sanov:::core_kernels()[1], "kernel\n")
 for (topic in topics) {

@@ -14,6 +14,9 @@ constexpr double kTie = 1e-7;
 // An exchange leaves the span of those before only if this share of its length does.
 constexpr double kNew = 1e-7;
 
+// Exchanges this nearly parallel trace a smooth curve, whose sums are far finer than any one step.
+constexpr double kSmooth = 1e-4;
+
 // Replaces the columns by an orthonormal basis of their span, and returns what each one kept of its
 // length. Distances between rows are then the same however the components were scaled or mixed.
 Vector orthonormalise(Matrix& columns, double negligible) {
@@ -52,6 +55,15 @@ Matrix exchanges(const Face& face, const Indices& columns) {
   return changes - cycles.col(0) * (changes.row(nearest) / count[nearest]).eval();
 }
 
+// The cell nearest the target may lie where the support is sparse, so exchanges between
+// neighbouring cells count too.
+Matrix with_neighbours(const Matrix& changes) {
+  const Index pairs = changes.rows() - 1;
+  Matrix all(changes.rows() + pairs, changes.cols());
+  all << changes, changes.bottomRows(pairs) - changes.topRows(pairs);
+  return all;
+}
+
 // In turn, the exchange that is shortest without its part along those before. On a lattice they
 // span one of its cells.
 Matrix smallest_steps(const Matrix& changes) {
@@ -60,25 +72,19 @@ Matrix smallest_steps(const Matrix& changes) {
   const Vector lengths = even.rowwise().squaredNorm();
   const double floor = kRounding * kRounding * lengths.maxCoeff();
   Matrix directions = Matrix::Zero(changes.cols(), changes.cols());
-  Matrix steps = directions;
   Matrix left = even;
+  double fineness = 1;
   for (Index i = 0; i < changes.cols(); ++i) {
     const Eigen::ArrayXd novelty = left.rowwise().squaredNorm();
     const Index row =
         first_nearest((novelty > kNew * kNew * lengths.array() + floor).select(novelty, kInfinity));
     if (row < 0) break;
-    directions.row(i) = even.row(row);
-    steps.row(i) = changes.row(row);
-    for (Index k = 0; k < 2 * i; ++k) {
-      const auto earlier = directions.row(k % i);
-      const double overlap = directions.row(i).dot(earlier) / earlier.squaredNorm();
-      directions.row(i) -= overlap * earlier;
-      steps.row(i) -= overlap * steps.row(k % i);
-    }
+    directions.row(i) = left.row(row);
+    if (novelty[row] < kSmooth * kSmooth * lengths[row]) fineness = kSmooth;
     const Vector unit = directions.row(i).normalized();
     left.noalias() -= (left * unit).eval() * unit.transpose();
   }
-  return steps;
+  return fineness * directions * (even.transpose() * changes);
 }
 
 }  // namespace
@@ -92,7 +98,7 @@ Resolution resolution_of(const Face& face, double n) {
   const Index size = length(resolution.columns);
   if (size == 0) return resolution;
   Matrix root = Matrix::Zero(2 * size, size);
-  root.topRows(size) = smallest_steps(exchanges(face, resolution.columns));
+  root.topRows(size) = smallest_steps(with_neighbours(exchanges(face, resolution.columns)));
   resolution.root.setZero(2 * size, face.width());
   for (Index j = 0; j < size; ++j) {
     const Column& column = face.columns[resolution.columns[j]];

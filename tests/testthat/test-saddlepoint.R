@@ -121,3 +121,22 @@ test_that("unknown ends cost a long path little, also when they alone set a comp
   means <- reported(products, 1000, as.data.frame(sketch(path, products))$lower)
   expect_lt(distance_from(sanov(model, means), as.data.frame(sanov(model, path))$posterior), 0.03)
 })
+
+test_that("a smooth statistic gets the Gaussian term however sparse the support's tails are", {
+  withr::local_seed(1)
+  points <- sinh(seq(-20, 20, by = 0.1))
+  model <- model_student_t(c(2, 5, 20), 0, 1, points)
+  x <- sample(points, 60, replace = TRUE, prob = stats::dt(points, 2))
+  h <- statistic_log_ratios(
+    model_student_t(c(1, 30), c(-1, 1), c(1, 2), points),
+    expand.grid(df = c(1, 30), location = c(-1, 1), scale = c(1, 2))
+  )
+  values <- predict(h)
+  means <- colMeans(predict(h, x))
+  likelihood <- apply(predict(model), 2, function(p) {
+    result <- i_projection(p, values, means)
+    spread <- qr.R(qr(sweep(values, 2, means) * sqrt(result$distribution), tol = 0))
+    exp(-60 * result$divergence) / abs(prod(diag(spread)))
+  })
+  expect_lt(distance_from(sanov(model, sketch(x, h)), likelihood), 1e-4)
+})
