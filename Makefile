@@ -71,13 +71,15 @@ lint-cpp: imports
 	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -I FILE \
 	  clang-tidy --quiet --warnings-as-errors='*' FILE -- -std=c++17 -DNDEBUG -Isrc $$includes
 
-# Needs pandoc and qpdf, but neither LaTeX nor the network.
+# Needs pandoc and qpdf, but neither LaTeX nor the network. R would ask CRAN's web pages whether the
+# suggested packages that are not installed are orphaned; an empty list leaves that one check out.
 check: imports
 	$(NEED) $(TEST_PACKAGES) knitr rmarkdown --optional markovchain
-	rm -rf build/check && mkdir -p build/check
+	rm -rf build/check && mkdir -p build/check/web/packages
+	Rscript -e 'saveRDS(cbind(Package = "", Maintainer = ""), "build/check/web/packages/packages.rds")'
 	cd build/check && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual "$(CURDIR)"
 	cd build/check && MAKEFLAGS=-j$(JOBS) _R_CHECK_CRAN_INCOMING_REMOTE_=false \
-	  _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false \
+	  _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false R_CRAN_WEB="file://$$PWD" \
 	  R CMD check --as-cran --no-manual $(TARBALL)
 	! grep -E '^Status:.*(ERROR|WARNING)' build/check/sanov.Rcheck/00check.log
 
