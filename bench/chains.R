@@ -75,7 +75,8 @@ large <- banded_chain(10000)
 seconds <- time_in_turns(
   small = function() fit_chain(small), large = function() fit_chain(large), rounds = 2
 )
-megabytes <- added_megabytes(rlang::new_function(NULL, as.call(list(banded_chain, 10000))), fit_chain)
+build_large <- rlang::new_function(NULL, as.call(list(banded_chain, 10000)))
+megabytes <- added_megabytes(build_large, fit_chain)
 cat(sprintf(
   "\nBanded chain, 20 values: 1,000 states %.2f s; 10,000 states %.2f s (%.1f times), %.0f MB\n",
   seconds[["small"]], seconds[["large"]], seconds[["large"]] / seconds[["small"]], megabytes

@@ -74,7 +74,8 @@ one_projection <- function(points, components) {
   p <- unname(predict(problem$model, at = 3)[, 1])
   h <- problem$x[, -1]
   label <- sprintf("%d x 1, %d, i_projection()", points, components)
-  compare(label, problem, 1, function(i) p, function() i_projection(p, h, problem$total[-1])$divergence)
+  ours <- function() i_projection(p, h, problem$total[-1])$divergence
+  compare(label, problem, 1, function(i) p, ours)
 }
 
 print_rows("Points x values, components: how many times faster sanov is, on one thread", list(

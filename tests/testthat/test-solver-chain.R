@@ -71,7 +71,8 @@ test_that("a long banded chain gives the closed form of its steps", {
   ring <- function(stay) {
     from <- rep(seq_len(states), 3)
     to <- (from + rep(-1:1, each = states) - 1) %% states + 1
-    Matrix::sparseMatrix(from, to, x = rep(c(0.2, 0, 0.8) * (1 - stay) + c(0, stay, 0), each = states))
+    chances <- c(0.2 * (1 - stay), stay, 0.8 * (1 - stay))
+    Matrix::sparseMatrix(from, to, x = rep(chances, each = states))
   }
   stay <- c(0.1, 0.3, 0.5)
   stays <- statistic(function(from, to) from == to, order = 1)
