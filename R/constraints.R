@@ -1,13 +1,13 @@
 # What one sketch, or one sample of raw observations, says about the type on a model's cells, in
 # the form that the core takes. This runs on every fit, so its usual path does little.
 sample_constraints <- function(data, model) {
-  space <- model$space
+  space <- .subset2(model, "space")
   if (!inherits(data, "sanov_sketch")) {
     return(raw_constraints(data, space))
   }
   check_sketch_order(data, space)
-  data <- cover_gaps(data, model)
-  parts <- data$statistic$parts
+  data <- unclass(cover_gaps(data, model))
+  parts <- .subset2(data$statistic, "parts")
   if (data$n == 0) {
     return(empty_constraints(space))
   }
@@ -23,7 +23,7 @@ sample_constraints <- function(data, model) {
 }
 
 check_sketch_order <- function(data, space) {
-  if (data$statistic$order != space$order) {
+  if (.subset2(data, c("statistic", "order")) != space$order) {
     abort_sanov(c(
       "{.arg data} is a sketch of {describe_order(data$statistic$order)}, but {.arg model}
        describes {describe_order(space$order)}.",

@@ -3,7 +3,7 @@
 
 # An ordinary sketch of bounds, true of every filling from the model's support.
 cover_gaps <- function(sketch, model) {
-  if (sketch$gaps == 0) {
+  if (.subset2(sketch, "gaps") == 0) {
     return(sketch)
   }
   if (sketch$n == 0) {

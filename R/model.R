@@ -15,11 +15,12 @@ support_points <- function(model) {
 
 # Calls `f(source, rows)` for batches of the rows of `at` (NULL: the grid), and lists the results.
 map_sources <- function(model, at, f) {
-  if (model$kind == "function") {
+  kind <- .subset2(model, "kind")
+  if (kind == "function") {
     return(map_function_sources(model, if (is.null(at)) model$grid else at, f))
   }
-  source <- model$source
-  if (model$kind == "family") {
+  source <- .subset2(model, "source")
+  if (kind == "family") {
     if (!is.null(at)) {
       source$theta <- family_theta(model, at)
     }

@@ -37,7 +37,7 @@ without_ranges <- function(parameters) {
 
 # The ranges of a model's continuous parameters, by name; NULL if it has none.
 continuous_parameters <- function(model) {
-  attr(model$grid, "continuous")
+  attr(.subset2(model, "grid"), "continuous")
 }
 
 as_parameter_values <- function(values, arg) {
@@ -100,8 +100,9 @@ check_continuous_range <- function(values, range, name) {
   }
 }
 
+# Every fit asks several times, and `$` would look for a method each time.
 parameter_grid <- function(model) {
-  model$grid
+  .subset2(model, "grid")
 }
 
 # A user's parameter values as a data frame like the grid.

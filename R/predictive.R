@@ -113,7 +113,7 @@ simulate.sanov_fit <- function(object, nsim = 1, seed = NULL, n = nobs(object), 
                                start = NULL, ...) {
   check_dots_empty(...)
   if (!is.null(at)) {
-    samples <- simulate(object$model, nsim, seed, n = n, at = at, start = start)
+    samples <- simulate(object$model, nsim = nsim, seed = seed, n = n, at = at, start = start)
     drawn <- resolve_at(object$model, at)[rep(1, nsim), , drop = FALSE]
     return(with_parameters(samples, drawn))
   }

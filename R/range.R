@@ -58,7 +58,8 @@ is_infinite_support <- function(support) {
 }
 
 needs_nodes <- function(model) {
-  is_infinite_support(model$space$support)
+  support <- .subset2(model, "space")$support
+  is.list(support) && is_infinite_support(support)
 }
 
 # `is_domain` says that a family needs no renormalising on it.

@@ -200,7 +200,7 @@ is_summary_part <- function(part) {
 
 has_summary <- function(data) {
   if (inherits(data, "sanov_sketch")) {
-    for (part in data$statistic$parts) {
+    for (part in .subset2(data, c("statistic", "parts"))) {
       if (is_summary_part(part)) {
         return(TRUE)
       }

@@ -9,4 +9,5 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang .data
 #' @importFrom stats coef confint nobs predict quantile simulate vcov
+#' @aliases sanov-package NULL
 "_PACKAGE"

@@ -108,7 +108,7 @@ sweep_constraints <- function(model, constraints, at, options, tick) {
   }
   values <- if (is.null(at)) parameter_grid(model) else at
   coordinates <- options$walk
-  if (NROW(coordinates) != .row_names_info(values, 2L)) {
+  if (is.null(coordinates) || nrow(coordinates) != .row_names_info(values, 2L)) {
     coordinates <- grid_coordinates(values)
   }
   batches <- map_sources(model, at, function(source, rows) {

@@ -2,7 +2,6 @@
 % Please edit documentation in R/sanov-package.R
 \docType{package}
 \name{sanov-package}
-\alias{sanov}
 \alias{sanov-package}
 \title{sanov: Bayesian inference from compressed data}
 \description{

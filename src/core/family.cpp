@@ -57,15 +57,14 @@ void vanish_at_edge(const Array& edge, double shape, Out& out) {
 
 LogDensity cauchy(const Array& x) {
   return [x](const double* p, Out out) {
-    out = ((x - p[0]) * (1 / p[1])).square();
-    kernel().log1p(out.data(), out.size(), -1);
+    kernel().log1p_square(x.data(), x.size(), p[0], 1 / p[1], -1, out.data());
   };
 }
 
 LogDensity student_t(const Array& x) {
   return [x](const double* p, Out out) {
-    out = ((x - p[1]) * (1 / (p[2] * std::sqrt(p[0])))).square();
-    kernel().log1p(out.data(), out.size(), -(p[0] + 1) / 2);
+    const double rate = 1 / (p[2] * std::sqrt(p[0]));
+    kernel().log1p_square(x.data(), x.size(), p[1], rate, -(p[0] + 1) / 2, out.data());
   };
 }
 

@@ -50,6 +50,10 @@ struct Kernel {
 
   // values = factor * log(1 + values), for values >= 0.
   void (*log1p)(double* values, std::ptrdiff_t size, double factor);
+
+  // out = factor * log(1 + ((x - centre) * rate)^2).
+  void (*log1p_square)(const double* x, std::ptrdiff_t size, double centre, double rate,
+                       double factor, double* out);
 };
 
 const Kernel& portable_kernel();

@@ -14,19 +14,29 @@ constexpr Size kBlock = 512;
 
 SANOV_INLINE Size smaller(Size a, Size b) { return a < b ? a : b; }
 
-// The largest of sign * values.
-SANOV_INLINE double largest_value(const double* values, Size size, double sign) {
-  Lanes even = all(kNoWeight);
-  Lanes odd = even;
+// Four running extremes of each kind hide the time that a comparison takes.
+template <bool kLeastToo>
+SANOV_INLINE Range range_of(const double* values, Size size) {
+  const Lanes first = all(size > 0 ? values[0] : kNoWeight);
+  Lanes least[4] = {first, first, first, first};
+  Lanes most[4] = {first, first, first, first};
   Size i = 0;
-  for (; i + 2 * kLanes <= size; i += 2 * kLanes) {
-    even = larger(even, sign * load(values + i));
-    odd = larger(odd, sign * load(values + i + kLanes));
+  for (; i + 4 * kLanes <= size; i += 4 * kLanes) {
+#pragma GCC unroll 4
+    for (Size v = 0; v < 4; ++v) {
+      const Lanes value = load(values + i + v * kLanes);
+      if (kLeastToo) least[v] = lesser(least[v], value);
+      most[v] = larger(most[v], value);
+    }
   }
   for (; i < size; i += kLanes) {
-    even = larger(even, sign * load_part(values + i, smaller(kLanes, size - i), values[i]));
+    const Lanes value =
+        i + kLanes <= size ? load(values + i) : load_part(values + i, size - i, values[i]);
+    least[0] = lesser(least[0], value);
+    most[0] = larger(most[0], value);
   }
-  return largest_of(larger(even, odd));
+  return {-largest_of(-lesser(lesser(least[0], least[1]), lesser(least[2], least[3]))),
+          largest_of(larger(larger(most[0], most[1]), larger(most[2], most[3])))};
 }
 
 SANOV_INLINE double exponentiate(const double* values, Size size, double shift, double* weights) {
@@ -153,11 +163,11 @@ static SANOV_TARGET void gram(Columns z, const double* weights, double* sums) {
 }
 
 static SANOV_TARGET Range range(const double* values, Size size) {
-  return {-largest_value(values, size, -1), largest_value(values, size, 1)};
+  return range_of<true>(values, size);
 }
 
 static SANOV_TARGET double log_sum_exp(const double* values, Size size) {
-  const double shift = largest_value(values, size, 1);
+  const double shift = range_of<false>(values, size).most;
   if (shift == kNoWeight) return shift;
   alignas(64) double weights[kBlock];
   double total = 0;
@@ -180,8 +190,22 @@ static SANOV_TARGET void log1p_in_place(double* values, Size size, double factor
   }
 }
 
+static SANOV_TARGET void log1p_square(const double* x, Size size, double centre, double rate,
+                                      double factor, double* out) {
+  Size i = 0;
+#pragma GCC unroll 2
+  for (; i + kLanes <= size; i += kLanes) {
+    const Lanes z = (load(x + i) - centre) * rate;
+    store(out + i, factor * log1p_of(z * z));
+  }
+  if (i < size) {
+    const Lanes z = (load_part(x + i, size - i, centre) - centre) * rate;
+    store_part(out + i, size - i, factor * log1p_of(z * z));
+  }
+}
+
 static constexpr Kernel make_kernel(const char* name) {
-  return {name, tilt, gram, range, log_sum_exp, exp_in_place, log1p_in_place};
+  return {name, tilt, gram, range, log_sum_exp, exp_in_place, log1p_in_place, log1p_square};
 }
 
 }  // namespace sanov

@@ -48,6 +48,8 @@ SANOV_INLINE void store_part(double* target, Size size, Lanes value) {
 
 SANOV_INLINE Lanes larger(Lanes a, Lanes b) { return a > b ? a : b; }
 
+SANOV_INLINE Lanes lesser(Lanes a, Lanes b) { return a < b ? a : b; }
+
 SANOV_INLINE double sum_of(Lanes value) {
   double sum = value[0];
 #pragma GCC unroll 8

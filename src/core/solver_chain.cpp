@@ -19,8 +19,8 @@ namespace {
 // Every state that is entered must be left, however seldom.
 constexpr double kLeastMass = 1e-40;
 
-// The spring puts a floor under the rounding error of the masses.
-constexpr double kLoosening = 100;
+// Steps are dear, and the last one is applied to the covariance too.
+constexpr double kLoosening = 400;
 
 // What the flows may miss by, once the last step is applied to them.
 constexpr double kBalanced = 1e-10;
@@ -212,8 +212,11 @@ class ChainSolver : public Solver {
     change_ = log_p.head(network_.cells()) - last_log_p_.head(network_.cells());
     const Vector excess =
         pressing(excess_.cwiseMin(0) + centre_change()) - pressing(excess_.cwiseMin(0));
-    const std::optional<Move> move = find_move(excess, system_.total(mass_.cwiseProduct(change_)));
-    if (move && move->step.allFinite()) take(*move, 1);
+    std::optional<Move> move = find_move(excess, system_.total(mass_.cwiseProduct(change_)));
+    if (!move || !move->step.allFinite()) return;
+    // A row at rest may have been left a soft spring, which is no reason to wake it.
+    move->row_mass = (row_mass_.array() > 0).select(move->row_mass, 0);
+    take(*move, 1);
   }
 
   bool newton(const Vector& log_p) {
