@@ -17,7 +17,8 @@ SANOV_INLINE Size smaller(Size a, Size b) { return a < b ? a : b; }
 // Four running extremes of each kind hide the time that a comparison takes.
 template <bool kLeastToo>
 SANOV_INLINE Range range_of(const double* values, Size size) {
-  const Lanes first = all(size > 0 ? values[0] : kNoWeight);
+  if (size == 0) return {-kNoWeight, kNoWeight};
+  const Lanes first = all(values[0]);
   Lanes least[4] = {first, first, first, first};
   Lanes most[4] = {first, first, first, first};
   Size i = 0;
