@@ -29,6 +29,10 @@ core_minimisers <- function(source, constraints, tolerance) {
     .Call(`_sanov_core_minimisers`, source, constraints, tolerance)
 }
 
+core_multipliers <- function(source, constraints, tolerance) {
+    .Call(`_sanov_core_multipliers`, source, constraints, tolerance)
+}
+
 core_gate_divergence <- function(log_mass, lower, upper) {
     .Call(`_sanov_core_gate_divergence`, log_mass, lower, upper)
 }
@@ -39,10 +43,6 @@ core_order_probability <- function(log_mass, n, ranks, from, to) {
 
 core_group_log_sums <- function(log_mass, group, size) {
     .Call(`_sanov_core_group_log_sums`, log_mass, group, size)
-}
-
-core_multipliers <- function(source, constraints, tolerance) {
-    .Call(`_sanov_core_multipliers`, source, constraints, tolerance)
 }
 
 core_project <- function(source, constraints, tolerance) {

@@ -91,6 +91,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_multipliers
+Rcpp::NumericMatrix core_multipliers(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
+RcppExport SEXP _sanov_core_multipliers(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_multipliers(source, constraints, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_gate_divergence
 Rcpp::NumericVector core_gate_divergence(const Rcpp::NumericMatrix& log_mass, const Rcpp::NumericVector& lower, const Rcpp::NumericVector& upper);
 RcppExport SEXP _sanov_core_gate_divergence(SEXP log_massSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -126,18 +138,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_group_log_sums(log_mass, group, size));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_multipliers
-Rcpp::NumericMatrix core_multipliers(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
-RcppExport SEXP _sanov_core_multipliers(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_multipliers(source, constraints, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -232,10 +232,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},
+    {"_sanov_core_multipliers", (DL_FUNC) &_sanov_core_multipliers, 3},
     {"_sanov_core_gate_divergence", (DL_FUNC) &_sanov_core_gate_divergence, 3},
     {"_sanov_core_order_probability", (DL_FUNC) &_sanov_core_order_probability, 5},
     {"_sanov_core_group_log_sums", (DL_FUNC) &_sanov_core_group_log_sums, 3},
-    {"_sanov_core_multipliers", (DL_FUNC) &_sanov_core_multipliers, 3},
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
     {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},
     {"_sanov_core_log_table", (DL_FUNC) &_sanov_core_log_table, 1},

@@ -65,24 +65,3 @@ Rcpp::NumericMatrix core_group_log_sums(const Rcpp::NumericMatrix& log_mass,
   }
   return result;
 }
-
-// The multipliers of the minimising distribution, a column for each value; NA where there is none.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_multipliers(const Rcpp::List& source, const Rcpp::List& constraints,
-                                     double tolerance) {
-  const sanov::Source model = glue::source(source);
-  const sanov::Problem problem = glue::problem(constraints, model.network());
-  sanov::Monitor monitor(glue::poll(R_NilValue));
-  const sanov::Atlas atlas(problem, {tolerance}, sanov::padded_log_p(model, 0), monitor);
-  sanov::Projector projector(atlas);
-  const sanov::Index size = problem.h.cols();
-  Rcpp::NumericMatrix result(static_cast<int>(size), static_cast<int>(model.values()));
-  result.fill(NA_REAL);
-  for (sanov::Index value = 0; value < model.values(); ++value) {
-    const sanov::Vector log_p = sanov::padded_log_p(model, value);
-    if (sanov::is_solved(projector.solve(log_p, true))) {
-      Eigen::Map<sanov::Vector>(result.begin() + value * size, size) = projector.multipliers();
-    }
-  }
-  return result;
-}
