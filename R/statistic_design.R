@@ -15,7 +15,7 @@
 #' anything of the form `g(to) - g(from)`, whose mean the chain's ends already give.
 #'
 #' The result is stored and evaluated as [statistic_log_ratios()] is: a table on a finite support,
-#' and otherwise coefficients on the log densities at up to `4 * size + 1` anchors. A sketch made
+#' and otherwise coefficients on the log densities at up to `2 * size + 1` anchors. A sketch made
 #' with it is valid for any model on the same support, and for values outside the prior, though it
 #' keeps less of what the data say about those. Where log ratios grow much faster for some values
 #' than for others, as over a wide range of Weibull shapes, the posterior from a sketch can be
@@ -43,7 +43,7 @@ statistic_design <- function(model, size, prior = NULL) {
   check_free_parameters(model)
   pool <- design_pool(model, prior, size)
   design <- if (length(pool$spanning) <= size) whole_design(pool) else best_design(pool, size)
-  if (needs_nodes(model) && length(design$columns) > 4L * size) {
+  if (needs_nodes(model) && length(design$columns) > 2L * size) {
     design <- anchor_design(design, pool, size)
   }
   new_statistic(list(designed_part(design, pool)), model$order)
@@ -80,17 +80,10 @@ best_design <- function(pool, size, columns = seq_len(ncol(pool$sheet)), targets
   list(columns = columns, coefficients = coefficients, loss = found$loss)
 }
 
-# Each anchor costs a log density for every observation, so use as few as lose little more.
+# Each anchor costs a log density for every observation, and more than two a component add little.
 anchor_design <- function(design, pool, size) {
   targets <- pool$sheet[, design$columns, drop = FALSE] %*% design$coefficients
-  columns <- explaining_columns(pool$sheet, targets, 4L * size)
-  for (count in size * 2:4) {
-    anchored <- best_design(pool, size, utils::head(columns, count), targets)
-    if (anchored$loss < 1.05 * design$loss + 0.002) {
-      break
-    }
-  }
-  anchored
+  best_design(pool, size, explaining_columns(pool$sheet, targets, 2L * size), targets)
 }
 
 designed_part <- function(design, pool) {

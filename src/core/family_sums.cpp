@@ -31,11 +31,30 @@ void FamilySums::add(const Eigen::ArrayXd& x) {
   count_ += x.size();
   log_density_.resize(x.size());
   if (x.size() == 0 || (family_ == "weibull" && add_weibull(x))) return;
-  const LogDensity density = family_on(family_, x);
+  LogDensity density;
   for (Index anchor = 0; anchor < anchors_.cols(); ++anchor) {
-    density(anchors_.col(anchor).data(), {log_density_.data(), x.size()});
-    sums_[anchor] += log_density_.sum();
+    const double* parameters = anchors_.col(anchor).data();
+    double sum = sum_by_products(x, parameters);
+    if (!std::isfinite(sum)) {
+      if (!density) density = family_on(family_, x);
+      density(parameters, {log_density_.data(), x.size()});
+      sum = log_density_.sum();
+    }
+    sums_[anchor] += sum;
   }
+}
+
+double FamilySums::sum_by_products(const Eigen::ArrayXd& x, const double* p) {
+  const auto sum_logs = kernel().sum_log1p_square;
+  if (family_ == "cauchy") return -sum_logs(x.data(), x.size(), p[0], 1 / p[1]);
+  if (family_ == "student_t") {
+    return -(p[0] + 1) / 2 * sum_logs(x.data(), x.size(), p[1], 1 / (p[2] * std::sqrt(p[0])));
+  }
+  if (family_ != "logistic") return kInfinity;
+  log_density_ = (x - p[0]).abs() * (-0.5 / p[1]);
+  const double half_distances = log_density_.sum();
+  kernel().exp(log_density_.data(), x.size(), 0);
+  return 2 * (half_distances - sum_logs(log_density_.data(), x.size(), 0, 1));
 }
 
 bool FamilySums::add_weibull(const Eigen::ArrayXd& x) {

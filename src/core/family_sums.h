@@ -25,6 +25,9 @@ class FamilySums {
   // The family's care at its edges costs more than its density, so plain blocks go without it.
   bool add_weibull(const Eigen::ArrayXd& x);
 
+  // The sum for the parameters `p`, with few logarithms. Not finite where that cannot be done.
+  double sum_by_products(const Eigen::ArrayXd& x, const double* p);
+
   std::string family_;
   Matrix anchors_;
   // Long, since the combinations are differences of nearly equal sums.

@@ -54,6 +54,9 @@ struct Kernel {
   // out = factor * log(1 + ((x - centre) * rate)^2).
   void (*log1p_square)(const double* x, std::ptrdiff_t size, double centre, double rate,
                        double factor, double* out);
+
+  // sum(log(1 + ((x - centre) * rate)^2)), or no finite number if the terms are huge.
+  double (*sum_log1p_square)(const double* x, std::ptrdiff_t size, double centre, double rate);
 };
 
 const Kernel& portable_kernel();

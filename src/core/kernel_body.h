@@ -205,8 +205,36 @@ static SANOV_TARGET void log1p_square(const double* x, Size size, double centre,
   }
 }
 
+// One logarithm serves a product of many terms. Each product is held less one, to keep the digits
+// of small terms.
+static SANOV_TARGET double sum_log1p_square(const double* x, Size size, double centre,
+                                            double rate) {
+  constexpr Size kProducts = 4;
+  constexpr Size kStride = kProducts * kLanes;
+  constexpr Size kTerms = 16;
+  Lanes sum{};
+  Size i = 0;
+  while (i + kStride <= size) {
+    Lanes products[kProducts] = {};
+    for (const Size end = smaller(size, i + kTerms * kStride); i + kStride <= end; i += kStride) {
+#pragma GCC unroll 4
+      for (Size v = 0; v < kProducts; ++v) {
+        const Lanes z = (load(x + i + v * kLanes) - centre) * rate;
+        products[v] += z * z * (1.0 + products[v]);
+      }
+    }
+    for (const Lanes& product : products) sum += log1p_of(product);
+  }
+  for (; i < size; i += kLanes) {
+    const Lanes z = (load_part(x + i, smaller(kLanes, size - i), centre) - centre) * rate;
+    sum += log1p_of(z * z);
+  }
+  return sum_of(sum);
+}
+
 static constexpr Kernel make_kernel(const char* name) {
-  return {name, tilt, gram, range, log_sum_exp, exp_in_place, log1p_in_place, log1p_square};
+  return {name,         tilt,           gram,         range,           log_sum_exp,
+          exp_in_place, log1p_in_place, log1p_square, sum_log1p_square};
 }
 
 }  // namespace sanov

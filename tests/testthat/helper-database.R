@@ -7,6 +7,7 @@ test_engine <- function(engine, copy_in) {
   }
   test("a finite support is counted", check_engine_counts)
   test("built-in statistics are summed", check_engine_sums)
+  test("a designed statistic is summed", check_engine_designs)
   test("a user's function is run on the rows", check_engine_functions)
   test("chains follow their times and groups", check_engine_chains)
   test("a chain goes on from a table, and after one", check_engine_updates)
@@ -53,6 +54,14 @@ check_engine_sums <- function(copy_in) {
   compare(h, "x", order_by = "time", weights = "count", forget = 0.999)
   compare(h, "x", order_by = "time", forget = 0.05, missing = "worst_case")
   compare(statistic_bins(c(0, 100, 300), right = TRUE), "time")
+}
+
+check_engine_designs <- function(copy_in) {
+  data <- data.frame(x = with_gaps(rcauchy(300), 9), k = rpois(300, 3), time = 1:300)
+  compare <- comparer(data, copy_in)
+  compare(statistic_design(model_cauchy(continuous(-5, 5), 1), 4), "x")
+  compare(statistic_design(model_negbinomial(1:9, mu = 3, support = 0:30), 2), "k")
+  compare(statistic_design(model_ar(-4:4 / 5, 1, noise = "cauchy"), 2), "x", "time")
 }
 
 check_engine_functions <- function(copy_in) {

@@ -31,6 +31,23 @@ for (kernel in core_kernels()) {
     expect_equal(family_table("student_t", x, 1e18, 0, 1), expected, tolerance = 1e-14)
   })
 
+  test_that(paste("the", kernel, "kernel sums log densities of any size by their products"), {
+    local_kernel(kernel)
+    mean_of <- function(x, family, ...) {
+      core_family_means(x, family, cbind(...), cbind(1), -Inf, Inf)[[2]]
+    }
+    for (size in c(1, 7, 33, 700, 2100)) {
+      for (reach in c(1e-6, 3, 200)) {
+        x <- sinh(reach * sin(seq_len(size)))
+        expect_equal(mean_of(x, "cauchy", 0, 2) / mean(log1p(x^2 / 4)), -1, tolerance = 1e-13)
+        expected <- mean(dlogis(x, 1, 3, log = TRUE)) + log(3)
+        expect_equal(mean_of(x, "logistic", 1, 3), expected, tolerance = 1e-13)
+      }
+      x <- sin(seq_len(size))
+      expect_equal(mean_of(x, "student_t", 1e18, 0, 1), -mean(x^2) / 2, tolerance = 1e-13)
+    }
+  })
+
   test_that(paste("the", kernel, "kernel finds the tilt that made the means"), {
     local_kernel(kernel)
     withr::local_seed(1)
