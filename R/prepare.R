@@ -39,7 +39,7 @@ prepare_sketch <- function(sketch, model, at, weight, level) {
   }
   guides <- choose_guides(model, if (is.null(at)) model$grid else at, weight, level)
   nodes <- refine_nodes(new_node_plan(sketch, model, guides, level, range))
-  prepared <- list(model = nodes$model, constraints = nodes$constraints)
+  prepared <- list(model = nodes$model, constraints = with_extremes(nodes))
   prepared$offset <- nodes$offset
   prepared$variation <- if (model$order > 0L) chain_variation
   prepared

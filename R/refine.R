@@ -6,6 +6,10 @@ finest_level <- 5L
 # The total variation by which a finer quadrature may still move a settled posterior.
 settled_variation <- 3e-4
 
+# The sum over the most extreme observation converges slowly, and is itself an approximation. It may
+# leave this much, if that is less than the difference that it makes.
+lumpy_variation <- 0.01
+
 prepare_samples <- function(samples, model, at, weight, level) {
   lapply(samples, prepare_sample, model, at, weight, level)
 }
@@ -34,10 +38,16 @@ refine_posterior <- function(solve, model, samples, prepared, options) {
     probe <- probe_rows(fit)
     at <- take_rows(fit$grid, probe$rows)
     prepared <- prepare_aimed(samples, model, at, probe$weight, level)
-    change <- sweep_log_likelihood(model, prepared, at, options) - fit$log_likelihood[probe$rows]
-    allowed <- max(settled_variation, allowed_variation(prepared))
-    if (isTRUE(variation_after(probe, change) < allowed)) {
+    finer <- sweep_log_likelihood(model, prepared, at, options)
+    moved <- variation_after(probe, finer - fit$log_likelihood[probe$rows])
+    if (isTRUE(moved < max(settled_variation, allowed_variation(prepared)))) {
       return(fit)
+    }
+    if (isTRUE(moved < lumpy_variation)) {
+      plain <- sweep_log_likelihood(model, prepared, at, c(options, gaussian = TRUE))
+      if (isTRUE(moved < variation_after(probe, plain - finer))) {
+        return(fit)
+      }
     }
   }
   abort_unsettled_nodes("The posterior")

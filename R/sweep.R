@@ -102,9 +102,13 @@ sweep_sample <- function(sample, model, at, options, tick) {
 # One constraint set at the rows of `at`: the core's result, with its batches joined and verified.
 # A search gives its own `options$walk`, and is `options$lenient`: an unverified value is then
 # marked by its status, and left for the caller to judge. `options$visit` is shown the problem.
+# `options$gaussian` asks for the saddlepoint term without its sum over extreme observations.
 sweep_constraints <- function(model, constraints, at, options, tick) {
   if (!is.null(options$visit)) {
     options$visit(model, constraints)
+  }
+  if (!is.null(options$gaussian)) {
+    constraints$extremes <- NULL
   }
   values <- if (is.null(at)) parameter_grid(model) else at
   coordinates <- options$walk

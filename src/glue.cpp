@@ -62,6 +62,9 @@ sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& netw
        number(ends, "forget", 1)},
       allowed(constraints, network.cells())};
   result.is_interior = number(constraints, "interior", 0) != 0;
+  if (SEXP order = field(constraints, "extremes"); order != R_NilValue) {
+    result.extremes = {indices(order), Rcpp::as<int>(constraints["shared_cells"])};
+  }
   return result;
 }
 

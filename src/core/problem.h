@@ -15,6 +15,12 @@ struct Ends {
   double forget = 1;   // The discount at each step. The counts above are discounted already.
 };
 
+// For independent data on nodes along a line; otherwise empty.
+struct Extremes {
+  Indices order;     // The cells, by how far one observation there would move the sums.
+  Index shared = 0;  // Past this many, an observation takes up more than half of some sum.
+};
+
 struct Problem {
   // `h` has a row for each of the model's cells, and must outlive the problem.
   Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n, Ends ends,
@@ -32,6 +38,7 @@ struct Problem {
   Mask allowed;  // The cells that the data can have used.
 
   bool is_interior = false;  // The caller expects no face, so the search for one is skipped.
+  Extremes extremes;
 
   Index observed_cells() const { return h.rows(); }
   bool is_chain() const { return network.nodes > 1; }

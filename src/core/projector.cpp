@@ -60,6 +60,7 @@ void Projector::match_zeros(const Vector& log_p) {
   const auto make_solver = problem.is_chain() ? chain_solver : independent_solver;
   solver_ = make_solver(face, atlas_.settings().tolerance, atlas_.monitor());
   saddlepoint_.emplace(geometry_->resolution, problem.n);
+  if (!problem.extremes.order.empty()) largest_.emplace(face, problem.extremes, problem.n);
 }
 
 bool Projector::is_whole() const {
@@ -90,7 +91,8 @@ double Projector::saddlepoint_term() {
   const double finishing = problem.knows_ends() || problem.ends.unknown > 0
                                ? solver_->finishing_term(problem.ends, problem.n)
                                : 0;
-  return finishing + saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+  const double plain = saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+  return finishing + (largest_ ? largest_->log_term(*solver_, *saddlepoint_, plain) : plain);
 }
 
 Vector Projector::mass() {

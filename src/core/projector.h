@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "largest.h"
 #include "saddlepoint.h"
 #include "solver.h"
 
@@ -70,6 +71,7 @@ class Projector {
   bool has_zeros_ = false;
   std::unique_ptr<Solver> solver_;
   std::optional<Saddlepoint> saddlepoint_;
+  std::optional<LargestObservation> largest_;
   Vector on_face_;
 };
 

@@ -1,0 +1,59 @@
+# The log term sums over where a sample's most extreme observation lies: see src/core/largest.h.
+# That needs the nodes in one order for all parameter values. Any order would be exact if the other
+# observations' sums were Gaussian, and this one brings them closest.
+
+# Among fewer, the others' sums are no nearer to Gaussian than those of the whole sample.
+fewest_for_extremes <- 10
+
+# The constraints of `nodes`, with the order as `extremes` and the number of `shared_cells`.
+with_extremes <- function(nodes) {
+  constraints <- nodes$constraints
+  if (!has_free_extreme(nodes)) {
+    return(constraints)
+  }
+  allowed <- if (is.null(constraints$allowed)) TRUE else constraints$allowed
+  p <- exp(nodes$log_p[, 1L]) * allowed
+  # Shares have no tails, and would tie in the order.
+  measured <- colSums(constraints$h != 0 & constraints$h != 1) > 0L
+  if (!isTRUE(sum(p) > 0) || !any(measured)) {
+    return(constraints)
+  }
+  h <- constraints$h[, measured, drop = FALSE]
+  most <- c(constraints$upper[measured], -constraints$lower[measured])
+  is_alone <- takes_half(cbind(h, -h), most, allowed, constraints$n)
+  constraints$extremes <- order(is_alone, squared_scores(h, p / sum(p)))
+  constraints$shared_cells <- sum(!is_alone)
+  constraints
+}
+
+has_free_extreme <- function(nodes) {
+  axis <- nodes$axes[[1L]]
+  range <- nodes$sketch[["range"]]
+  # A reported minimum and maximum have their own terms, as order statistics.
+  is_known <- !is.null(range) && all(is.finite(range) | is.finite(c(axis$lower, axis$upper)))
+  # A search needs only to come near the modes.
+  is_search <- nodes$guides$is_survey && !is.null(continuous_parameters(nodes$model))
+  all(
+    !is_known, !is_search, length(nodes$axes) == 1L, nodes$model$order == 0L,
+    !is.null(nodes$constraints$h), nodes$sketch$n >= fewest_for_extremes,
+    has_own_bounds(nodes$sketch)
+  )
+}
+
+# Each row's squared Mahalanobis distance under `p`, which no mixing of the components changes.
+squared_scores <- function(h, p) {
+  h <- h - rep(crossprod(p, h), each = nrow(h))
+  factors <- qr(h * sqrt(p))
+  kept <- seq_len(factors$rank)
+  if (factors$rank == 0L) {
+    return(p * 0)
+  }
+  root <- qr.R(factors)[kept, kept, drop = FALSE]
+  colSums(backsolve(root, t(h[, factors$pivot[kept], drop = FALSE]), transpose = TRUE)^2)
+}
+
+# Whether one observation at each node would take up more than half of what some sum has to spare.
+takes_half <- function(h, most, allowed, n) {
+  least <- apply(h[allowed, , drop = FALSE], 2L, min)
+  colSums(t(h) > least + n * (most - least) / 2) > 0L
+}

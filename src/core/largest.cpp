@@ -1,0 +1,164 @@
+#include "largest.h"
+
+#include <Eigen/Cholesky>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sanov {
+namespace {
+
+// Between these values of lumpiness() the Gaussian term gives way to the sum of cases.
+constexpr double kSmoothSums = 0.01;
+constexpr double kLumpySums = 0.1;
+
+// The log of a share that no case needs to be counted for.
+constexpr double kNegligible = -10;
+
+// Gaussians this wide, as a share of their spacing, add up with a ripple of 0.2%.
+constexpr double kOverlap = 0.6;
+
+}  // namespace
+
+LargestObservation::LargestObservation(const Face& face, const Extremes& extremes, double n)
+    : shared_(0),
+      n_(n),
+      step_(face.width() - 1),
+      beyond_(face.size() + 1),
+      others_(face.width(), face.width()),
+      mean_(face.width() - 1),
+      covariance_(face.width() - 1, face.width() - 1),
+      offset_(face.width() - 1),
+      zero_(Vector::Zero(face.width() - 1)) {
+  Indices on_face(extremes.order.size(), -1);
+  for (Index i = 0; i < face.size(); ++i) on_face[face.cells[i]] = i;
+  for (Index position = 0; position < length(on_face); ++position) {
+    const Index cell = on_face[extremes.order[position]];
+    if (cell < 0) continue;
+    order_.push_back(cell);
+    if (position < extremes.shared) ++shared_;
+  }
+}
+
+double LargestObservation::log_term(Solver& solver, Saddlepoint& saddlepoint, double plain) {
+  if (mean_.size() == 0) return plain;
+  mass_ = solver.mass();
+  const double way = std::min((lumpiness(solver) - kSmoothSums) / (kLumpySums - kSmoothSums), 1.0);
+  if (!(way > 0)) return plain;
+  const double cases = sum_cases(solver, saddlepoint);
+  if (!std::isfinite(cases)) return plain;
+  return plain + way * way * (3 - 2 * way) * (std::min(cases, 0.0) - plain);
+}
+
+// The share of a variance that comes from observations which alone move the sums by more than
+// their standard error.
+double LargestObservation::lumpiness(const Solver& solver) const {
+  Matrix covariance = solver.covariance();
+  covariance.diagonal() *= 1 + 1e-10;
+  const Eigen::LLT<Matrix> factor(covariance);
+  if (factor.info() != Eigen::Success) return 0;
+  const auto features = solver.frame().features().block(0, 1, mass_.size(), mean_.size());
+  const Matrix root = factor.matrixU().solve(Matrix::Identity(mean_.size(), mean_.size()));
+  Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(mass_.size());
+  Vector scores(mass_.size());
+  for (Index j = 0; j < root.cols(); ++j) {
+    scores.noalias() = features.leftCols(j + 1) * root.col(j).head(j + 1);
+    squares += (scores.array() - scores.dot(mass_)).square();
+  }
+  squares = squares.min(1e150);
+  return (mass_.array() * squares * (squares.square() / (n_ * n_ + squares.square()))).sum();
+}
+
+double LargestObservation::sum_cases(const Solver& solver, Saddlepoint& saddlepoint) {
+  const Frame& frame = solver.frame();
+  const MatrixView features = frame.features();
+  const Index cells = length(order_);
+  beyond_[cells] = 0;
+  for (Index i = cells - 1; i >= 0; --i) beyond_[i] = beyond_[i + 1] + mass_[order_[i]];
+  others_.setZero();
+  double total = -kInfinity;
+  double peak = 0;  // The last case's log chance at its own mean. Later ones are more spread.
+  for (Index position = 0; position < cells; ++position) {
+    const Index cell = order_[position];
+    if (mass_[cell] == 0) continue;
+    if (others_(0, 0) > 0 && -n_ * beyond_[position + 1] > kNegligible) {
+      const Count count = count_at(position, others_(0, 0));
+      if (count.log_chance + peak > total + kNegligible) {
+        set_moments(frame, cell, count);
+        peak = saddlepoint.log_term(frame, covariance_);
+        const double term = count.log_chance + peak - exponent(solver);
+        if (term > -kInfinity)
+          total = std::max(total, term) + std::log1p(std::exp(-std::abs(total - term)));
+      }
+    }
+    for (Index j = 0; position < shared_ && j < others_.cols(); ++j) {
+      const double weighted = mass_[cell] * features(cell, j);
+      for (Index i = j; i < others_.rows(); ++i) others_(i, j) += weighted * features(cell, i);
+    }
+  }
+  return total;
+}
+
+// `below` is the mass of the cells that are left to the others.
+LargestObservation::Count LargestObservation::count_at(Index position, double below) const {
+  const double mass = mass_[order_[position]];
+  if (position >= shared_) {
+    return {std::log(n_ * mass) + (n_ - 1) * std::log1p(-beyond_[shared_]), 1, 0};
+  }
+  const double share = mass / (below + mass);
+  const double hit = -std::expm1(n_ * std::log1p(-share));
+  const double mean = n_ * share / hit;
+  return {n_ * std::log1p(-beyond_[position + 1]) + std::log(hit), mean,
+          std::max(mean * (1 + (n_ - 1) * share - mean), 0.0)};
+}
+
+void LargestObservation::set_moments(const Frame& frame, Index cell, const Count& count) {
+  const MatrixView features = frame.features();
+  const Index size = mean_.size();
+  const auto add_square = [&](double weight) {
+    for (Index j = 0; j < size; ++j) {
+      for (Index i = 0; i < size; ++i) covariance_(i, j) += weight * offset_[i] * offset_[j];
+    }
+  };
+  for (Index j = 0; j < size; ++j) mean_[j] = others_(j + 1, 0) / others_(0, 0);
+  for (Index j = 0; j < size; ++j) {
+    for (Index i = j; i < size; ++i) {
+      covariance_(j, i) = covariance_(i, j) =
+          (1 - count.mean / n_) * (others_(i + 1, j + 1) / others_(0, 0) - mean_[i] * mean_[j]);
+    }
+  }
+  for (Index j = 0; j < size; ++j) {
+    offset_[j] = features(cell, j + 1) - mean_[j];
+    mean_[j] += count.mean / n_ * offset_[j];
+  }
+  add_square(count.variance / n_);
+
+  // A cell stands for a stretch of the line. Where that is long beside the spread of the others'
+  // sums, the observation must be spread along it, or the cases would leave gaps.
+  const Index before = std::max<Index>(cell - 1, 0);
+  const Index after = std::min(cell + 1, length(order_) - 1);
+  for (Index j = 0; j < size; ++j)
+    offset_[j] = kOverlap / 2 * (features(after, j + 1) - features(before, j + 1));
+  const bool measured = step_.solve(covariance_, zero_, offset_, offset_, zero_);
+  add_square(measured ? 1 / (n_ + n_ * n_ / step_.squared_length()) : 1 / n_);
+}
+
+// How far the case falls short of what is known: n times the gain of one Newton step on its dual.
+double LargestObservation::exponent(const Solver& solver) {
+  const Frame& frame = solver.frame();
+  const Index size = mean_.size();
+  point_ = solver.multipliers();
+  if (!step_.solve(covariance_, mean_, frame.lower().tail(size), frame.upper().tail(size),
+                   point_.tail(size))) {
+    return kInfinity;
+  }
+  const Vector& step = step_.step();
+  double gain = -frame.support(point_);
+  for (Index j = 0; j < size; ++j) {
+    point_[j + 1] += step[j];
+    gain -= step[j] * (mean_[j] + covariance_.col(j).dot(step) / 2);
+  }
+  return n_ * std::max(gain + frame.support(point_), 0.0);
+}
+
+}  // namespace sanov

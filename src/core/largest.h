@@ -1,0 +1,51 @@
+// The saddlepoint term takes the sums of n draws from the minimising type to be Gaussian. They are
+// far from it if that type has a fraction of one observation far out: a sample has a whole one
+// there or none. So add up the cases of where its most extreme observation lies. In each case only
+// the sums of the others are taken to be Gaussian.
+#ifndef SANOV_CORE_LARGEST_H
+#define SANOV_CORE_LARGEST_H
+
+#include "saddlepoint.h"
+#include "solver.h"
+#include "step.h"
+
+namespace sanov {
+
+class LargestObservation {
+ public:
+  LargestObservation(const Face& face, const Extremes& extremes, double n);
+
+  // For the solver's present solution, whose Gaussian term is `plain`.
+  double log_term(Solver& solver, Saddlepoint& saddlepoint, double plain);
+
+ private:
+  // How many observations share the most extreme cell, given that one is there.
+  struct Count {
+    double log_chance;
+    double mean;
+    double variance;
+  };
+
+  double lumpiness(const Solver& solver) const;
+  double sum_cases(const Solver& solver, Saddlepoint& saddlepoint);
+  Count count_at(Index position, double below) const;
+  void set_moments(const Frame& frame, Index cell, const Count& count);
+  double exponent(const Solver& solver);
+
+  Indices order_;  // The face's cells, the most extreme last.
+  Index shared_;   // Those from here on leave no room for a second such observation.
+  double n_;
+  BoundedStep step_;
+  Vector mass_;
+  Vector beyond_;  // The mass from each position of the order on.
+  Matrix others_;  // Sums of products of the features, over the cells left to the others.
+  Vector mean_;    // With covariance_, the moments of one case, for each observation.
+  Matrix covariance_;
+  Vector offset_;
+  Vector zero_;
+  Vector point_;
+};
+
+}  // namespace sanov
+
+#endif
