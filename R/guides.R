@@ -98,7 +98,9 @@ seed_axis <- function(axis, ladders, fixed, budget) {
     axis$scale <- 1e-280
   }
   ladders[] <- pmin.int(pmax.int(ladders, -1e300, axis$lower), 1e300, axis$upper)
-  reach <- pmin.int(abs(range(ladders) - axis$centre), 1e40 * axis$scale)
+  # A second ladder may be the model's best, beside data on quite another scale.
+  widest <- max(axis$scale, utils::head(ladder_scale(ladders), 2L))
+  reach <- pmin.int(abs(range(ladders) - axis$centre), 1e40 * widest)
   reach <- pmax.int(reach, axis$scale)
   fixed <- fixed[fixed > axis$lower & fixed < axis$upper]
   outer <- range(axis$centre + c(-1, 1) * reach, fixed - axis$scale, fixed + axis$scale)

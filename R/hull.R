@@ -8,6 +8,10 @@ reach_sketch <- function(plan, nodes) {
   if (isTRUE(plan$sketch$ends$is_rough & plan$stalls > 0L)) {
     return(forget_ends(plan))
   }
+  moved <- move_to_data(plan, nodes)
+  if (!is.null(moved)) {
+    return(moved)
+  }
   nearest <- nearest_type(nodes, nodes$log_p)
   is_gaining <- nearest$distance < 0.9 * min(plan$distance, Inf)
   plan$distance <- min(plan$distance, nearest$distance)

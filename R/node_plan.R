@@ -6,7 +6,7 @@ new_node_plan <- function(sketch, model, guides, level, range = NULL) {
   dimensions <- sum(vapply(variables, is_continuous, NA)) + model$order
   n <- if (is.null(sketch)) 1e6 else sketch$n
   plan <- list(
-    sketch = sketch, model = model, guides = guides, stalls = 0L,
+    sketch = sketch, model = model, guides = guides, stalls = 0L, has_moved = FALSE,
     passes = if (guides$is_survey && !is.null(sketch)) 2L else most_rounds,
     # Near the best value, an error in a mean matters in proportion to the square root of n.
     tolerance = max(c(1e-4, 1e-3, 1e-2)[[dimensions]] / sqrt(n) / 30^level, 1e-12),
@@ -19,7 +19,12 @@ new_node_plan <- function(sketch, model, guides, level, range = NULL) {
   if (model$order > 0L) {
     return(seed_chain(plan))
   }
-  add_jumps(bound_tails(seed_axes(plan, if (length(variables) == 1L) known_moments(sketch))))
+  lay_axes(plan, if (length(variables) == 1L) known_moments(sketch))
+}
+
+# `moments` are NULL, or roughly the data's `mean` and `sd` (NA if unknown).
+lay_axes <- function(plan, moments) {
+  add_jumps(bound_tails(seed_axes(plan, moments)))
 }
 
 # The log density at the leading guides, up to a constant for each of them (and of a chain's rows).
@@ -70,7 +75,8 @@ data_ladder <- function(moments, ladders, axis) {
     return(NULL)
   }
   own <- ladder_scale(ladders)[[1L]]
-  scale <- if (isTRUE(moments$sd > 0)) moments$sd else own
+  ends <- c(axis$lower, axis$upper)
+  scale <- if (isTRUE(moments$sd > 0)) moments$sd else min(own, 2 * abs(ends - moments$mean))
   is_near <- abs(moments$mean - ladders[ladder_middle, 1L]) < scale & abs(log(scale / own)) < 0.7
   if (is.na(scale) || isTRUE(is_near)) {
     return(NULL)

@@ -57,7 +57,9 @@ lay_nodes <- function(plan) {
     nodes$constraints <- chain_constraints(plan, nodes$model)
   } else if (!is.null(plan$sketch)) {
     inside <- Reduce(`&`, crossed(Map(within_cut, plan$axes, rules)))
-    nodes$constraints <- restrict(sample_constraints(plan$sketch, nodes$model), inside)
+    nodes$constraints <- without_dwarfing(
+      restrict(sample_constraints(plan$sketch, nodes$model), inside)
+    )
     if (plan$has_slivers) {
       nodes$model$nodes$slivers <- find_slivers(plan$axes[[1L]], rules[[1L]])
     }

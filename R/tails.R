@@ -119,7 +119,10 @@ follow_tails <- function(axis, plan, nodes, k, p, spread) {
   # A chain pays far more for a panel.
   tolerance <- plan$tolerance * if (plan$model$order > 0L) 100 else 1
   for (side in 1:2) {
-    if (max(tilted[side, ], own[side, ]) > tolerance && axis$extensions[[side]] < 5L) {
+    # A sliver of mass may run off for ever, but the bulk of a distribution must be followed.
+    is_bulk <- function() max(0, edge_mass(nodes, k, nodes$tilted$mass)[side, ]) > 1e-3
+    has_room <- axis$extensions[[side]] < 5L || (plan$has_moved && is_bulk())
+    if (max(tilted[side, ], own[side, ]) > tolerance && has_room) {
       axis <- extend_axis(axis, side)
     }
   }
