@@ -13,10 +13,6 @@ core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }
 
-core_family_means <- function(x, family, theta, coefficients, lower, upper) {
-    .Call(`_sanov_core_family_means`, x, family, theta, coefficients, lower, upper)
-}
-
 core_kernels <- function() {
     .Call(`_sanov_core_kernels`)
 }
@@ -47,6 +43,22 @@ core_group_log_sums <- function(log_mass, group, size) {
 
 core_project <- function(source, constraints, tolerance) {
     .Call(`_sanov_core_project`, source, constraints, tolerance)
+}
+
+core_is_in_order <- function(columns, strict) {
+    .Call(`_sanov_core_is_in_order`, columns, strict)
+}
+
+core_chain_path <- function(offsets, below, to, state, uniforms) {
+    .Call(`_sanov_core_chain_path`, offsets, below, to, state, uniforms)
+}
+
+core_family_means <- function(x, family, theta, coefficients, lower, upper) {
+    .Call(`_sanov_core_family_means`, x, family, theta, coefficients, lower, upper)
+}
+
+core_power_means <- function(x, weights, centre, degree, lower, upper) {
+    .Call(`_sanov_core_power_means`, x, weights, centre, degree, lower, upper)
 }
 
 core_sweep <- function(source, constraints, coordinates, options, tick) {

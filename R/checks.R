@@ -18,6 +18,7 @@ abort_argument <- function(x, expected, arg, advice = NULL) {
 check_number <- function(x, min = -Inf, max = Inf, above = -Inf, whole = FALSE,
                          arg = rlang::caller_arg(x)) {
   check_required(x, arg)
+  check_decoded(x, arg)
   is_number <- is.numeric(x) && length(x) == 1L && is.finite(x)
   if (!is_number || !all(x >= min, x <= max, x > above, !whole || x == round(x))) {
     limits <- c(
@@ -27,6 +28,13 @@ check_number <- function(x, min = -Inf, max = Inf, above = -Inf, whole = FALSE,
     )
     noun <- if (whole) "a whole number" else "a finite number"
     abort_argument(x, trimws(paste(noun, paste(limits, collapse = " and "))), arg)
+  }
+}
+
+# Only data are decoded: see decode_variable().
+check_decoded <- function(x, arg) {
+  if (is.object(x) && is_coded(x)) {
+    abort_argument(x, "plain numbers", arg, "Convert it with as.numeric().")
   }
 }
 
@@ -104,7 +112,9 @@ check_numbers <- function(x, finite = TRUE, arg = rlang::caller_arg(x)) {
   if (!is.numeric(x)) {
     abort_argument(x, "numeric", arg)
   }
-  if (is.double(x) && core_surely_finite(x)) {
+  check_decoded(x, arg)
+  check_length(x, arg)
+  if (if (is.double(x)) core_surely_finite(x) else !anyNA(x)) {
     return(invisible(x))
   }
   if (finite) {
@@ -123,10 +133,12 @@ check_non_negative <- function(x, arg = rlang::caller_arg(x)) {
 
 check_counts <- function(x, arg = rlang::caller_arg(x)) {
   check_non_negative(x, arg)
-  check_each(
-    x, x == round(x), "whole numbers", arg,
-    "These are frequencies. Shares or survey weights would misstate how much data there is."
-  )
+  if (is.double(x)) {
+    check_each(
+      x, x == trunc(x), "whole numbers", arg,
+      "These are frequencies. Shares or survey weights would misstate how much data there is."
+    )
+  }
 }
 
 check_distinct <- function(x, arg = rlang::caller_arg(x)) {
@@ -146,6 +158,13 @@ check_size <- function(size, limit, what, arg, advice) {
       "{.arg {arg}} would need {format_count(size)} {what}; the limit is {format_count(limit)}.",
       i = "{advice}"
     ))
+  }
+}
+
+# A compact sequence such as 1:1e12 takes no memory until it is read.
+check_length <- function(x, arg) {
+  if (!isS4(x)) {
+    check_size(length(x), .Machine$integer.max, "values at once", arg, "Give fewer.")
   }
 }
 
@@ -180,6 +199,7 @@ resolve_bounds <- function(value, lower, upper, size) {
 }
 
 as_component_vector <- function(x, size, arg, recycle) {
+  x <- decode_variable(x)
   is_numeric <- is.numeric(x) || (is.logical(x) && all(is.na(x)))
   if (!is_numeric || !(length(x) == size || (recycle && length(x) == 1L))) {
     expected <- paste("numeric, with one element for each of the", size, "components")

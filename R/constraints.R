@@ -36,7 +36,7 @@ read_raw <- function(data, space) {
   if (is.null(data) || inherits(data, c("sanov_model", "sanov_statistic", "sanov_fit"))) {
     abort_argument(data, "a sketch, a list of sketches, or observations", "data")
   }
-  read_observations(data, space$order, space$support, arg = "data")
+  count_observations(data, space$order, space$support, "data")
 }
 
 raw_constraints <- function(data, space) {
@@ -59,6 +59,7 @@ empty_constraints <- function(space) {
 general_form <- function(pieces, n, ends) {
   h <- lower <- upper <- NULL
   for (piece in pieces) {
+    check_components(length(lower) + length(piece$lower), "data")
     if (!is.matrix(piece$values)) {
       piece <- indicator_piece(piece)
     }

@@ -98,7 +98,7 @@ checked_rows <- function(table) {
     sanov_time = if (!is.null(table$unit)) sql_clock(table$rows, table$unit)
   ))
   for (group in table$groups) {
-    check_group_labels(find_value(rows, group, paste(group, "IS NULL")))
+    as_group_labels(find_value(rows, group, paste(group, "IS NULL")))
   }
   if (!is.null(table$unit)) {
     read_clock(as.double(find_value(rows, "sanov_time", sql_not_finite("sanov_time"))))

@@ -124,5 +124,5 @@ table_tails <- function(chain, table, sketch) {
   data$idle <- take_tails(sketch$tails, which(!sketch$tails$key %in% keys))
   data$greatest <- sketch$tails$greatest
   data$spacing <- chain$spacing
-  next_tails(data, data$is_open, order)
+  next_tails(data, function(rows) data$is_open[rows], order)
 }

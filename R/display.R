@@ -62,7 +62,7 @@ model_display <- function(model, at, x = NULL, weight = NULL) {
   x <- if (is.null(x)) display_points(model, at, weight) else as_shown_points(x, model)
   space <- complete_space(x, model$order, "x", "Use fewer points.")
   size <- as.double(cell_count(space)) * nrow(at)
-  check_size(size, 5e8, "values", "at", "Ask for fewer parameter values at a time.")
+  check_size(size, max_table, "values", "at", "Ask for fewer parameter values at a time.")
   attr(x, "spacing") <- NULL
   log_values <- if (model$order == 0L) {
     model_log_density(model, x, at)

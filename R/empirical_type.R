@@ -25,7 +25,7 @@ empirical_type <- function(x, support = NULL, order = 0) {
   if (!is.null(support)) {
     support <- as_finite_support(support)
   }
-  data <- read_observations(x, order, support)
+  data <- count_observations(x, order, support, "x")
   if (data$n == 0) {
     abort_sanov("{.arg x} has no type: give at least {order + 1} value{?s} in a row, with no NA.")
   }

@@ -9,7 +9,7 @@
 
 new_tally <- function(lags, count = NULL) {
   ids <- row_ids(lags)
-  first <- which(!duplicated(ids))
+  first <- first_rows(ids)
   count <- core_tabulate(ids, length(first), count)
   columns <- unname(do.call(c, lapply(take_steps(lags, first), variables_of)))
   rows <- do.call(order, c(columns, method = "radix"))

@@ -109,7 +109,7 @@ marginal_points <- function(fit, points = posterior_points(fit)) {
     if (name %in% names(continuous_parameters(fit$model))) {
       list(value = points$at[[name]], weight = points$weight)
     } else {
-      list(value = fit$grid[[name]], weight = fit$posterior)
+      marginal(fit$grid[[name]], fit$posterior)
     }
   })
 }
@@ -142,6 +142,7 @@ percent_labels <- function(probs, suffix) {
 }
 
 match_parameters <- function(chosen, available, arg) {
+  check_length(chosen, arg)
   index <- match(chosen, if (is.numeric(chosen)) seq_along(available) else available)
   if (length(index) == 0 || anyNA(index)) {
     abort_sanov(c(

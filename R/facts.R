@@ -30,10 +30,10 @@ summarise_shares <- function(part, steps, weights) {
 # components is held.
 summarise_in_chunks <- function(steps, weights, summarise, pool) {
   batches <- row_batches(NROW(steps[[1L]]), 2^14)
-  facts <- lapply(batches, function(rows) summarise(take_steps(steps, rows), weights[rows]))
-  if (length(facts) == 1L) {
-    return(facts[[1L]])
+  if (length(batches) == 1L) {
+    return(summarise(steps, weights))
   }
+  facts <- lapply(batches, function(rows) summarise(take_steps(steps, rows), weights[rows]))
   sizes <- vapply(batches, function(rows) {
     if (is.null(weights)) length(rows) else sum(weights[rows])
   }, 0)

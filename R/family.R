@@ -5,9 +5,12 @@ family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), p
                          whole = FALSE, order = 0L, frame = parent.frame()) {
   values <- lapply(rlang::set_names(names(ranges)), function(parameter) {
     eval(call("check_required", as.name(parameter), parameter), frame)
-    as_parameter_values(frame[[parameter]], parameter)
+    frame[[parameter]]
   })
+  check_grid_size(values)
+  values <- Map(as_parameter_values, values, names(values))
   check_ranges(values, ranges)
+  check_transition_count(support, order)
   space <- complete_space(as_family_support(support, domain, whole), order)
   source <- list(family = family, x = if (!is_continuous(space$support)) space$support)
   source$graph <- space$graph

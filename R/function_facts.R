@@ -21,12 +21,13 @@ summarise_function <- function(part, steps, weights) {
 # A function such as x - mean(x) would give a posterior that is wrong without any sign of it.
 check_pointwise <- function(part, steps, f) {
   rows <- c(NROW(steps[[1L]]), 1L)
-  among_all <- values_at(function_values(part, steps, f), rows)
   # So few values may lack a level that the function needs, which is no fault.
   alone <- tryCatch(
     values_at(suppressWarnings(function_values(part, take_steps(steps, rows), f)), 1:2),
     sanov_error = function(error) NULL
   )
+  check_components(length(alone) / 2, "statistic")
+  among_all <- values_at(function_values(part, steps, f), rows)
   if (length(alone) == length(among_all) && !isTRUE(all.equal(among_all, alone))) {
     abort_sanov(c(
       "The value of {.arg statistic} at one observation depends on the others.",

@@ -43,7 +43,7 @@ marginal <- function(column, weight) {
   if (is.numeric(value)) {
     value <- sort(value)
   }
-  list(value = value, weight = as.vector(rowsum(weight, match(column, value))))
+  list(value = value, weight = sum_by(weight, match(column, value), length(value)))
 }
 
 # Whether numbers are spread much more evenly on a log scale than on their own.

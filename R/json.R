@@ -79,16 +79,20 @@ from_typed_json <- function(node) {
 }
 
 from_json_values <- function(values, type) {
-  is_null <- vapply(values, is.null, NA)
-  values[is_null] <- NA
-  if (identical(type, "double")) {
-    values <- lapply(values, function(x) if (isTRUE(x %in% c("Inf", "-Inf"))) as.double(x) else x)
-  }
-  has_type <- switch(toString(type),
-    double = is.numeric, character = is.character, logical = is.logical,
-    integer = function(x) is.numeric(x) && x == round(x) && abs(x) <= .Machine$integer.max,
+  allowed <- switch(toString(type),
+    double = , integer = c("integer", "numeric"), character = , logical = type,
     abort_damaged("an array has no known type")
   )
-  require_that(all(is_null | vapply(values, has_type, NA)), "an array mixes types of values")
-  as.vector(unlist(values, use.names = FALSE), type)
+  if (type == "double") {
+    infinite <- function(x) if (x %in% c("Inf", "-Inf")) as.double(x) else x
+    values <- rapply(values, infinite, "character", how = "replace")
+  }
+  others <- setdiff(c("integer", "numeric", "character", "logical"), allowed)
+  x <- c(NA, unlist(replace(values, lengths(values) == 0L, NA), use.names = FALSE))[-1L]
+  require_that(
+    !is.list(unlist(values, FALSE)) && length(rapply(values, identity, others)) == 0L &&
+      (type != "integer" || all(x == round(x) & abs(x) <= .Machine$integer.max, na.rm = TRUE)),
+    "an array mixes types of values"
+  )
+  as.vector(x, type)
 }

@@ -19,7 +19,7 @@ as_transition_matrix <- function(x) {
   }
 }
 
-# The row, column and value of each entry other than `zero`.
+# The row, column and value of each entry other than `zero`. With NULL, a dense matrix keeps all.
 matrix_entries <- function(x, arg, zero = 0) {
   if (is_sparse(x)) {
     check_installed("Matrix", "for sparse matrices")
@@ -33,8 +33,9 @@ matrix_entries <- function(x, arg, zero = 0) {
     abort_argument(x, "a numeric matrix, dense or sparse", arg)
   }
   check_numbers(x, finite = FALSE, arg = arg)
-  at <- which(x != zero, arr.ind = TRUE, useNames = FALSE)
-  list(row = at[, 1L], column = at[, 2L], value = as.double(x[at]))
+  entries <- list(row = row(x), column = col(x), value = as.double(x))
+  is_kept <- x != zero
+  if (all(is_kept)) lapply(entries, `dim<-`, NULL) else lapply(entries, `[`, which(is_kept))
 }
 
 sum_by <- function(values, index, size) {

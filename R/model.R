@@ -35,10 +35,10 @@ map_sources <- function(model, at, f) {
 }
 
 # Log probabilities, with a row for each cell and a column for each row of `at`.
-model_log_probabilities <- function(model, at) {
+model_log_probabilities <- function(model, at, arg = "at") {
   check_size(
-    as.double(cell_count(model$space)) * nrow(if (is.null(at)) model$grid else at), 5e8,
-    "probabilities", "at", "Ask for fewer parameter values at a time."
+    as.double(cell_count(model$space)) * nrow(if (is.null(at)) model$grid else at), max_table,
+    "probabilities", arg, "Ask for fewer parameter values at a time."
   )
   do.call(cbind, map_sources(model, at, function(source, rows) core_log_table(source)))
 }

@@ -73,6 +73,9 @@ function_model <- function(log_density, parameters, support, order) {
   check_function(log_density)
   parameters <- as_parameters(parameters)
   check_signature(log_density, order, c(names(parameters$grid), names(parameters$fixed)))
+  if (!missing(support)) {
+    check_transition_count(support, order)
+  }
   space <- complete_space(as_support(support), order)
   model <- new_model("function", "Custom density", space, parameters, log_density = log_density)
   # One trial, so that a mistake shows where the model is written.
@@ -125,22 +128,26 @@ evaluate_log_density <- function(model, steps, at, lenient = FALSE) {
   arguments <- step_arguments(steps)
   # Calling by name keeps the points out of the call that an error or a warning would print.
   names(arguments) <- if (model$order == 0L) "x" else c("from", "to")
-  frame <- c(arguments, log_density = model$log_density)
+  frame <- list2env(c(arguments, log_density = model$log_density))
   leading <- c(quote(log_density), lapply(names(arguments), as.name), model$fixed)
-  table <- vapply(seq_len(nrow(at)), function(row) {
-    values <- with_user_errors(
-      eval(as.call(c(leading, lapply(at, `[[`, row))), frame), "log_density",
-      paste0("It was given all the points at once, at ", parameter_labels(take_rows(at, row)), ".")
-    )
-    check_log_density(values, steps, lenient, parameter_labels(take_rows(at, row)))
+  columns <- unclass(at)
+  row <- NULL
+  where <- function() parameter_labels(take_rows(at, row))
+  evaluate <- function(next_row) {
+    row <<- next_row
+    values <- eval(as.call(c(leading, lapply(columns, `[[`, row))), frame)
+    check_log_density(values, steps, cells, lenient, where())
     as.double(values)
-  }, numeric(cells))
+  }
+  table <- with_user_errors(
+    vapply(seq_len(nrow(at)), evaluate, numeric(cells)), "log_density",
+    paste0("It was given all the points at once, at ", where(), ".")
+  )
   dim(table) <- c(cells, nrow(at))
   table
 }
 
-check_log_density <- function(values, steps, lenient, where) {
-  cells <- NROW(steps[[1L]])
+check_log_density <- function(values, steps, cells, lenient, where) {
   if (!is.numeric(values) || length(values) != cells) {
     abort_sanov(c(
       "{.arg log_density} must return {cells} number{?s}, but at {where} it returned

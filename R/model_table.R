@@ -26,6 +26,7 @@
 #' @export
 model_table <- function(p, parameters = NULL, support = NULL, log = FALSE) {
   check_required(p)
+  check_length(p, "p")
   check_flag(log)
   if (!is.null(support)) {
     support <- as_finite_support(support)
@@ -129,10 +130,13 @@ read_transition_tables <- function(p, support, log) {
   states <- if (is.null(labels) || !is.null(positions_by_name(labels, support))) support else labels
   entries <- lapply(p, read_transitions, states, log)
   check_has_mass(vapply(entries, function(entry) length(entry$key), 0L))
-  keys <- sort(Reduce(function(keys, entry) union(keys, entry$key), entries, NULL))
+  keys <- sort(Reduce(union, unique(lapply(entries, `[[`, "key"))))
+  check_size(as.double(length(keys)) * length(p), max_table, "probabilities", "p", "Give fewer.")
   table <- matrix(-Inf, length(keys), length(p))
   for (i in seq_along(entries)) {
-    table[match(entries[[i]]$key, keys), i] <- entries[[i]]$log_weight
+    key <- entries[[i]]$key
+    cells <- if (length(keys) == NROW(support)^2) key else match(key, keys)
+    table[cells, i] <- entries[[i]]$log_weight
   }
   list(space = keyed_space(support, 1L, keys, any(vapply(p, is_sparse, NA))), table = table)
 }
@@ -155,7 +159,7 @@ check_transition_shape <- function(p, states, log, arg) {
 read_transitions <- function(p, states, log) {
   entries <- matrix_entries(p, "p", zero = if (log) -Inf else 0)
   log_weight <- as_log_weights(entries$value, log)
-  check_orientation(entries, exp(log_weight), nrow(p))
+  check_orientation(entries, if (log) exp(log_weight) else entries$value, nrow(p))
   from <- state_positions(rownames(p), colnames(p), states)[entries$row]
   to <- state_positions(colnames(p), rownames(p), states)[entries$column]
   list(key = transition_keys(from, to, nrow(p)), log_weight = log_weight)
@@ -163,7 +167,9 @@ read_transitions <- function(p, states, log) {
 
 # Renormalising would turn a transposed matrix into another chain without a word.
 check_orientation <- function(entries, weights, size) {
-  sums_to_one <- function(index) all(abs(sum_by(weights, index, size)[index] - 1) < 1e-6)
+  sums_to_one <- function(index) {
+    all(abs(sum_by(weights, index, size) - 1) < 1e-6 | tabulate(index, size) == 0L)
+  }
   if (length(weights) > 0L && sums_to_one(entries$column) && !sums_to_one(entries$row)) {
     abort_sanov(c(
       "{.arg p} holds a matrix whose columns sum to one but whose rows do not.",

@@ -49,18 +49,19 @@ read_independent <- function(x, support, settings, arg) {
   }
   if (!is.null(settings$order_by)) {
     data$clock <- read_clock(pull_column(x, settings$order_by, "order_by"))
-    check_untied(data$clock[anyDuplicated(data$clock)])
-    data <- take_observations(data, order(data$clock))
+    rows <- row_order(NULL, data$clock)
+    data <- if (is.null(rows)) data else take_observations(data, rows)
   }
   data <- clean_observations(data, support, arg)
   if (settings$missing == "ignore" && data$missing > 0) {
     data <- take_observations(data, which(!data$is_missing))
   }
   discounts <- discount_rows(data$weights, NROW(data$values), settings$forget)
-  weigh_steps(list(data$values), discounts, data$is_missing, data, settings)
+  is_gap <- if (settings$missing != "ignore") data$is_missing
+  weigh_steps(list(data$values), discounts, is_gap, data, settings)
 }
 
-# `is_gap` marks the steps that a missing value hides.
+# `is_gap` marks the steps that a missing value hides, and may be NULL for none.
 weigh_steps <- function(steps, discounts, is_gap, data, settings) {
   weights <- discounts$weights
   gaps <- total_weight(weights[is_gap], sum(is_gap))
@@ -127,15 +128,15 @@ check_columns <- function(x, names, arg) {
 }
 
 # A value for each observation: the column that `spec` names, or `spec` itself.
-pull_column <- function(x, spec, arg) {
+pull_column <- function(x, spec, arg, decode = decode_variable) {
   if (is.character(spec) && length(spec) == 1L) {
-    return(select_columns(x, spec, arg)[[1L]])
+    return(decode(select_columns(x, spec, arg)[[1L]]))
   }
   if (length(spec) != NROW(x)) {
     expected <- paste("a column's name or a value for each of the", NROW(x), "observations")
     abort_argument(spec, expected, arg)
   }
-  spec
+  decode(spec)
 }
 
 # The fields of `data` that may have a row for each observation.
@@ -152,18 +153,24 @@ take_observations <- function(data, rows) {
 clean_observations <- function(data, support, arg) {
   if (!is.null(data$weights)) {
     data$weights <- as.double(data$weights)
-    data <- take_observations(data, which(data$weights > 0))
+    if (min(data$weights, 1) == 0) {
+      data <- take_observations(data, which(data$weights > 0))
+    }
   }
   snap <- !is.null(support) && NROW(data$values) > 0L
   values <- if (snap) align_variables(data$values, support, arg) else data$values
-  for (variable in Filter(is.double, variables_of(values))) {
-    check_each(
-      variable, !is.infinite(variable) & !is.nan(variable), "finite numbers or NA", arg,
-      "If that value is missing, replace it by NA."
-    )
+  for (variable in variables_of(values)) {
+    if (is.double(variable) && !core_surely_finite(variable)) {
+      odd <- variable[!is.finite(variable)]
+      check_each(
+        odd, is.na(odd) & !is.nan(odd), "finite numbers or NA", arg,
+        "If that value is missing, replace it by NA."
+      )
+    }
   }
   data$is_missing <- is_incomplete(values)
-  data$missing <- total_weight(data$weights[data$is_missing], sum(data$is_missing))
+  missing <- which(data$is_missing)
+  data$missing <- total_weight(data$weights[missing], length(missing))
   data$values <- if (snap) snap_points(values, support, arg) else values
   data
 }

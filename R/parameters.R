@@ -1,5 +1,3 @@
-max_grid <- 2e7
-
 # Columns that a fit adds to the parameters'.
 result_columns <- c("divergence", "prior", "posterior", "status")
 
@@ -16,6 +14,9 @@ as_parameters <- function(parameters, arg = "parameters") {
     names(parameters), !names(parameters) %in% result_columns,
     "names other than those of a fit's columns", arg, "Rename that parameter."
   )
+  if (!is.data.frame(parameters)) {
+    check_grid_size(parameters)
+  }
   values <- Map(as_parameter_values, parameters, names(parameters))
   if (is.data.frame(parameters)) {
     grid <- new_data_frame(values)
@@ -25,10 +26,18 @@ as_parameters <- function(parameters, arg = "parameters") {
   ranges <- Filter(is_continuous, values)
   values[names(ranges)] <- lapply(ranges, range_values, 0.5)
   free <- lengths(values) > 1L | names(values) %in% names(ranges)
-  grid <- cross_values(values[free], max_grid, paste(names(values)[free], collapse = " * "))
+  grid <- cross_values(values[free], max_grid, arg)
   Map(check_distinct, values, names(values))
   attr(grid, "continuous") <- if (length(ranges) > 0L) ranges
   list(grid = grid, fixed = values[!free])
+}
+
+check_grid_size <- function(values) {
+  sizes <- lengths(without_ranges(values))
+  check_size(
+    prod(sizes), max_grid, "parameter values", paste(names(values)[sizes > 1L], collapse = " * "),
+    "Use a coarser grid, or continuous()."
+  )
 }
 
 without_ranges <- function(parameters) {

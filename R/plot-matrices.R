@@ -1,6 +1,7 @@
 # Maps of `[from, to]` matrices, a panel for each element of a named list. Of a sparse matrix, only
 # the entries that are not zero are drawn.
 plot_matrices <- function(matrices, fill_label) {
+  check_tiles(sum(vapply(matrices, function(x) if (is_sparse(x)) 0 else length(x), 0)))
   from <- matrix_axis(unique(unlist(lapply(matrices, rownames))))
   to <- matrix_axis(unique(unlist(lapply(matrices, colnames))))
   tiles <- do.call(rbind, Map(function(values, panel) {
@@ -32,6 +33,10 @@ plot_matrices <- function(matrices, fill_label) {
     ggplot2::scale_fill_viridis_c(name = fill_label, na.value = "white") +
     plot_theme() +
     ggplot2::theme(legend.position = "right", panel.grid = ggplot2::element_blank())
+}
+
+check_tiles <- function(count) {
+  check_size(count, max_tiles, "tiles", "x", "Plot a chain with fewer states, or fewer panels.")
 }
 
 # Many evenly spaced numbers keep their own scale. Other states get a tile each, under their names.

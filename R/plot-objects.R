@@ -26,6 +26,7 @@ autoplot.sanov_model <- function(object, at = NULL, ...) { # nolint: object_name
   check_dots_empty(...)
   shown <- if (is.null(at)) sample_values(object) else resolve_at(object, at)
   check_size(nrow(shown), most_series, "curves or panels", "at", "Pick fewer parameter values.")
+  check_tiles(as.double(length(object$space$graph$from)) * nrow(shown))
   display <- model_display(object, shown)
   probabilities <- matrix_columns(display$values)
   names(probabilities) <- make.unique(parameter_labels(shorten_numbers(shown)))

@@ -22,13 +22,23 @@ bind_points <- function(pieces) {
 
 # Numbers the distinct rows of a list of columns (or of data frames), in order of appearance.
 row_ids <- function(columns) {
-  ids <- 1
+  ids <- NULL
   for (column in columns) {
     codes <- if (is.list(column)) row_ids(column) else match(column, unique(column))
-    keys <- (ids - 1) * max(codes, 0L) + codes
-    ids <- match(keys, unique(keys))
+    if (!is.null(ids)) {
+      keys <- (ids - 1) * max(codes, 0L) + codes
+      codes <- match(keys, unique(keys))
+    }
+    ids <- codes
   }
-  ids
+  if (is.null(ids)) 1L else ids
+}
+
+# Where each of such numbers first appears.
+first_rows <- function(ids) {
+  first <- integer(max(ids, 0L))
+  first[rev(ids)] <- rev(seq_along(ids))
+  first
 }
 
 point_labels <- function(x) {
@@ -62,6 +72,8 @@ restore_labels <- function(labels) {
 # One variable, stripped of its class. A factor's codes never survive, since they depend on the
 # order of its levels.
 as_variable <- function(x, arg) {
+  check_length(x, arg)
+  x <- decode_variable(x)
   if (is.factor(x)) {
     return(restore_labels(levels(x))[as.integer(x)])
   }
@@ -79,9 +91,39 @@ as_variable <- function(x, arg) {
   )
 }
 
+# Vectors whose storage is not their value: bit64's integers, and haven's labelled ones, in which
+# SPSS may declare some values missing.
+is_coded <- function(x) {
+  inherits(x, c("integer64", "haven_labelled"))
+}
+
+decode_variable <- function(x) {
+  if (!is_coded(x)) {
+    return(x)
+  }
+  load_classes(x)
+  if (inherits(x, "integer64")) {
+    return(structure(as.double(x), dim = dim(x), dimnames = dimnames(x), names = names(x)))
+  }
+  values <- as.vector(unclass(x))
+  range <- attr(x, "na_range")
+  values[values %in% attr(x, "na_values")] <- NA
+  values[which(values >= range[1L] & values <= range[2L])] <- NA
+  values
+}
+
+# Data from a file may be of such a class before its methods are loaded, and `[` would then drop it.
+load_classes <- function(x) {
+  for (variable in variables_of(x)) {
+    if (is_coded(variable)) {
+      check_installed(if (inherits(variable, "integer64")) "bit64" else "vctrs", "for these data")
+    }
+  }
+}
+
 as_points <- function(x, arg) {
   if (is.matrix(x) && ncol(x) != 1L) {
-    x <- as.data.frame(unclass(x), stringsAsFactors = FALSE)
+    x <- as.data.frame(unclass(decode_variable(x)), stringsAsFactors = FALSE)
   }
   if (!is.data.frame(x)) {
     return(as_variable(x, arg))

@@ -139,8 +139,10 @@ prediction_intervals <- function(fit, steps, start, tails) {
 default_starts <- function(fit) {
   model <- fit$model
   data <- fit$data[[1L]]
-  ends <- if (inherits(data, "sanov_sketch")) data$ends else read_raw(data, model$space)$ends
-  finishes <- usable_ends(ends)$finishes
+  if (!inherits(data, "sanov_sketch")) {
+    data <- read_observations(data, model$order, support_points(model), arg = "data")
+  }
+  finishes <- usable_ends(data$ends)$finishes
   if (length(fit$data) == 1L && length(finishes$count) == 1L) {
     return(lapply(finishes$lags, snap_points, support_points(model), "data"))
   }

@@ -71,6 +71,7 @@ predict.sanov_fit <- function(object, x = NULL, interval = "none", level = 0.95,
 }
 
 check_horizon <- function(steps, start, order, interval) {
+  check_size(length(steps), max_transitions, "forecasts", "steps", "Ask for fewer.")
   check_numbers(steps)
   valid <- steps >= 1 & steps <= 1e9 & steps == round(steps)
   check_each(steps, valid, "whole numbers from 1 to 1e9", "steps")
@@ -117,14 +118,10 @@ simulate.sanov_fit <- function(object, nsim = 1, seed = NULL, n = nobs(object), 
     drawn <- resolve_at(object$model, at)[rep(1, nsim), , drop = FALSE]
     return(with_parameters(samples, drawn))
   }
-  check_number(nsim, min = 1, max = .Machine$integer.max, whole = TRUE)
-  check_number(n, min = 1, max = .Machine$integer.max, whole = TRUE)
+  check_simulation_size(nsim, n)
   with_seed(seed, {
     drawn <- posterior_sample(object, nsim)
-    samples <- lapply(seq_len(nsim), function(i) {
-      draw_sample(object$model, take_rows(drawn, i), n, start)
-    })
-    with_parameters(collect_samples(samples), drawn)
+    with_parameters(collect_samples(draw_samples(object$model, drawn, n, start)), drawn)
   })
 }
 

@@ -69,6 +69,7 @@ check_prior_values <- function(weights, grid) {
   if (!is.numeric(weights) && !is.logical(weights)) {
     abort_argument(weights, "numeric weights, or a function that returns them", "prior")
   }
+  check_length(weights, "prior")
   if (length(weights) != nrow(grid)) {
     abort_sanov(c(
       "{.arg prior} has {length(weights)} weight{?s}, but the grid has {nrow(grid)} value{?s}.",

@@ -97,6 +97,7 @@ markov_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf, end
 }
 
 project <- function(source, h, value, lower, upper, ends = NULL) {
+  check_components(ncol(h), "h")
   bounds <- resolve_bounds(
     arrange_by_name(value, colnames(h), NA, "value"),
     arrange_by_name(lower, colnames(h), -Inf, "lower"),
@@ -116,6 +117,7 @@ project <- function(source, h, value, lower, upper, ends = NULL) {
 
 as_component_matrix <- function(h, points) {
   check_required(h)
+  lapply(variables_of(h), check_decoded, "h")
   if (is.data.frame(h) || is.numeric(h) || is.logical(h)) {
     h <- if (length(dim(h)) <= 2) as.matrix(h) else h
   }

@@ -114,6 +114,8 @@ snap_points <- function(values, support, arg) {
   if (isTRUE(support$whole)) {
     near <- which(abs(x - round(x)) < 1e-6)
     x[near] <- round(x[near])
+  } else if (length(x) > 0L && isTRUE(all(in_range(c(min(x), max(x)), support)))) {
+    return(x)
   }
   off <- which(!in_range(x, support) | (is.na(x) & !is.na(values)))
   if (length(off) > 0L) {

@@ -26,27 +26,34 @@ relative_entropy <- function(r, s) {
        of one length, or two matrices of one shape."
     )
   }
+  rows <- same_name_positions(rownames(r), rownames(s), nrow(s))
+  columns <- same_name_positions(colnames(r), colnames(s), ncol(s))
+  if (is.unsorted(rows) || is.unsorted(columns)) {
+    s <- s[rows, columns, drop = FALSE]
+  }
   joint <- probability_entries(r, "r")
   conditional <- probability_entries(s, "s")
   total <- sum(joint$value)
   masses <- sum_by(conditional$value, conditional$row, nrow(s))
   check_sums_to_one(total, "r")
   check_sums_to_one(if (any(masses > 0)) masses[masses > 0] else 0, "s")
-  rows <- same_name_positions(rownames(r), rownames(s), nrow(s))[joint$row]
-  columns <- same_name_positions(colnames(r), colnames(s), ncol(s))[joint$column]
-  at <- match(
-    transition_keys(rows, columns, ncol(s)),
-    transition_keys(conditional$row, conditional$column, ncol(s))
-  )
-  if (anyNA(at)) {
-    return(Inf)
+  values <- entries_at(conditional, joint, ncol(s))
+  log_s <- log(values / pmax.int(masses, 0.5)[joint$row])
+  max(0, core_relative_entropy(joint$value / total, log_s, joint$row))
+}
+
+# The values of `entries` at the places of `others`.
+entries_at <- function(entries, others, columns) {
+  if (identical(entries$row, others$row) && identical(entries$column, others$column)) {
+    return(entries$value)
   }
-  log_s <- log(conditional$value[at]) - log(masses[rows])
-  max(0, core_relative_entropy(joint$value / total, log_s, rows))
+  keys <- lapply(list(others, entries), function(x) transition_keys(x$row, x$column, columns))
+  c(entries$value, 0)[match(keys[[1L]], keys[[2L]], nomatch = length(entries$value) + 1L)]
 }
 
 # A vector is the one row of a chain with one state.
 as_probability_rows <- function(x, arg) {
+  check_length(x, arg)
   x <- as_transition_matrix(x)
   if (is_sparse(x) || (is.matrix(x) && ncol(x) > 1L)) {
     return(x)
@@ -58,7 +65,7 @@ as_probability_rows <- function(x, arg) {
 }
 
 probability_entries <- function(x, arg) {
-  entries <- matrix_entries(x, arg)
+  entries <- matrix_entries(x, arg, zero = NULL)
   check_non_negative(entries$value, arg)
   entries
 }

@@ -33,7 +33,9 @@ reported <- function(statistic, n, value = NULL, lower = -Inf, upper = Inf, ends
     abort_sanov("Nothing is reported: give {.arg value}, {.arg lower} or {.arg upper}.")
   }
   given <- list(value = value, lower = lower, upper = upper)
+  Map(check_length, given, names(given))
   sizes <- reported_sizes(statistic, max(lengths(given)))
+  check_components(sum(sizes[vapply(statistic$parts, `[[`, "", "kind") == "function"]), "value")
   owner <- rep.int(seq_along(sizes), sizes)
   names <- reported_names(statistic, given, owner)
   given <- Map(arrange_by_name, given, list(names), c(NA, -Inf, Inf), names(given))

@@ -31,6 +31,7 @@
 #' @export
 reported_counts <- function(counts, breaks = NULL, right = NULL) {
   check_required(counts)
+  counts <- decode_variable(counts)
   if (is.list(counts) || length(dim(counts)) > 2L) {
     abort_argument(
       counts, "a vector or a [from, to] matrix", "counts",
@@ -63,14 +64,14 @@ count_names <- function(counts) {
 
 band_counts <- function(counts, statistic) {
   check_counts(counts)
-  bands <- part_names(statistic$parts[[1L]])
-  if (length(counts) != length(bands) || NCOL(counts) > 1L) {
+  part <- statistic$parts[[1L]]
+  if (length(counts) != part_size(part) || NCOL(counts) > 1L) {
     abort_argument(
-      counts, paste("one count for each of the", length(bands), "bands"), "counts",
+      counts, paste("one count for each of the", part_size(part), "bands"), "counts",
       "There is one break more than there are bands; the outer ones may be infinite."
     )
   }
-  positions <- match_component_names(count_names(counts), bands, "counts")
+  positions <- match_component_names(count_names(counts), part_names(part), "counts")
   counts_sketch(statistic, if (is.null(positions)) counts else counts[order(positions)])
 }
 
@@ -99,10 +100,11 @@ transition_counts <- function(counts) {
   } else {
     complete_space(support, 1L)
   }
+  cells <- if (cell_count(space) == size^2) keys else match(keys, cell_keys(space))
   net <- sum_by(entries$value, from, size) - sum_by(entries$value, to, size)
   counts_sketch(
     type_statistic(space, positional = is.null(states)),
-    sum_by(entries$value, match(keys, cell_keys(space)), cell_count(space)),
+    sum_by(entries$value, cells, cell_count(space)),
     list(net = if (is.null(states)) list(count = net) else new_tally(list(support), net))
   )
 }

@@ -20,7 +20,7 @@ stream_keys <- function(keys) {
 # Labels in the plain form in which they are kept and compared.
 plain_labels <- function(keys) {
   lapply(keys, function(key) {
-    if (is.factor(key) || is.character(key)) as.character(key) else as.double(key)
+    if (is.factor(key) || is.character(key)) enc2utf8(as.character(key)) else as.double(key)
   })
 }
 
@@ -38,22 +38,24 @@ prepend_tails <- function(data, tails) {
   if (is.null(tails)) {
     return(data)
   }
-  keys <- stream_keys(data$keys)
-  check_remembered(data$keys, keys %in% tails$key, tails$greatest)
+  # Of data that were sorted by group and then cut, only the first group can have been met before.
+  labels <- if (isTRUE(data$is_sorted)) lapply(data$keys, `[`, 1L) else data$keys
+  keys <- stream_keys(labels)
+  check_remembered(labels, keys %in% tails$key, tails$greatest)
   stream <- match(tails$key, keys)
-  goes_on <- stream %in% data$stream
+  goes_on <- !is.na(stream) & tabulate(data$stream, length(keys))[stream] > 0L
   data$idle <- take_tails(tails, which(!goes_on))
   if (isTRUE(data$is_list) || !any(goes_on)) {
     return(data)
   }
   old <- take_tails(tails, which(goes_on))
   old$stream <- stream[goes_on]
-  weights <- if (is.null(data$weights)) rep.int(1, count) else data$weights
-  check_one_frequency(weights[match(old$stream, data$stream)], old$weights)
+  weights <- if (is.null(data$weights)) 1 else data$weights[match(old$stream, data$stream)]
+  check_one_frequency(rep_len(weights, length(old$weights)), old$weights)
   data$clock <- continue_clock(old, data)
   values <- align_variables(data$values, old$values, "x", "the sketch")
   data$values <- bind_points(list(old$values, values))
-  data$weights <- if (!is.null(data$weights)) c(old$weights, weights)
+  data$weights <- if (!is.null(data$weights)) c(old$weights, data$weights)
   data$stream <- c(old$stream, data$stream)
   data$is_missing <- c(is_incomplete(old$values), data$is_missing)
   data$is_open <- c(old$is_open, data$is_open)
@@ -86,8 +88,9 @@ continue_clock <- function(old, data) {
   if (is.null(data$clock)) {
     return(NULL)
   }
-  last <- rev(old$clock)[match(data$stream, rev(old$stream))]
-  early <- which(as.double(data$clock) <= last)
+  last <- rep(NA_real_, max(data$stream))
+  last[old$stream] <- old$clock
+  early <- which(as.double(data$clock) <= last[data$stream])
   if (length(early) > 0L) {
     abort_sanov(c(
       "{.arg order_by} holds the time {format(data$clock[early[[1]]], digits = 15)}, which the
@@ -100,9 +103,9 @@ continue_clock <- function(old, data) {
   clock
 }
 
-# The tails after `data`, which is in order. `is_step` marks the rows at which a step arrives.
+# The tails after `data`, which is in order. `is_step(rows)` says at which a step arrives.
 next_tails <- function(data, is_step, order) {
-  streams <- unique(data$stream)
+  streams <- which(tabulate(data$stream) > 0L)
   if (length(streams) == 0L) {
     return(data$idle)
   }
@@ -117,7 +120,7 @@ next_tails <- function(data, is_step, order) {
 # Keeps the groups that were known, as far as there is room, and the greatest of the new ones.
 crowded_tails <- function(data, is_step, order) {
   known <- unique(data$stream[data$is_old])
-  new <- setdiff(data$stream, known)
+  new <- setdiff(which(tabulate(data$stream) > 0L), known)
   if (length(new) > 0L) {
     labels <- lapply(plain_labels(data$keys), `[`, new)
     greatest <- do.call(base::order, c(labels, method = "radix"))[[length(new)]]
@@ -138,7 +141,7 @@ tails_of <- function(data, streams, is_step, order) {
   tails <- drop_null(list(
     key = rep_len(stream_keys(labels), length(rows)), values = take_rows(data$values, rows),
     weights = if (is.null(data$weights)) rep.int(1, length(rows)) else data$weights[rows],
-    is_open = is_step[rows] | data$is_open[rows],
+    is_open = is_step(rows) | data$is_open[rows],
     clock = if (!is.null(data$clock)) as.double(data$clock[rows]),
     unit = if (!is.null(data$clock)) clock_unit(data$clock),
     spacing = data$spacing, greatest = data$greatest

@@ -4,6 +4,8 @@
 #' as [model_cauchy()] or [model_ar()], reduce them with [sketch()] or enter published figures with
 #' [reported()], and call [sanov()].
 #'
+#' `vignette("sanov")` is the place to start, and [limits] gives the largest sizes.
+#'
 #' @keywords internal
 #' @useDynLib sanov, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -3,14 +3,13 @@
 
 add_scanned <- function(sketch, x, settings) {
   x <- single_variable(x, settings$column)
-  if (is.null(x) || settings$forget < 1 || !is.null(settings$weights)) {
+  is_plain <- !any(c("weights", "order_by", "group_by") %in% names(settings))
+  if (is.null(x) || settings$forget < 1 || !is_plain) {
     return(NULL)
   }
   settings$column <- NULL
   order <- sketch$statistic$order
-  support <- sketch_support(sketch)
-  points <- if (is_finite_support(support)) NROW(support)^(order + 1) else 0
-  distinct <- core_distinct(x, order + 1L, min(order, 1L), min(2^13 + 2 * points, 2^18))
+  distinct <- distinct_windows(x, order, sketch_support(sketch), skip = min(order, 1L))
   if (is.null(distinct)) {
     if (order == 0L) add_summed(sketch, x, settings)
   } else if (order == 0L) {
@@ -19,6 +18,30 @@ add_scanned <- function(sketch, x, settings) {
   } else {
     add_windows(sketch, x, distinct, settings)
   }
+}
+
+distinct_windows <- function(x, order, support, skip = 0L) {
+  points <- if (is_finite_support(support)) NROW(support)^(order + 1) else 0
+  core_distinct(x, order + 1L, skip, min(2^13 + 2 * points, 2^18))
+}
+
+# The `steps`, `weights`, `n` and `missing` of read_observations(), in any order.
+count_observations <- function(x, order, support, arg) {
+  load_classes(x)
+  values <- if (is_long(x)) single_variable(x, NULL)
+  check_length(values, arg)
+  windows <- if (!is.null(values)) distinct_windows(values, order, support)
+  if (is.null(windows)) {
+    return(read_observations(x, order, support, arg = arg))
+  }
+  rows <- outer(windows$first, 0:order, `-`)
+  data <- clean_observations(read_values(values[c(rows)], NULL, NULL, arg), support, arg)
+  is_missing <- matrix(data$is_missing, nrow(rows))
+  whole <- rowSums(is_missing) == 0L
+  steps <- lapply(unname(split(data$values, col(rows))), `[`, whole)
+  # Each value ends one window, except for those that only begin the first.
+  missing <- sum(windows$count[is_missing[, 1L]], is_missing[1L, -1L])
+  new_observations(steps, windows$count[whole], missing)
 }
 
 single_variable <- function(x, column) {
@@ -53,23 +76,30 @@ add_windows <- function(sketch, x, windows, settings) {
   add_batch(sketch, batch, summarise_steps(sketch, batch))
 }
 
-# For continuous data, if every part is a linear form.
+# For continuous data, if every part is moments or a linear form.
 add_summed <- function(sketch, x, settings) {
-  forms <- lapply(sketch$statistic$parts, linear_form)
   support <- sketch_support(sketch)
-  is_summable <- vapply(forms, function(form) isFALSE(form$is_whole), NA)
-  if (!all(is_summable, is.double(x), oldClass(x) %in% c("ts", "AsIs"), is_continuous(support))) {
+  is_range <- is.null(support) || (is_continuous(support) && !isTRUE(support$whole))
+  if (!all(is.double(x), oldClass(x) %in% c("ts", "AsIs"), is_range)) {
     return(NULL)
   }
-  sums <- lapply(forms, function(form) {
-    limits <- c(max(form$limits[[1L]], support$lower), min(form$limits[[2L]], support$upper))
-    form_means(form, x, limits)
-  })
-  if (any(lengths(sums) == 0L)) {
-    return(NULL)
+  limits <- c(max(support$lower, -Inf), min(support$upper, Inf))
+  sums <- list()
+  for (part in sketch$statistic$parts) {
+    sum <- (if (part$kind == "moments") sum_moments else sum_form)(part, x, limits)
+    if (is.null(sum)) {
+      return(NULL)
+    }
+    sums <- c(sums, list(sum))
   }
-  n <- sums[[1L]][[1L]]
+  n <- sums[[1L]]$n
   gaps <- if (settings$missing == "ignore") 0 else length(x) - n
   batch <- list(n = n, gaps = gaps, missing = length(x) - n - gaps, squares = n + gaps, age = 0)
-  add_batch(sketch, batch, lapply(sums, function(sum) exact_fact(sum[-1L])))
+  add_batch(sketch, batch, lapply(sums, `[[`, "fact"))
+}
+
+sum_form <- function(part, x, limits) {
+  form <- linear_form(part)
+  means <- if (isFALSE(form$is_whole)) form_means(form, x, clamp(form$limits, limits))
+  if (!is.null(means)) list(n = means[[1L]], fact = exact_fact(means[-1L]))
 }

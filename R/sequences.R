@@ -9,8 +9,15 @@ read_sequence_list <- function(x, settings, arg) {
       "Stack the sequences in one data frame, with a column that tells them apart."
     )
   }
-  lengths <- vapply(x, NROW, 0, USE.NAMES = FALSE)
-  data <- stack_sequences(x[lengths > 0], settings$column, arg)
+  classes <- unique(lapply(x[lengths(x) > 0L], class))
+  is_plain <- length(classes) == 1L && is.null(settings$column) &&
+    all(classes[[1L]] %in% c("numeric", "integer", "character", "ordered", "factor"))
+  lengths <- if (is_plain) lengths(x, FALSE) else vapply(x, NROW, 0, USE.NAMES = FALSE)
+  data <- if (is_plain) {
+    stack_vectors(x[lengths > 0], arg)
+  } else {
+    stack_sequences(x[lengths > 0], settings$column, arg)
+  }
   data$stream <- rep.int(seq_along(x), lengths)
   if (!is.null(settings$weights)) {
     data$weights <- sequence_weights(settings$weights, length(x), names(x))[data$stream]
@@ -19,16 +26,14 @@ read_sequence_list <- function(x, settings, arg) {
   data
 }
 
+# One conversion is much faster than many, and lets all the levels of factors decide together
+# whether they spell numbers.
+stack_vectors <- function(x, arg) {
+  ranks <- if (is.ordered(x[[1L]])) shared_ranks(lapply(x, factor_ranks))
+  list(values = as_variable(unlist(x, use.names = FALSE), arg), ranks = ranks)
+}
+
 stack_sequences <- function(x, column, arg) {
-  # One conversion is much faster than many, and lets all the levels of factors decide together
-  # whether they spell numbers.
-  classes <- unique(lapply(x, class))
-  is_plain <- length(classes) == 1L &&
-    all(classes[[1L]] %in% c("numeric", "integer", "character", "ordered", "factor"))
-  if (is_plain && is.null(column)) {
-    ranks <- if (is.ordered(x[[1L]])) shared_ranks(lapply(x, factor_ranks))
-    return(list(values = as_variable(unlist(x, use.names = FALSE), arg), ranks = ranks))
-  }
   read <- lapply(x, read_values, column, NULL, arg)
   pieces <- lapply(read, `[[`, "values")
   kinds <- lapply(pieces, function(piece) {
@@ -48,6 +53,7 @@ stack_sequences <- function(x, column, arg) {
 }
 
 sequence_weights <- function(weights, count, labels) {
+  weights <- decode_variable(weights)
   check_counts(weights)
   if (length(weights) != count) {
     abort_argument(weights, paste("one frequency for each of the", count, "sequences"), "weights")
@@ -58,15 +64,11 @@ sequence_weights <- function(weights, count, labels) {
 
 read_long_sequences <- function(x, settings, arg) {
   data <- read_values(x, settings$column, other_columns(x, settings), arg)
-  keys <- if (names_groups(x, settings$group_by)) {
-    unname(as.list(select_columns(x, settings$group_by, "group_by")))
-  } else if (!is.null(settings$group_by)) {
-    list(pull_column(x, settings$group_by, "group_by"))
-  }
-  lapply(keys, check_group_labels)
+  keys <- group_keys(x, settings$group_by)
+  data$is_sorted <- settings$is_sorted
   data$stream <- if (is.null(keys)) rep.int(1L, NROW(data$values)) else row_ids(keys)
   if (!is.null(keys)) {
-    data$keys <- lapply(keys, `[`, which(!duplicated(data$stream)))
+    data$keys <- lapply(keys, `[`, first_rows(data$stream))
   }
   if (!is.null(settings$weights)) {
     data$weights <- group_weights(x, settings$weights, data$stream, keys)
@@ -79,16 +81,32 @@ read_long_sequences <- function(x, settings, arg) {
   data
 }
 
-check_group_labels <- function(labels) {
+# The columns of labels that tell sequences apart, or NULL.
+group_keys <- function(x, group_by) {
+  if (names_groups(x, group_by)) {
+    lapply(unname(as.list(select_columns(x, group_by, "group_by"))), as_group_labels)
+  } else if (!is.null(group_by)) {
+    list(pull_column(x, group_by, "group_by", as_group_labels))
+  }
+}
+
+as_group_labels <- function(labels) {
+  load_classes(labels)
+  # Doubles would merge identifiers of more than 53 bits.
+  is_long <- inherits(labels, "integer64") && any(abs(labels) > 2^53, na.rm = TRUE)
+  labels <- if (is_long) as.character(labels) else decode_variable(labels)
   if (!is.atomic(labels) || NCOL(labels) > 1L) {
     abort_argument(labels, "a column of numbers or labels", "group_by")
   }
-  check_each(labels, !is.na(labels), "a label for every row", "group_by", "Drop the other rows.")
+  if (anyNA(unclass(labels))) {
+    check_each(labels, !is.na(labels), "a label for every row", "group_by", "Drop the other rows.")
+  }
+  labels
 }
 
 # One frequency for each sequence, given as a column or as a vector, repeated along the sequence.
 group_weights <- function(x, weights, group, keys) {
-  first <- which(!duplicated(group))
+  first <- first_rows(group)
   if (is.character(weights) || length(weights) == length(group)) {
     weights <- pull_column(x, weights, "weights")
     check_counts(weights)
@@ -113,51 +131,4 @@ check_one_frequency <- function(weights, earlier) {
     weights, weights == earlier, "the same frequency along a sequence", "weights",
     "A chain's weights count whole sequences."
   )
-}
-
-# Joins the data to the sketch's tails and puts them in order. `is_linked` then says which rows
-# follow the row before with no break.
-arrange_sequences <- function(data, tails, step) {
-  data <- prepend_tails(data, tails)
-  if (!is.null(data$clock)) {
-    data <- take_observations(data, order(data$stream, data$clock))
-  } else if (is.unsorted(data$stream)) {
-    data <- take_observations(data, order(data$stream))
-  }
-  data$is_linked <- data$stream == shift_down(data$stream, 0L)
-  if (is.null(data$clock)) data else break_at_gaps(data, step, tails$spacing)
-}
-
-shift_down <- function(x, first) {
-  c(first, x)[seq_along(x)]
-}
-
-# A break ends a sequence, and so does a missing value unless the worst case is to cover it. A
-# sequence too short for one transition leaves no trace.
-split_into_steps <- function(data, order, settings) {
-  continues <- data$is_linked
-  if (settings$missing == "ignore") {
-    continues <- continues & !data$is_missing & !shift_down(data$is_missing, TRUE)
-  }
-  depth <- seq_along(continues) - which(!continues)[cumsum(!continues)]
-  current <- which(depth >= order)
-  lagged <- function(rows, lags) lapply(lags, function(lag) take_rows(data$values, rows - lag))
-  is_gap <- Reduce(`|`, lapply(0:order, function(lag) data$is_missing[current - lag]))
-  discounts <- discount_streams(data, current, settings$forget)
-  observations <- weigh_steps(lagged(current, 0:order), discounts, is_gap, data, settings)
-  first <- which(depth[current] == order)
-  last <- which(!c(continues, FALSE)[current + 1L])
-  is_resumed <- data$is_open[current[first] - 1L]
-  fresh <- first[!is_resumed]
-  observations$ends <- list(
-    starts = new_tally(
-      lagged(current[fresh], seq_len(order)),
-      start_counts(discounts$weights[fresh], settings$forget)
-    ),
-    finishes = new_tally(lagged(current[last], seq_len(order) - 1L), discounts$weights[last])
-  )
-  resumed <- current[first[is_resumed]]
-  observations$resumed <- new_tally(lagged(resumed, seq_len(order)), data$weights[resumed])
-  observations$tails <- next_tails(data, depth >= order, order)
-  observations
 }

@@ -21,14 +21,19 @@
 #' @export
 simulate.sanov_model <- function(object, nsim = 1, seed = NULL, n, at = NULL, start = NULL, ...) {
   check_dots_empty(...)
-  check_number(nsim, min = 1, max = .Machine$integer.max, whole = TRUE)
-  check_number(n, min = 1, max = .Machine$integer.max, whole = TRUE)
+  check_simulation_size(nsim, n)
   at <- resolve_at(object, at)
   if (nrow(at) != 1L) {
     abort_sanov("{.arg at} must pick one parameter value to simulate from, not {nrow(at)}.")
   }
   draw <- new_sampler(object, at, start)
   with_seed(seed, collect_samples(lapply(seq_len(nsim), function(i) draw(n))))
+}
+
+check_simulation_size <- function(nsim, n) {
+  check_number(nsim, min = 1, max = max_data_sets, whole = TRUE)
+  check_number(n, min = 1, whole = TRUE)
+  check_size(as.double(nsim) * n, max_table, "simulated values", "n", "Lower `n` or `nsim`.")
 }
 
 with_seed <- function(seed, code) {
@@ -48,6 +53,23 @@ collect_samples <- function(samples) {
 
 draw_sample <- function(model, at_row, n, start = NULL) {
   new_sampler(model, at_row, start)(n)
+}
+
+# A data set for each row of `at`.
+draw_samples <- function(model, at, n, start) {
+  is_family <- all(model$order == 0L, is.null(start), model$kind == "family", needs_nodes(model))
+  if (is_family && support_points(model)$is_domain) {
+    distribution <- model_distribution(model, at)
+    return(.mapply(function(...) as.double(distribution$r(n, ...)), distribution$theta, NULL))
+  }
+  # Values on a grid recur, and a sampler costs more to make than to use.
+  ids <- rep_len(row_ids(at), nrow(at))
+  samples <- vector("list", nrow(at))
+  for (rows in split(seq_along(ids), ids)) {
+    draw <- new_sampler(model, take_rows(at, rows[[1L]]), start)
+    samples[rows] <- lapply(rows, function(row) draw(n))
+  }
+  samples
 }
 
 # A function of `n` that draws one data set.
@@ -78,29 +100,29 @@ abort_no_mass <- function(at_row) {
 }
 
 chain_sampler <- function(space, probabilities, start) {
-  possible <- which(probabilities > 0)
-  exits <- split(possible, factor(space$graph$from[possible], seq_len(space$graph$states)))
-  thresholds <- lapply(exits, function(cells) cumsum(probabilities[cells])[-length(cells)])
-  origins <- if (is.null(start)) which(lengths(exits) > 0L) else start_state(start, space)
-  symbols <- cell_symbols(space)
-  destinations <- space$graph$to
+  cells <- which(probabilities > 0)
+  from <- space$graph$from[cells]
+  exits <- tabulate(from, space$graph$states)
+  offsets <- c(0L, cumsum(exits))
+  below <- unlist(lapply(split(probabilities[cells], from), cumsum), use.names = FALSE)
+  origins <- if (is.null(start)) which(exits > 0L) else start_state(start, space)
+  to <- space$graph$to[cells]
+  arrivals <- take_rows(space$support, cell_symbols(space)[cells])
   function(n) {
-    state <- origin <- origins[[sample.int(length(origins), 1L)]]
-    uniform <- stats::runif(n)
-    path <- integer(n)
-    for (i in seq_len(n)) {
-      cell <- exits[[state]][sum(uniform[[i]] > thresholds[[state]]) + 1L]
-      if (is.na(cell)) {
-        abort_sanov(c(
-          "The chain reached {.val {step_labels(state_lags(state, space))}}, which has no exit.",
-          i = "To make it absorbing, let it follow itself with probability one."
-        ))
-      }
-      path[[i]] <- cell
-      state <- destinations[[cell]]
+    origin <- origins[[sample.int(length(origins), 1L)]]
+    path <- core_chain_path(offsets, below, to, origin, stats::runif(n))
+    if (length(path) < n) {
+      abort_no_exit(state_lags(utils::tail(c(origin, to[path]), 1L), space))
     }
-    bind_points(c(rev(state_lags(origin, space)), list(take_rows(space$support, symbols[path]))))
+    bind_points(c(rev(state_lags(origin, space)), list(take_rows(arrivals, path))))
   }
+}
+
+abort_no_exit <- function(lags) {
+  abort_sanov(c(
+    "The chain reached {.val {step_labels(lags)}}, which has no exit.",
+    i = "To make it absorbing, let it follow itself with probability one."
+  ))
 }
 
 start_state <- function(start, space) {

@@ -28,10 +28,11 @@ density_sampler <- function(model, at_row, corrections = 12L) {
   if (!any(probabilities > 0)) {
     abort_no_mass(at_row)
   }
+  sizes <- lengths(lapply(nodes$rules, `[[`, "x"))
+  places <- matrix_columns(arrayInd(seq_along(probabilities), sizes))
   propose <- function(n) {
     cells <- sample.int(length(probabilities), n, TRUE, probabilities)
-    places <- arrayInd(cells, lengths(lapply(nodes$rules, `[[`, "x")))
-    draws <- Map(draw_in_cells, nodes$axes, nodes$rules, matrix_columns(places))
+    draws <- Map(draw_in_cells, nodes$axes, nodes$rules, lapply(places, `[`, cells))
     x <- lapply(draws, `[[`, "x")
     log_density <- evaluate_log_density(model, list(as_variables(x)), at_row)[, 1L]
     volume <- Reduce(`*`, lapply(draws, `[[`, "width"))
@@ -82,16 +83,35 @@ autoregression_path <- function(model, at_row) {
   theta <- family_theta(model, at_row)
   support <- model$space$support
   if (!support$is_domain) {
-    return(stepwise_path(function(from) {
-      step <- as_distribution(model$source$family, step_theta(theta, from))
-      range_quantiles(step, support, stats::rnorm(1L))
-    }))
+    return(bounded_path(model$source$family, theta, support))
   }
   function(start, n) {
     noise <- family_functions(model$source$family)$r(n, 0, theta[[2L]])
     path <- stats::filter(noise, theta[[1L]], "recursive", init = start - theta[[3L]])
     c(start, as.vector(path) + theta[[3L]])
   }
+}
+
+# Unbounded noise is tried first, since inverting the truncated distribution is far slower.
+bounded_path <- function(family, theta, support, tries = 30L) {
+  limits <- c(support$lower, support$upper)
+  noise <- NULL
+  used <- 0L
+  stepwise_path(function(from) {
+    centre <- theta[[3L]] + theta[[1L]] * (from - theta[[3L]])
+    for (try in seq_len(tries)) {
+      if (used == length(noise)) {
+        noise <<- family_functions(family)$r(256L, 0, theta[[2L]])
+        used <<- 0L
+      }
+      used <<- used + 1L
+      to <- centre + noise[[used]]
+      if (to > limits[[1L]] && to < limits[[2L]]) {
+        return(to)
+      }
+    }
+    range_quantiles(as_distribution(family, step_theta(theta, from)), support, stats::rnorm(1L))
+  })
 }
 
 stepwise_path <- function(draw_next) {

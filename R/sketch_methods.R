@@ -51,6 +51,7 @@ select_components <- function(sketch, owner, i) {
 }
 
 as_component_index <- function(i, size, names) {
+  check_length(i, "i")
   if (is.character(i)) {
     advice <- paste0("The components are ", format_values(names), ".")
     check_each(i, i %in% names, "names of components", "i", advice)
@@ -116,8 +117,11 @@ print.sanov_sketch <- function(x, ...) {
 
 format_components <- function(components, most = 20L) {
   shown <- take_rows(components, seq_len(min(nrow(components), most)))
-  lower <- short_labels(shown$lower)
-  upper <- short_labels(shown$upper)
+  lower <- format_means(shown$lower)
+  upper <- format_means(shown$upper)
+  is_close <- lower == upper & shown$lower < shown$upper
+  lower[is_close] <- point_labels(shown$lower[is_close])
+  upper[is_close] <- point_labels(shown$upper[is_close])
   means <- paste("from", lower, "to", upper)
   means[shown$lower == -Inf] <- paste("at most", upper)[shown$lower == -Inf]
   means[shown$upper == Inf] <- paste("at least", lower)[shown$upper == Inf]
@@ -128,4 +132,9 @@ format_components <- function(components, most = 20L) {
     paste0("  ", format(shown$name), "  ", means),
     if (hidden > 0L) paste("  and", format_count(hidden), "more: see as.data.frame()")
   )
+}
+
+# Seven digits, or as many more as show three decimals of a large number.
+format_means <- function(x) {
+  point_labels(signif(x, clamp(floor(log10(abs(x))) + 4, c(7, 15))))
 }

@@ -5,29 +5,39 @@
 # "Steps" are observations in the form that statistics take: a list of the current values, then
 # those at lag 1, 2, ..., `order`. Independent data have the current values alone.
 
-max_transitions <- 2.5e7
-
 new_space <- function(support, order = 0L, graph = NULL, sparse = FALSE) {
   list(support = support, order = as.integer(order), graph = graph, sparse = sparse)
 }
 
 # The space in which every point may follow every state.
-complete_space <- function(support, order, arg = "support",
-                           advice = "Use fewer points, or give model_table() sparse matrices.") {
+complete_space <- function(support, order, ...) {
   if (order == 0L) {
     return(new_space(support))
   }
   if (is_infinite_support(support)) {
     if (order > 1L || !is_continuous(support)) {
       abort_sanov(c(
-        "A chain on a continuous {.arg {arg}} must have one variable and {.arg order} 1.",
+        "A chain on a continuous support must have one variable and {.arg order} 1.",
         i = "Give the support as points, such as {.code seq(-5, 5, by = 0.5)}."
       ))
     }
     return(new_space(support, order))
   }
-  check_size(NROW(support)^(order + 1), max_transitions, "transitions", arg, advice)
-  keyed_space(support, order, seq_len(NROW(support)^(order + 1)))
+  check_transition_count(support, order, ...)
+  symbols <- NROW(support)
+  states <- seq_len(symbols^order)
+  new_space(support, order, list(
+    states = length(states), from = rep.int(states, rep.int(symbols, length(states))),
+    to = rep.int(states, symbols)
+  ))
+}
+
+check_transition_count <- function(
+    support, order, arg = "support",
+    advice = "Use fewer points, or give model_table() sparse matrices.") {
+  if (order > 0L && !rlang::is_bare_list(support) && !is_infinite_support(support)) {
+    check_size(NROW(support)^(order + 1), max_transitions, "transitions", arg, advice)
+  }
 }
 
 # The space of the transitions whose cell_keys() are `keys`, in increasing order.
@@ -47,7 +57,8 @@ cell_count <- function(space) {
 
 # The support point at which each cell arrives.
 cell_symbols <- function(space) {
-  (space$graph$to - 1L) %% NROW(space$support) + 1L
+  to <- space$graph$to
+  if (space$order == 1L) to else rep_len(seq_len(NROW(space$support)), space$graph$states)[to]
 }
 
 transition_keys <- function(state, symbol, symbols) {
@@ -77,7 +88,8 @@ cell_steps <- function(space) {
   if (space$order == 0L) {
     return(list(space$support))
   }
-  c(list(take_rows(space$support, cell_symbols(space))), state_lags(space$graph$from, space))
+  lags <- take_steps(state_lags(seq_len(space$graph$states), space), space$graph$from)
+  c(list(take_rows(space$support, cell_symbols(space))), lags)
 }
 
 take_steps <- function(steps, rows) {

@@ -146,6 +146,8 @@ predict.sanov_statistic <- function(object, x = NULL, ...) {
       abort_sanov("{.arg x} is missing: give the points at which to evaluate the statistic.")
     }
   }
+  size <- sum(pmax(vapply(object$parts, function(part) sum(part_size(part)), 0), 1))
+  check_size(size * NROW(x), max_table, "values", "x", "Give fewer points at a time.")
   ranks <- factor_ranks(if (object$order > 0L && is_transition_list(x)) x$to else x)
   object$parts <- lapply(object$parts, lend_ranks, ranks)
   if (object$order == 0L) {

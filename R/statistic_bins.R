@@ -16,6 +16,8 @@
 #' sketch(c(0, 1, 1, 2, 7), statistic_bins(c(-Inf, 0, 2, Inf), right = TRUE))
 #' @export
 statistic_bins <- function(breaks, right = NULL) {
+  check_required(breaks)
+  check_size(length(breaks) - 1, max_points, "bins", "breaks", "Use fewer.")
   check_numbers(breaks, finite = FALSE)
   if (length(breaks) < 2L) {
     abort_argument(breaks, "two or more numbers", "breaks", "To cut at 0, use c(-Inf, 0, Inf).")

@@ -97,8 +97,8 @@ as_value_matrix <- function(result, rows, steps) {
   values <- as.double(result)
   dim(values) <- c(rows, length(values) %/% rows)
   dimnames(values) <- list(NULL, if (is.matrix(result)) dimnames(result)[[2L]])
-  if (!all(is.finite(values))) {
-    abort_not_finite(values, which(!is.finite(values))[[1L]], steps)
+  if (!core_surely_finite(values)) {
+    check_finite_values(values, steps)
   }
   values
 }
@@ -107,9 +107,7 @@ as_value_grouping <- function(result, steps) {
   levels <- if (is.factor(result)) levels(result) else sort(unique(result), method = "radix")
   levels <- levels[!is.na(levels)]
   group <- match(result, levels)
-  if (anyNA(group)) {
-    abort_not_finite(group, which(is.na(group))[[1L]], steps)
-  }
+  check_finite_values(group, steps)
   new_grouping(group, length(levels), levels)
 }
 
@@ -121,13 +119,16 @@ abort_value_shape <- function(result, rows) {
   ))
 }
 
-abort_not_finite <- function(values, first, steps) {
-  abort_sanov(c(
-    "{.arg statistic} is {format_values(values[[first]])} at
-     {.val {step_label(steps, (first - 1) %% NROW(values) + 1)}}.",
-    i = "It must be finite for every observation and on the whole support: change it there, or
-         leave that value out."
-  ))
+check_finite_values <- function(values, steps) {
+  first <- match(FALSE, is.finite(values))
+  if (!is.na(first)) {
+    abort_sanov(c(
+      "{.arg statistic} is {format_values(values[[first]])} at
+       {.val {step_label(steps, (first - 1) %% NROW(values) + 1)}}.",
+      i = "It must be finite for every observation and on the whole support: change it there, or
+           leave that value out."
+    ))
+  }
 }
 
 # `keep` is a factor's levels, or positions. Names on positions win where the values have them.

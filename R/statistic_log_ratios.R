@@ -26,6 +26,7 @@ statistic_log_ratios <- function(model, anchors) {
   if (NROW(anchors) < 2L) {
     abort_sanov("{.arg anchors} has {NROW(anchors)} parameter value{?s}: give two or more.")
   }
+  check_components(nrow(anchors) - 1, "anchors")
   check_distinct(anchors)
   labels <- parameter_labels(anchors)
   part <- list(
@@ -37,7 +38,7 @@ statistic_log_ratios <- function(model, anchors) {
 }
 
 ratio_table <- function(model, anchors) {
-  log_s <- model_log_probabilities(model, anchors)
+  log_s <- model_log_probabilities(model, anchors, "anchors")
   possible <- rowSums(log_s > -Inf)
   partial <- which(possible > 0L & possible < nrow(anchors))
   if (length(partial) > 0L) {

@@ -50,13 +50,21 @@ as_numeric_variable <- function(x, arg) {
 centred_powers <- function(x, powers, centre, arg) {
   x <- as_numeric_variable(x, arg)
   deviations <- if (is.null(centre)) x else x - centre
-  values <- vapply(powers, function(power) if (power == 1L) deviations else deviations^power, x)
-  check_each(
-    rep.int(x, length(powers)), is.finite(values), "numbers whose powers do not overflow", arg,
-    "Rescale them, or lower `degree`."
-  )
+  columns <- list(deviations)
+  for (power in seq_len(max(powers))[-1L]) {
+    columns[[power]] <- columns[[power - 1L]] * deviations
+  }
+  values <- unlist(columns[powers], use.names = FALSE)
+  if (!core_surely_finite(values)) {
+    check_no_overflow(rep.int(x, length(powers)), is.finite(values), arg)
+  }
   dim(values) <- c(length(x), length(powers))
   values
+}
+
+check_no_overflow <- function(x, valid, arg) {
+  advice <- "Rescale them, or lower `degree`."
+  check_each(x, valid, "numbers whose powers do not overflow", arg, advice)
 }
 
 is_prefix <- function(powers) {
@@ -65,14 +73,27 @@ is_prefix <- function(powers) {
 
 summarise_moments <- function(part, steps, weights) {
   x <- as_numeric_variable(steps[[1L]], "x")
-  centre <- if (is_prefix(part$powers)) {
-    if (is.null(weights)) mean(x) else sum(x * (weights / sum(weights)))
+  fact <- sum_moments(part, x, c(-Inf, Inf), weights)$fact
+  if (is.null(fact)) {
+    check_no_overflow(x, abs(x) < max(abs(x)), "x")
   }
-  fact <- summarise_in_chunks(list(x), weights, pool = pool_bounds, function(steps, weights) {
-    exact_fact(weighted_means(centred_powers(steps[[1L]], part$powers, centre, "x"), weights))
-  })
-  fact$centre <- centre
   fact
+}
+
+# The number `n` of values that are not NA, and their `fact`. NULL if one is not strictly within
+# `limits`, or a power overflows.
+sum_moments <- function(part, x, limits, weights = NULL) {
+  shares <- if (!is.null(weights)) weights / sum(weights)
+  means <- function(centre, degree) {
+    core_power_means(x, shares, centre, degree, limits[[1L]], limits[[2L]])
+  }
+  centre <- if (is_prefix(part$powers)) means(0, 1L)[2L]
+  sums <- means(sum(centre), max(part$powers))
+  if (!is.null(sums)) {
+    fact <- exact_fact(sums[part$powers + 1L])
+    fact$centre <- centre
+    list(n = sums[[1L]], fact = fact)
+  }
 }
 
 # The same moments about `centre` (NULL: plain powers), by the binomial theorem.
@@ -120,7 +141,7 @@ describe_moments <- function(fact, n) {
   if (is.null(fact$centre)) {
     return(NULL)
   }
-  text <- paste("Mean", format(fact$centre + fact$lower[[1L]], digits = 10L))
+  text <- paste("Mean", format_means(fact$centre + fact$lower[[1L]]))
   variance <- (fact$lower[2L] - fact$lower[[1L]]^2) * n / (n - 1)
   if (isTRUE(n > 1 && variance >= 0)) paste0(text, ", SD ", format(sqrt(variance))) else text
 }

@@ -23,9 +23,10 @@
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
 #'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
 #'   each label-valued parameter), `divergence` (the least on the grid), `n` (the size of each
-#'   sample), `disagree` (`NA` for one sample) and `notes`. With [continuous()] parameters,
-#'   `integration` has the `method` (`"grid"` or `"importance"`), the estimated relative `error` of
-#'   the posterior's total mass and, for importance sampling, the effective sample `size`.
+#'   sample), `missing` (how many `NA` were dropped), `disagree` (`NA` for one sample) and `notes`.
+#'   With [continuous()] parameters, `integration` has the `method` (`"grid"` or `"importance"`),
+#'   the estimated relative `error` of the posterior's total mass and, for importance sampling, the
+#'   effective sample `size`.
 #' @examples
 #' model <- model_lognormal(
 #'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
@@ -53,6 +54,7 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
     }),
     divergence = min(object$divergence),
     n = object$samples$n,
+    missing = sum(vapply(object$data, count_dropped, 0, object$model)),
     disagree = samples_disagree(test),
     notes = fit_notes(object, marginals, test),
     model = object$model$name,
@@ -96,6 +98,10 @@ print.summary.sanov_fit <- function(x, digits = 3, ...) {
   invisible(x)
 }
 
+count_dropped <- function(data, model) {
+  (if (inherits(data, "sanov_sketch")) data else read_raw(data, model$space))$missing
+}
+
 summary_header <- function(x, digits) {
   count <- function(n, noun) {
     paste0(format_count(n), " ", noun, if (n != 1) "s")
@@ -112,6 +118,7 @@ summary_header <- function(x, digits) {
     ),
     paste("Model:", x$model),
     paste("Data: ", data),
+    if (x$missing > 0) paste("      ", count(x$missing, "missing value"), "dropped"),
     if (isFALSE(x$disagree)) "       no sign that the samples disagree",
     paste("Least divergence:", format(round(x$divergence, 14), digits = digits)),
     describe_integration(x$integration)

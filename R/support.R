@@ -1,5 +1,3 @@
-max_points <- 5e7
-
 as_support <- function(support, arg = "support") {
   if (missing(support) || is.null(support)) {
     abort_sanov(c(

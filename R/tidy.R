@@ -62,7 +62,7 @@ glance.sanov_fit <- function(x, ...) {
 #' @rdname tidy.sanov_fit
 #' @exportS3Method posterior::as_draws_df
 as_draws_df.sanov_fit <- function(x, ndraws = 4000, seed = NULL, derive = NULL, ...) {
-  check_number(ndraws, min = 1, max = .Machine$integer.max, whole = TRUE)
+  check_number(ndraws, min = 1, max = max_draws, whole = TRUE)
   if (ncol(x$grid) == 0L) {
     abort_sanov(c(
       "There is nothing to draw: the model of {.arg x} has no free parameter.",

@@ -7,9 +7,16 @@ read_clock <- function(times) {
       "Text sorts in the wrong order: convert it with as.Date() or as.numeric()."
     )
   }
-  clock <- as.double(times)
-  check_each(clock, is.finite(clock), "finite times", "order_by", "Drop the rows with no time.")
-  if (is.numeric(times)) clock else if (inherits(times, "POSIXt")) as.POSIXct(times) else times
+  if (inherits(times, "POSIXlt")) {
+    times <- as.POSIXct(times)
+  } else if (is.numeric(times) && is.object(times)) {
+    times <- as.double(times)
+  }
+  if (if (is.double(times)) !core_surely_finite(times) else anyNA(times)) {
+    clock <- as.double(times)
+    check_each(clock, is.finite(clock), "finite times", "order_by", "Drop the rows with no time.")
+  }
+  times
 }
 
 # The unit of as.double(clock), or "" for plain numbers.
@@ -59,12 +66,39 @@ longest_step <- function(step, spacing, clock) {
 
 # `spacing` is the least time between neighbours in the sketch's earlier data, or NULL.
 break_at_gaps <- function(data, step, spacing) {
-  linked <- which(data$is_linked)
   clock <- as.double(data$clock)
-  gaps <- clock[linked] - clock[linked - 1L]
-  check_untied(data$clock[linked[gaps == 0]])
+  # The time from each row to the next of its stream.
+  gaps <- clock[-1L] - clock[-length(clock)]
+  gaps[data$breaks - 1L] <- NA
+  spacing <- c(spacing, if (length(clock) > length(data$breaks)) {
+    c(min(gaps, na.rm = TRUE), max(gaps, na.rm = TRUE))
+  })
+  if (any(spacing == 0)) {
+    check_untied(data$clock[which(gaps == 0)])
+  }
   step <- as_step(step, clock_unit(data$clock))
-  data$is_linked[linked] <- gaps <= longest_step(step, c(spacing, gaps), clock)
-  data$spacing <- if (is.null(step) && length(c(spacing, gaps)) > 0L) min(spacing, gaps)
+  limit <- longest_step(step, spacing, c(min(clock, 0), max(clock, 0)))
+  if (any(spacing > limit)) {
+    data$breaks <- sort(c(data$breaks, which(gaps > limit) + 1L))
+  }
+  data$spacing <- if (is.null(step) && length(spacing) > 0L) min(spacing)
   data
+}
+
+# The order of the rows by the labels in `keys` and then by time, or NULL if they stand in it. With
+# no labels, ties are an error.
+row_order <- function(keys, clock) {
+  keys <- lapply(keys, function(key) {
+    is_plain <- !is.factor(key) || core_is_in_order(list(levels(key)), TRUE)
+    if (is_plain) key else as.character(key)
+  })
+  if (core_is_in_order(c(keys, if (!is.null(clock)) list(clock)), length(keys) == 0L)) {
+    return(NULL)
+  }
+  columns <- c(plain_labels(keys), if (!is.null(clock)) list(unclass(clock)))
+  rows <- do.call(order, c(columns, method = "radix"))
+  if (length(keys) == 0L && !core_is_in_order(list(unclass(clock)[rows]), TRUE)) {
+    check_untied(clock[anyDuplicated(clock)])
+  }
+  rows
 }

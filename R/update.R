@@ -44,8 +44,6 @@ update.sanov_sketch <- function(object, x, column = NULL, order_by = NULL, group
   add_data(object, x, settings)
 }
 
-chunk_rows <- 2^16
-
 add_data <- function(sketch, x, settings) {
   if (is.null(x)) {
     return(sketch)
@@ -54,41 +52,12 @@ add_data <- function(sketch, x, settings) {
     return(add_table(sketch, x, settings))
   }
   check_data_not_kept(sketch$statistic, x)
-  if (!is_long_run(x, settings)) {
+  load_classes(x)
+  if (!can_be_cut(sketch, x, settings)) {
     return(add_chunk(sketch, x, settings))
   }
   scanned <- add_scanned(sketch, x, settings)
   if (is.null(scanned)) add_in_chunks(sketch, x, settings) else scanned
-}
-
-# Many rows that can be read in the order in which they stand.
-is_long_run <- function(x, settings) {
-  has_rows <- is.data.frame(x) || (is.atomic(x) && !is.table(x) && length(dim(x)) <= 2L)
-  has_rows && NROW(x) > 1000L && is.null(settings$order_by) && is.null(settings$group_by)
-}
-
-add_in_chunks <- function(sketch, x, settings) {
-  weights <- settings$weights
-  if (!is.null(settings$column)) {
-    check_columns(x, settings$column, "column")
-    if (is.data.frame(x)) {
-      x <- as.list(x)[names(x) %in% c(settings$column, other_columns(x, settings))]
-      x <- new_data_frame(x, NROW(x[[1L]]))
-    }
-  }
-  is_by_row <- is.numeric(weights) && (sketch$statistic$order == 0L || length(weights) > 1L)
-  if (is_by_row) {
-    pull_column(x, weights, "weights")
-  }
-  for (done in seq(0, NROW(x) - 1, by = chunk_rows)) {
-    # R would let the chunks' garbage pile up in proportion to the data before collecting it.
-    if (done > 0) gc(verbose = FALSE, full = FALSE)
-    rows <- (done + 1):min(NROW(x), done + chunk_rows)
-    settings$weights <- if (is_by_row) weights[rows] else weights
-    chunk <- if (is.matrix(x)) x[rows, , drop = FALSE] else take_rows(x, rows)
-    sketch <- add_chunk(sketch, chunk, settings)
-  }
-  sketch
 }
 
 add_chunk <- function(sketch, x, settings) {

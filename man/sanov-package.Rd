@@ -9,6 +9,9 @@ Gives a posterior when only a summary of the data is left. Describe the data wit
 as \code{\link[=model_cauchy]{model_cauchy()}} or \code{\link[=model_ar]{model_ar()}}, reduce them with \code{\link[=sketch]{sketch()}} or enter published figures with
 \code{\link[=reported]{reported()}}, and call \code{\link[=sanov]{sanov()}}.
 }
+\details{
+\code{vignette("sanov")} is the place to start, and \link{limits} gives the largest sizes.
+}
 \author{
 \strong{Maintainer}: The sanov authors \email{sanov@example.org} [copyright holder]
 

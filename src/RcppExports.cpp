@@ -45,21 +45,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_family_means
-SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients, double lower, double upper);
-RcppExport SEXP _sanov_core_family_means(SEXP xSEXP, SEXP familySEXP, SEXP thetaSEXP, SEXP coefficientsSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type family(familySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type theta(thetaSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
-    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_family_means(x, family, theta, coefficients, lower, upper));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_kernels
 std::vector<std::string> core_kernels();
 RcppExport SEXP _sanov_core_kernels() {
@@ -153,6 +138,61 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_is_in_order
+bool core_is_in_order(const Rcpp::List& columns, bool strict);
+RcppExport SEXP _sanov_core_is_in_order(SEXP columnsSEXP, SEXP strictSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type strict(strictSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_is_in_order(columns, strict));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_chain_path
+Rcpp::IntegerVector core_chain_path(const Rcpp::IntegerVector& offsets, const Rcpp::NumericVector& below, const Rcpp::IntegerVector& to, int state, const Rcpp::NumericVector& uniforms);
+RcppExport SEXP _sanov_core_chain_path(SEXP offsetsSEXP, SEXP belowSEXP, SEXP toSEXP, SEXP stateSEXP, SEXP uniformsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type offsets(offsetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type below(belowSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type to(toSEXP);
+    Rcpp::traits::input_parameter< int >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type uniforms(uniformsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_chain_path(offsets, below, to, state, uniforms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_family_means
+SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients, double lower, double upper);
+RcppExport SEXP _sanov_core_family_means(SEXP xSEXP, SEXP familySEXP, SEXP thetaSEXP, SEXP coefficientsSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_family_means(x, family, theta, coefficients, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_power_means
+SEXP core_power_means(SEXP x, SEXP weights, double centre, int degree, double lower, double upper);
+RcppExport SEXP _sanov_core_power_means(SEXP xSEXP, SEXP weightsSEXP, SEXP centreSEXP, SEXP degreeSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type centre(centreSEXP);
+    Rcpp::traits::input_parameter< int >::type degree(degreeSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_power_means(x, weights, centre, degree, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_sweep
 Rcpp::List core_sweep(const Rcpp::List& source, const Rcpp::List& constraints, const Rcpp::NumericMatrix& coordinates, const Rcpp::List& options, SEXP tick);
 RcppExport SEXP _sanov_core_sweep(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP coordinatesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
@@ -228,7 +268,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
     {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
-    {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},
@@ -237,6 +276,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_order_probability", (DL_FUNC) &_sanov_core_order_probability, 5},
     {"_sanov_core_group_log_sums", (DL_FUNC) &_sanov_core_group_log_sums, 3},
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
+    {"_sanov_core_is_in_order", (DL_FUNC) &_sanov_core_is_in_order, 2},
+    {"_sanov_core_chain_path", (DL_FUNC) &_sanov_core_chain_path, 5},
+    {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
+    {"_sanov_core_power_means", (DL_FUNC) &_sanov_core_power_means, 6},
     {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},
     {"_sanov_core_log_table", (DL_FUNC) &_sanov_core_log_table, 1},
     {"_sanov_core_log_likelihood", (DL_FUNC) &_sanov_core_log_likelihood, 2},

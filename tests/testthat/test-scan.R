@@ -85,3 +85,28 @@ test_that("data longer than a chunk keep their weights and their order", {
   expect_equal(sketch_means(chain), c(h1 = mean(x[-1] * x[-70000])))
   expect_sanov_error(sketch(x, statistic(identity), weights = 1), "each of the 70000")
 })
+
+test_that("long raw data are counted as short ones are, with their missing values", {
+  withr::local_seed(1)
+  x <- replace(sample(c("a", "b", "c"), 3000, TRUE), c(1, 40, 41, 3000), NA)
+  for (order in 0:2) {
+    windows <- na.omit(embed(match(x, c("a", "b", "c")), order + 1))
+    expected <- table(as.data.frame(windows[, c(seq_len(order) + 1, 1)])) / nrow(windows)
+    expect_equal(as.vector(empirical_type(x, order = order)), as.vector(expected))
+    expect_equal(count_observations(x, order, NULL, "x")$missing, 4)
+  }
+})
+
+test_that("moments of long continuous data are summed in one pass, around missing values", {
+  withr::local_seed(1)
+  x <- 1e9 + rnorm(20000)
+  kept <- sketch(c(NA, x), statistic_moments(3))
+  centred <- x - kept$facts[[1]]$centre
+  expect_equal(kept$facts[[1]]$lower, colMeans(outer(centred, 1:3, `^`)))
+  expect_equal(c(nobs(kept), kept$missing), c(20000, 1))
+  expect_error(sketch(c(x, 1e200), statistic_moments(2)), "1e\\+200", class = "sanov_error")
+  expect_error(
+    sketch(x, statistic_moments(2), support = continuous(0, 1e9)), "off the support",
+    class = "sanov_error"
+  )
+})

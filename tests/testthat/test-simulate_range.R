@@ -21,3 +21,12 @@ test_that("paths follow their chain", {
   bounded <- simulate(model_ar(0, 1, support = continuous(0, Inf)), seed = 3, n = 300)[[1]]
   expect_follows(bounded^2, "pchisq", 1)
 })
+
+test_that("a bounded chain draws from the truncated step, however seldom the noise lands inside", {
+  for (mean in c(0, 5)) {
+    model <- model_ar(0, 1, mean, support = continuous(-1, 2))
+    x <- simulate(model, seed = 1, n = 500, start = 0)[[1]][-1]
+    truncated <- function(q) (pnorm(q, mean) - pnorm(-1, mean)) / diff(pnorm(c(-1, 2), mean))
+    expect_gt(ks.test(x, truncated)$p.value, 0.01)
+  }
+})

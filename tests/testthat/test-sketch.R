@@ -47,3 +47,9 @@ test_that("a sketch prints what is known of each component", {
   ))
   expect_output(print(reported_counts(1:30)), "and 10 more")
 })
+
+test_that("a sketch prints the digits that tell its means apart", {
+  expect_output(print(sketch(1e9 + c(1, 2, 4), statistic_moments(1))), "x  1000000002.333$")
+  narrow <- reported(statistic_moments(1), 5, lower = 1, upper = 1 + 1e-9)
+  expect_output(print(narrow), "from 1 to 1.000000001")
+})

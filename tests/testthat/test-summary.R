@@ -53,3 +53,11 @@ test_that("users' names are printed as they are", {
   fit <- fit_with_posterior(list(`{a} %s` = 1:2), 1:2)
   expect_match(printed(fit), "nothing about `{a} %s`", fixed = TRUE)
 })
+
+test_that("a fit prints how many missing values were dropped", {
+  model <- model_poisson(1:5)
+  x <- c(1, NA, 3, NA)
+  expect_output(print(sanov(model, x)), "2 missing values dropped")
+  expect_output(print(sanov(model, sketch(x, statistic_moments(1)))), "2 missing values dropped")
+  expect_equal(summary(sanov(model, c(1, 3)))$missing, 0)
+})
