@@ -6,12 +6,12 @@
 #include <array>
 #include <cmath>
 
+#include "cycles.h"
 #include "flow_system.h"
+#include "slacks.h"
 
 namespace sanov {
 namespace {
-
-using Array = Eigen::ArrayXd;
 
 // Errors are measured as a share of 1 + D.
 constexpr double kWanted = 1e-13;
@@ -43,24 +43,43 @@ double room(const Array& value, const Array& change) {
   return 1 / std::max((-change / value).maxCoeff(), 1e-300);
 }
 
+// The starting masses: cells that cost more than `level` get less.
+Array first_masses(const Array& cost, double level) {
+  return level / static_cast<double>(cost.size()) / cost.max(level);
+}
+
+Frame fitted_frame(const Face& face, const Vector& weights) {
+  Frame frame(face);
+  Vector multipliers = Vector::Zero(face.width());
+  frame.whiten(weights, multipliers);
+  return frame;
+}
+
 class Barrier {
  public:
-  Barrier(Frame& frame, const Vector& log_p)
-      : frame_(frame),
-        network_(frame.face().network),
+  Barrier(const Face& face, const Vector& log_p, const Attempt& attempt)
+      : network_(face.network),
         cells_(network_.cells()),
-        system_(frame),
-        cost_(-log_p.head(cells_)) {
-    for (Index j = frame.face().equalities(); j < frame.width(); ++j) {
-      if (std::isfinite(frame.lower()[j])) bounds_.push_back({j, 1});
-      if (std::isfinite(frame.upper()[j])) bounds_.push_back({j, -1});
-    }
+        cost_(-log_p.head(cells_)),
+        damping_(attempt.damping),
+        level_(std::clamp(cost_.maxCoeff(), 1.0, attempt.dearest)),
+        frame_(fitted_frame(face, first_masses(cost_, level_))),
+        system_(frame_),
+        slacks_(frame_) {
+    const Index size = cells_ + slacks_.size();
+    const double product = level_ / static_cast<double>(cells_);
+    now_ = {Vector::Zero(system_.dimension()), Array::Ones(size), Array::Constant(size, product)};
+    now_.price.head(cells_) = cost_.max(level_);
+    now_.amount.head(cells_) = first_masses(cost_, level_);
+    update_slacks();
+    const Index bounded = face.width() - face.equalities();
+    now_.point.segment(face.equalities(), bounded) =
+        slacks_.multipliers().cwiseQuotient(frame_.mixing().diagonal().tail(bounded));
     best_ = {Status::kUnverified, 0, Vector::Zero(system_.dimension()),
              Vector::Zero(padded(cells_))};
   }
 
-  const BarrierResult& run(const Attempt& attempt, Monitor& monitor) {
-    start(attempt.dearest);
+  const BarrierResult& run(Monitor& monitor) {
     for (int iteration = 0, stalled = 0; iteration < 300 && stalled < 10; ++iteration) {
       monitor.checkpoint();
       linearise();
@@ -69,21 +88,13 @@ class Barrier {
       const bool near_end =
           best_error_ < kAcceptable || (now_.amount * now_.price).mean() < kWanted;
       stalled = improved || !near_end ? 0 : stalled + 1;
-      if (!factor(attempt.damping) || !advance()) break;
+      if (!factor() || !advance()) break;
     }
     return best_;
   }
 
  private:
-  struct Bound {
-    Index column;
-    double sign;  // 1 for a lower bound.
-  };
-
   auto mass() const { return now_.amount.head(cells_); }
-  double limit(const Bound& b) const {
-    return (b.sign > 0 ? frame_.lower() : frame_.upper())[b.column];
-  }
 
   Vector by_row(const Array& by_cell) const {
     Vector sums(network_.rows());
@@ -99,28 +110,8 @@ class Barrier {
     return values;
   }
 
-  void start(double dearest) {
-    const Index size = cells_ + length(bounds_);
-    const double level = std::clamp(cost_.maxCoeff(), 1.0, dearest);
-    const double product = level / static_cast<double>(cells_);
-    now_ = {Vector::Zero(system_.dimension()), Array::Ones(size), Array::Constant(size, product)};
-    now_.price.head(cells_) = cost_.max(level);
-    now_.amount.head(cells_) = product / now_.price.head(cells_);
-    whiten();
-    now_.amount.tail(length(bounds_)).setOnes();
-    now_.price.tail(length(bounds_)).setConstant(product);
-  }
-
-  void whiten() {
-    const Index width = frame_.width();
-    const Matrix before = frame_.mixing();
-    frame_.whiten(mass(), now_.point.head(width));
-    best_.point.head(width) = frame_.from_unmixed(before * best_.point.head(width));
-    for (Index i = 0; i < length(bounds_); ++i) {
-      const Index j = bounds_[i].column;
-      now_.amount[cells_ + i] *= frame_.mixing()(j, j) / before(j, j);
-      now_.price[cells_ + i] *= before(j, j) / frame_.mixing()(j, j);
-    }
+  void update_slacks() {
+    slacks_.update(now_.amount.tail(slacks_.size()), now_.price.tail(slacks_.size()));
   }
 
   // The residuals of the conditions for an optimum.
@@ -129,12 +120,10 @@ class Barrier {
     padded_mass.head(cells_) = mass();
     Matrix moments(frame_.width(), frame_.width());
     kernel().gram(frame_.columns(), padded_mass.data(), moments.data());
-    if (frame_.is_poor(moments)) whiten();
-
-    now_.point.segment(frame_.face().equalities(), frame_.width() - frame_.face().equalities())
-        .setZero();
-    for (Index i = 0; i < length(bounds_); ++i) {
-      now_.point[bounds_[i].column] += bounds_[i].sign * now_.price[cells_ + i];
+    update_slacks();
+    if (frame_.is_poor(moments + slacks_.curvature(), frame_.width())) {
+      frame_.whiten(mass(), now_.point.head(frame_.width()), slacks_.give());
+      update_slacks();
     }
     row_mass_ = by_row(mass());
     gradient_ = (mass() / by_cell(row_mass_)).log() + cost_;
@@ -154,9 +143,14 @@ class Barrier {
       double& largest = face.is_observed(row) ? observed_excess : other_excess;
       largest = std::max(largest, excess[row]);
     }
-    const double bound =
-        system_.support(now_.point) - observed_excess - face.supply.lpNorm<1>() * other_excess;
-    const Vector sizes = frame_.features().topRows(cells_).cwiseAbs().transpose() * mass().matrix();
+    Vector goal(system_.dimension());
+    goal << slacks_.means(), face.supply;
+    const double slack_value = (now_.amount * now_.price).tail(slacks_.size()).sum();
+    const double bound = goal.dot(now_.point) - slack_value - observed_excess -
+                         face.supply.lpNorm<1>() * other_excess;
+    const Vector sizes =
+        frame_.features().topRows(cells_).cwiseAbs().transpose() * mass().matrix() +
+        slacks_.mean_sizes();
     const double rounding =
         kRounding *
         ((tilt_.array().abs() * mass()).sum() +
@@ -167,13 +161,17 @@ class Barrier {
       best_.status = Status::kInfeasible;
     }
 
-    const double missed = system_.shortfall(total_, sizes);
+    const Vector means = goal.head(frame_.width());
+    const double missed =
+        std::max(system_.shortfall(total_, sizes, means, means), slacks_.disagreement());
     const double value = (mass() * gradient_).sum();
     if (bound - rounding > best_bound_ - best_rounding_) {
       best_bound_ = bound;
       best_rounding_ = rounding;
-
       best_.point = now_.point;
+      best_.point.head(frame_.width()) = frame_.mixing() * now_.point.head(frame_.width());
+      best_.point.segment(face.equalities(), face.width() - face.equalities()) =
+          slacks_.multipliers();
     }
     const double gap = std::abs(value - best_bound_) / (1 + std::abs(value));
     const double error = std::max(missed, gap);
@@ -189,19 +187,13 @@ class Barrier {
 
   // The objective's Hessian is diagonal less one square for each row, and so its inverse is
   // diag(ease_) plus a square for each row, with the weight row_ease_.
-  bool factor(double damping) {
+  bool factor() {
     const auto price = now_.price.head(cells_);
     ease_ = mass() / (1 + price);
-    row_ease_ = (by_row(ease_ * price) + damping * row_mass_).cwiseInverse();
+    row_ease_ = (by_row(ease_ * price) + damping_ * row_mass_).cwiseInverse();
     if (!system_.factor(ease_, Vector::Ones(network_.rows()), row_ease_)) return false;
-    stiffness_.setZero(frame_.width());
-    for (Index i = 0; i < length(bounds_); ++i) {
-      stiffness_[bounds_[i].column] += now_.price[cells_ + i] / now_.amount[cells_ + i];
-    }
-    Matrix curvature = system_.curvature();
+    Matrix curvature = system_.curvature() + slacks_.curvature();
     curvature.diagonal() += kEpsilon * system_.moments().diagonal();
-    for (Index j = frame_.face().equalities(); j < frame_.width(); ++j)
-      curvature(j, j) += 1 / stiffness_[j];
     if (frame_.face().count_follows) curvature(0, 0) += row_ease_.dot(row_mass_.cwiseAbs2());
     for (const double ridge : {0.0, 1e-14, 1e-11, 1e-8, 1e-5}) {
       curvature.diagonal() +=
@@ -218,22 +210,15 @@ class Barrier {
   // Newton's step towards amount * price = products.
   Iterate direction(const Array& products) {
     const Index width = frame_.width();
-    const Index equalities = frame_.face().equalities();
     const Array pull = products / now_.amount - now_.price;
-    Vector goal(system_.dimension());
-    goal << frame_.lower().head(equalities), Vector::Zero(width - equalities), frame_.face().supply;
-    for (Index i = 0; i < length(bounds_); ++i) {
-      const Bound& b = bounds_[i];
-      const Index k = cells_ + i;
-      goal[b.column] +=
-          (b.sign * products[k] + now_.price[k] * limit(b)) / now_.amount[k] / stiffness_[b.column];
-    }
-    Iterate step{Vector::Zero(goal.size()), Array(pull.size()), Array()};
+    const Array slack_products = products.tail(slacks_.size());
+    Iterate step{Vector::Zero(system_.dimension()), Array(pull.size()), Array()};
     Array change = ease(tilt_.array() - gradient_ + products.head(cells_) / mass());
     // Later rounds refine: the system is ill-conditioned near the end.
     for (int round = 0; round < 2; ++round) {
-      Vector residual = goal - total_ - system_.total(change);
-      for (Index j = equalities; j < width; ++j) residual[j] -= step.point[j] / stiffness_[j];
+      Vector residual(system_.dimension());
+      residual << slacks_.means_after(step.point.head(width), slack_products), frame_.face().supply;
+      residual -= total_ + system_.total(change);
       const Vector correction =
           system_.substitute(columns_factor_.solve(system_.eliminate(residual)));
       Vector force = Vector::Zero(cells_);
@@ -241,12 +226,7 @@ class Barrier {
       step.point += correction;
       change += ease(force);
     }
-    step.amount.head(cells_) = change;
-    for (Index i = 0; i < length(bounds_); ++i) {
-      const Bound& b = bounds_[i];
-      const double mean = goal[b.column] - step.point[b.column] / stiffness_[b.column];
-      step.amount[cells_ + i] = b.sign * (mean - limit(b)) - now_.amount[cells_ + i];
-    }
+    step.amount << change, slacks_.change_after(step.point.head(width), slack_products);
     step.price = pull - now_.price * step.amount / now_.amount;
     return step;
   }
@@ -276,12 +256,14 @@ class Barrier {
     return now_.point.allFinite() && now_.amount.allFinite() && now_.price.allFinite();
   }
 
-  Frame& frame_;
   const Network& network_;
   Index cells_;
-  FlowSystem system_;
   Array cost_;
-  std::vector<Bound> bounds_;
+  double damping_;
+  double level_;
+  Frame frame_;
+  FlowSystem system_;
+  Slacks slacks_;
   Iterate now_;
   Vector row_mass_;
   Array gradient_;
@@ -289,7 +271,6 @@ class Barrier {
   Vector total_;
   Array ease_;
   Vector row_ease_;
-  Vector stiffness_;
   Eigen::LLT<Matrix> columns_factor_;
   BarrierResult best_;
   double best_error_ = kInfinity;
@@ -299,16 +280,24 @@ class Barrier {
   int recentred_ = 0;
 };
 
-}  // namespace
-
-BarrierResult solve_by_barrier(Frame& frame, const Vector& log_p, Monitor& monitor) {
-  Barrier barrier(frame, log_p);
+BarrierResult attempt_in_turn(const Face& face, const Vector& log_p, Monitor& monitor) {
   BarrierResult result;
   for (const Attempt& attempt : kAttempts) {
-    result = barrier.run(attempt, monitor);
+    result = Barrier(face, log_p, attempt).run(monitor);
     if (result.status != Status::kUnverified) break;
   }
   return result;
+}
+
+}  // namespace
+
+BarrierResult solve_by_barrier(const Face& face, const Vector& log_p, Monitor& monitor) {
+  BarrierResult result = attempt_in_turn(face, log_p, monitor);
+  if (result.status != Status::kUnverified || face.network.nodes == 1) return result;
+  const CycleFace reduced(face);
+  BarrierResult again = attempt_in_turn(reduced.face, log_p, monitor);
+  reduced.restore(again.point);
+  return again.status == Status::kUnverified ? result : again;
 }
 
 }  // namespace sanov

@@ -3,7 +3,7 @@
 #ifndef SANOV_CORE_BARRIER_H
 #define SANOV_CORE_BARRIER_H
 
-#include "frame.h"
+#include "face.h"
 #include "parallel.h"
 
 namespace sanov {
@@ -11,11 +11,11 @@ namespace sanov {
 struct BarrierResult {
   Status status = Status::kUnverified;  // Optimal only if a feasible type and the dual bound agree.
   double divergence = 0;
-  Vector point;  // As in FlowSystem, in the frame as it is left.
+  Vector point;  // As in FlowSystem, for the face's own features.
   Vector mass;   // Padded.
 };
 
-BarrierResult solve_by_barrier(Frame& frame, const Vector& log_p, Monitor& monitor);
+BarrierResult solve_by_barrier(const Face& face, const Vector& log_p, Monitor& monitor);
 
 }  // namespace sanov
 

@@ -108,8 +108,8 @@ class Reduction {
       const VectorView raw(whole ? problem_.h.col(j).data() : values.data(), size);
       const auto [least, most] = kernel().range(raw.data(), size);
       ranges_[j] = std::max(ranges_[j], most - least);
-      const double margin = kAgreement * (most - least) +
-                            kRounding * (ranges_[j] + std::max(std::abs(least), std::abs(most)));
+      const double margin = kAgreement * (most - least) + hidden_ * ranges_[j] +
+                            kRounding * std::max(std::abs(least), std::abs(most));
       if (!face_.known_feasible && (lower_[j] > most + margin || upper_[j] < least - margin))
         return refuse();
       if (least < most && (upper_[j] == least || lower_[j] == most)) {
@@ -117,6 +117,9 @@ class Reduction {
         mark_infinite(j, edge == least ? -1 : 1);
         Mask at_edge(face_.size(), 1);
         for (Index i = 0; i < size; ++i) at_edge[i] = static_cast<std::uint8_t>(raw[i] == edge);
+        const double gap =
+            (raw.array() == edge).select(kInfinity, (raw.array() - edge).abs()).minCoeff();
+        hidden_ = std::clamp(kRounding * std::abs(edge) / gap, hidden_, kAgreement);
         return keep_cells(at_edge);
       }
       if (lower_[j] <= least && upper_[j] >= most) continue;
@@ -143,7 +146,7 @@ class Reduction {
       column.window = covered < 1 ? (upper - lower) / (1 - covered) : kInfinity;
     }
     column.spread = std::max(most - column.centre, column.centre - least);
-    column.rounding = kRounding * (ranges_[j] + std::abs(column.centre));
+    column.rounding = hidden_ * ranges_[j] + kRounding * std::abs(column.centre);
     return column;
   }
 
@@ -183,10 +186,10 @@ class Reduction {
   const Problem& problem_;
   Vector lower_;
   Vector upper_;
-  Vector ranges_;  // Of each component, before any cells went.
+  Vector ranges_;              // Of each component, before any cells went.
+  double hidden_ = kRounding;  // The mass that those cells could hold without moving a mean.
   Indices components_;
   Index possible_;
-
   Face face_;
 };
 

@@ -39,10 +39,11 @@ double FlowSystem::support(const Vector& point) const {
          frame_.face().supply.dot(point.tail(network_.nodes));
 }
 
-double FlowSystem::shortfall(const Vector& total, const Vector& sizes) const {
+double FlowSystem::shortfall(const Vector& total, const Vector& sizes, const Vector& lower,
+                             const Vector& upper) const {
   double missed = (total.tail(network_.nodes) - frame_.face().supply).lpNorm<1>();
   for (Index j = 0; j < frame_.width(); ++j) {
-    const double gap = std::max(frame_.lower()[j] - total[j], total[j] - frame_.upper()[j]);
+    const double gap = std::max(lower[j] - total[j], total[j] - upper[j]);
     missed = std::max(missed, gap / (sizes[j] + kSmallestSize * frame_.reach()[j]));
   }
   return missed;

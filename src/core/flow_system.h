@@ -25,8 +25,9 @@ class FlowSystem {
   // The dual objective's linear part: what point . total(mass) is at least, for a feasible mass.
   double support(const Vector& point) const;
 
-  // How far a total() is from feasible, with each column measured against its size.
-  double shortfall(const Vector& total, const Vector& sizes) const;
+  // How far a total() is from the supplies and these bounds, each column against its size.
+  double shortfall(const Vector& total, const Vector& sizes, const Vector& lower,
+                   const Vector& upper) const;
 
   // Turns exponents into each row's distribution, and returns each row's log of their sum.
   Vector normalise_rows(Vector& by_cell) const;

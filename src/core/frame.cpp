@@ -9,7 +9,6 @@ namespace sanov {
 Frame::Frame(const Face& face)
     : face_(face),
       mixing_(Matrix::Identity(face.width(), face.width())),
-
       lower_(face.width()),
       upper_(face.width()),
       reach_(face.width()) {
@@ -46,8 +45,8 @@ Columns Frame::columns_with(const Vector& extra) {
   return {mixed_.data(), mixed_.rows(), width() + 1};
 }
 
-bool Frame::is_poor(const Matrix& moments) const {
-  const Index mixed = face_.equalities() - 1;
+bool Frame::is_poor(const Matrix& moments, Index mixed) const {
+  --mixed;  // Column 0 takes no part.
   if (mixed == 0 || width() < 3) return false;
   const Eigen::LLT<Matrix> factor(moments.block(1, 1, mixed, mixed));
   if (factor.info() != Eigen::Success) return true;
@@ -65,19 +64,22 @@ bool Frame::is_poor(const Matrix& moments) const {
 }
 
 // Gram-Schmidt, twice over so that it holds for nearly dependent columns.
-void Frame::whiten(const Vector& weights, Eigen::Ref<Vector> multipliers) {
+void Frame::whiten(const Vector& weights, Eigen::Ref<Vector> multipliers, const Vector& give) {
   const Vector unmixed = mixing_ * multipliers;
-  const Index equalities = face_.equalities();
+  const Index mixed = give.size() > 0 ? width() : face_.equalities();
   const Vector root = (weights.head(face_.size()) / weights.head(face_.size()).sum()).cwiseSqrt();
-  Matrix columns(face_.size(), width());
+  Matrix columns(face_.size() + give.size(), width());
+  columns.bottomRows(give.size()).setZero();
   mixing_.setIdentity();
   for (Index j = 1; j < width(); ++j) {
     const double spread = face_.columns[j].spread;
-    columns.col(j) = root.cwiseProduct(face_.features.col(j).head(face_.size())) / spread;
+    columns.col(j).head(face_.size()) =
+        root.cwiseProduct(face_.features.col(j).head(face_.size())) / spread;
+    if (give.size() > 0) columns(face_.size() + j, j) = give[j] / spread;
     mixing_(j, j) = 1 / spread;
     const double before = columns.col(j).norm();
     for (int pass = 0; pass < 2; ++pass) {
-      for (Index i = 1; i < std::min(j, equalities); ++i) {
+      for (Index i = 1; i < std::min(j, mixed); ++i) {
         const double overlap = columns.col(i).dot(columns.col(j));
         columns.col(j) -= overlap * columns.col(i);
         mixing_.col(j) -= overlap * mixing_.col(i);

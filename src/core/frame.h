@@ -38,11 +38,14 @@ class Frame {
   // Counts the changes of frame, for those who hold anything in its coordinates.
   Index version() const { return version_; }
 
-  // Whether second moments of features() call for a new frame.
-  bool is_poor(const Matrix& moments) const;
+  // Whether second moments of features() call for a new frame, which would mix the first `mixed`
+  // columns into those after them.
+  bool is_poor(const Matrix& moments, Index mixed) const;
+  bool is_poor(const Matrix& moments) const { return is_poor(moments, face_.equalities()); }
 
-  // Fits the frame to these weights on the cells, and converts `multipliers` to it.
-  void whiten(const Vector& weights, Eigen::Ref<Vector> multipliers);
+  // Fits the frame to these weights on the cells, and converts `multipliers` to it. With a `give`
+  // for each column, as in Slacks, bounded columns are mixed too and the bounds mean nothing here.
+  void whiten(const Vector& weights, Eigen::Ref<Vector> multipliers, const Vector& give = {});
 
   // The least of multipliers . mean over the means allowed, column 0 apart.
   double support(const Eigen::Ref<const Vector>& multipliers) const;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "cycles.h"
+
 namespace sanov {
 namespace {
 
@@ -15,8 +17,8 @@ class Elimination {
     result_.columns = face.columns;
     for (Index j = 0; j < face.width(); ++j) {
       const Column& column = face.columns[j];
-      noise_[j] = kDependent * column.spread +
-                  kRounding * (std::abs(column.centre) + residual_.magnitude[j]);
+      const double magnitude = residual_.potential.col(j).cwiseAbs().maxCoeff();
+      noise_[j] = kDependent * column.spread + kRounding * (std::abs(column.centre) + magnitude);
     }
   }
 
@@ -87,18 +89,23 @@ class Elimination {
     return true;
   }
 
+  // The clearer column stays, and the other's bounds are eased by any larger error of its own.
   void merge_if_parallel(Index j, Index into) {
+    if (clarity(j) > 2 * clarity(into)) std::swap(j, into);
     const double factor = slope(j, into);
     const double gap = (column(j) - factor * column(into)).cwiseAbs().maxCoeff();
     if (gap > noise_[j] + std::abs(factor) * noise_[into] || factor == 0) return;
     kept_[j] = 0;
     Column& merged = result_.columns[into];
-    const double a = lower(j) / factor - residual_.offset[into];
-    const double b = upper(j) / factor - residual_.offset[into];
-    merged.lower = std::max(merged.lower, std::min(a, b));
-    merged.upper = std::min(merged.upper, std::max(a, b));
-    if (merged.lower > merged.upper + allowance(into)) result_.contradicts = true;
-    merged.upper = std::max(merged.lower, merged.upper);
+    const double error = gap + result_.columns[j].rounding;
+    const double ease = std::max(error - 4 * std::abs(factor) * merged.rounding, 0.0);
+    const double a = (lower(j) - ease) / factor - residual_.offset[into];
+    const double b = (upper(j) + ease) / factor - residual_.offset[into];
+    const auto [low, high] = std::minmax(a, b);
+    if (std::max(low - merged.upper, merged.lower - high) > allowance(into))
+      result_.contradicts = true;
+    merged.lower = std::clamp(low, merged.lower, merged.upper);
+    merged.upper = std::clamp(high, merged.lower, merged.upper);
   }
 
   CycleFeatures residual_;
@@ -108,32 +115,6 @@ class Elimination {
 };
 
 }  // namespace
-
-CycleFeatures cycle_features(const Face& face, Index stride) {
-  const Network& network = face.network;
-  Matrix potential = Matrix::Zero(network.nodes, face.width());
-  for (const Index node : face.forest.order) {
-    const Index parent = face.forest.parent[node];
-    if (parent < 0) continue;
-    const Index link = face.forest.link[node];
-    if (network.to[link] == node) {
-      potential.row(node) = network.forget * potential.row(parent) + face.features.row(link);
-    } else {
-      potential.row(node) = (potential.row(parent) - face.features.row(link)) / network.forget;
-    }
-  }
-  Matrix values((face.size() + stride - 1) / stride, face.width());
-  for (Index j = 0; j < face.width(); ++j) {
-    for (Index i = 0, row = 0; i < values.rows(); ++i) {
-      const Index cell = i * stride;
-      while (network.row_start[row + 1] <= cell) ++row;
-      values(i, j) = face.features(cell, j) + (network.forget * potential(network.from[row], j) -
-                                               potential(network.to[cell], j));
-    }
-  }
-  return {std::move(values), potential.transpose() * face.supply,
-          potential.cwiseAbs().colwise().maxCoeff()};
-}
 
 Redundancy find_redundancy(const Face& face) {
   // Columns that differ on a sample of the cells differ on all of them.

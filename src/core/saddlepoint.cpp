@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rank.h"
+#include "cycles.h"
 
 namespace sanov {
 namespace {

@@ -263,17 +263,24 @@ class ChainSolver : public Solver {
     if (!still) return false;
     spread(next_mass);
     const Vector sizes = system_.moments().diagonal().cwiseSqrt();
-    return system_.shortfall(system_.total(mass_), sizes) <=
-           std::max(kBalanced, 10 * tolerance_ * tolerance_);
+    const Vector total = system_.total(mass_);
+    if (system_.shortfall(total, sizes, frame_.lower(), frame_.upper()) >
+        std::max(kBalanced, 10 * tolerance_ * tolerance_))
+      return false;
+    // Large multipliers make even that much of a miss count.
+    const Vector next = point_ + move.step;
+    const double value = system_.support(next);
+    return std::abs(total.dot(next) - value) <=
+           tolerance_ * (1 + std::abs(value)) / 100 + kRounding * next.cwiseAbs().maxCoeff();
   }
 
   Status from_barrier(const Vector& log_p) {
-    BarrierResult result = solve_by_barrier(frame_, log_p, monitor_);
+    BarrierResult result = solve_by_barrier(frame_.face(), log_p, monitor_);
     if (result.status == Status::kInfeasible) return result.status;
-    const Vector unmixed = frame_.mixing() * result.point.head(frame_.width());
+    frame_.whiten(result.mass, point_.head(frame_.width()));
     const auto adopt = [&] {
       point_ = result.point;
-      point_.head(frame_.width()) = frame_.from_unmixed(unmixed);
+      point_.head(frame_.width()) = frame_.from_unmixed(result.point.head(frame_.width()));
       evaluate(log_p);
       for (Index row = 0; row < network_.rows(); ++row) {
         const double mass = in_row(result.mass, row).sum();

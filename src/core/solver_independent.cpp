@@ -50,7 +50,8 @@ class IndependentSolver : public Solver {
     } else if (frame_.face().size() > kManyCells) {
       start_from_sample();
     }
-    if (!newton(log_p, tolerance_, warm ? kNearby : kCold) && !follow(warm)) {
+    const bool solved = newton(log_p, tolerance_, warm ? kNearby : kCold) || follow(warm);
+    if (!solved || is_blurred()) {
       const Status status = from_barrier();
       if (status != Status::kOptimal) {
         trail_.clear();
@@ -113,6 +114,13 @@ class IndependentSolver : public Solver {
     double size = 1 + std::abs(value);
     for (Index j = 1; j <= size_; ++j) size += std::abs(point_[j]) * std::sqrt(moments_(j, j));
     return 4 * kEpsilon * size;
+  }
+
+  // Bounds that oppose each other on nearly equal components have huge multipliers that cancel.
+  // Only the barrier method has coordinates in which they do not.
+  bool is_blurred() const {
+    return step_.independence() < kPoorFrame && noise(0) > kLargestNoise / 100 &&
+           frame_.face().equalities() < size_;
   }
 
   // A short step proves that D is near only if it leads to a feasible type, with no weight below
@@ -232,15 +240,16 @@ class IndependentSolver : public Solver {
   }
 
   Status from_barrier() {
-    const BarrierResult result = solve_by_barrier(frame_, *log_p_, monitor_);
-    start_ = point_ = result.point.head(size_ + 1);
+    const BarrierResult result = solve_by_barrier(frame_.face(), *log_p_, monitor_);
     if (result.status == Status::kInfeasible) return result.status;
-    if (newton(*log_p_, tolerance_, kCold)) return Status::kOptimal;
-    if (result.status != Status::kOptimal) return result.status;
+    whiten(result.mass);
+    start_ = point_ = frame_.from_unmixed(result.point.head(size_ + 1));
+    const bool polished = newton(*log_p_, tolerance_, kCold);
+    if (result.status != Status::kOptimal) return polished ? Status::kOptimal : result.status;
+    if (polished && !is_blurred()) return Status::kOptimal;
     point_ = start_;
     divergence_ = result.divergence;
     barrier_mass_ = result.mass.head(frame_.face().size());
-    whiten(result.mass);
     kernel().gram(frame_.columns(), result.mass.data(), moments_.data());
     covariance_ = moments_.bottomRightCorner(size_, size_) - mean() * mean().transpose();
     return Status::kOptimal;
