@@ -12,12 +12,18 @@ TEST_PACKAGES := testthat withr callr tibble data.table dbplyr RSQLite Matrix EC
 TEST_PACKAGES += generics posterior bayesplot
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
-CPP_FILES := $(shell find src \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)
+CPP_FILES := $(shell find src tests \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)
 
 # Puts the package built in build/$(1) first on the library path of a command.
 using = R_LIBS="$(BUILD)/$(1)$${R_LIBS:+:$$R_LIBS}"
 
-.PHONY: demo test test-wide test-engines bench lint lint-r lint-cpp check document install imports clean
+# R CMD build copies a whole folder before it ignores anything, so it is given a copy without build/.
+build_in = rm -rf $(1)/sanov && mkdir -p $(1)/sanov && \
+  cp -R .Rbuildignore DESCRIPTION LICENSE NAMESPACE NEWS.md README.md R inst man src tests vignettes \
+    $(1)/sanov && cd $(1) && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual $(2) sanov
+
+.PHONY: demo test test-wide test-stress test-memory test-races test-engines test-install bench
+.PHONY: lint lint-r lint-cpp check site document install imports clean
 
 demo: build/library/.installed
 	$(call using,library) Rscript tools/demo.R build/demo
@@ -31,6 +37,27 @@ test: build/library/.installed
 test-wide: build/library-wide/.installed
 	$(NEED) $(TEST_PACKAGES)
 	$(call using,library-wide) Rscript tools/test.R kernels
+
+# Nasty random problems against an oracle. Needs g++'s libquadmath.
+PROBLEMS ?= 1000
+test-stress: build/library/.installed
+	$(NEED) ECOSolveR withr
+	$(call using,library) Rscript tests/stress/run.R $(PROBLEMS)
+
+# The sanitizers need g++ on Linux. R itself is built without them, so their libraries are preloaded.
+runtime = $(shell g++ -print-file-name=$(1).so)
+sanitized = $(call using,library-$(1)) R --no-echo --no-restore -d env \
+  --debugger-args="LD_PRELOAD=$(call runtime,$(2)):$(call runtime,libstdc++)" -f tools/test.R --args
+
+# Every test, under AddressSanitizer and UBSan. R frees nothing at exit, so leaks are not reported.
+test-memory: build/library-memory/.installed
+	$(NEED) $(TEST_PACKAGES)
+	ASAN_OPTIONS=detect_leaks=0 $(call sanitized,memory,libasan) .
+
+# The tests that start threads, under ThreadSanitizer.
+test-races: build/library-races/.installed
+	$(NEED) $(TEST_PACKAGES)
+	TSAN_OPTIONS=halt_on_error=1 $(call sanitized,races,libtsan) '^threads$$'
 
 # DuckDB and Spark come built from conda-forge, with an R of their own. Needs micromamba and Java 17.
 ENGINES := $(BUILD)/engines
@@ -69,7 +96,8 @@ lint-cpp: imports
 	clang-format --dry-run --Werror $(CPP_FILES)
 	includes=$$(Rscript -e 'cat(paste("-isystem", c(R.home("include"), file.path(find.package(c("Rcpp", "RcppEigen")), "include"))))') && \
 	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -I FILE \
-	  clang-tidy --quiet --warnings-as-errors='*' FILE -- -std=c++17 -DNDEBUG -Isrc $$includes
+	  clang-tidy --quiet --warnings-as-errors='*' FILE -- -std=c++17 -DNDEBUG -Isrc $$includes \
+	    -idirafter "$$(g++ -print-file-name=include)"
 
 # Needs pandoc and qpdf, but neither LaTeX nor the network. R would ask CRAN's web pages whether the
 # suggested packages that are not installed are orphaned; an empty list leaves that one check out.
@@ -77,7 +105,7 @@ check: imports
 	$(NEED) $(TEST_PACKAGES) knitr rmarkdown --optional markovchain
 	rm -rf build/check && mkdir -p build/check/web/packages
 	Rscript -e 'saveRDS(cbind(Package = "", Maintainer = ""), "build/check/web/packages/packages.rds")'
-	cd build/check && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual "$(CURDIR)"
+	$(call build_in,build/check)
 	cd build/check && MAKEFLAGS=-j$(JOBS) _R_CHECK_CRAN_INCOMING_REMOTE_=false \
 	  _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false R_CRAN_WEB="file://$$PWD" \
 	  R CMD check --as-cran --no-manual $(TARBALL)
@@ -97,13 +125,17 @@ imports:
 
 # Compiling from a tarball means that no stale or unoptimised object in src/ is ever linked.
 build/$(TARBALL): $(SOURCES) | imports
-	mkdir -p build
-	cd build && R CMD build --no-build-vignettes --no-manual "$(CURDIR)"
+	$(call build_in,build,--no-build-vignettes)
 
 build/library-wide/.installed: VARIANT := -DSANOV_EMULATE_AVX512
+build/library-memory/.installed: SANITIZE := -fsanitize=address,undefined,float-cast-overflow \
+  -fno-sanitize-recover=all -UNDEBUG -D_GLIBCXX_ASSERTIONS
+build/library-races/.installed: SANITIZE := -fsanitize=thread
 build/%/.installed: build/$(TARBALL)
 	mkdir -p $(@D)
-	$(INSTALL) --library=$(@D) $<
+	echo 'CXX17FLAGS = -O1 -g1 $(SANITIZE)' > $(@D)/Makevars
+	$(if $(SANITIZE),R_MAKEVARS_USER="$(CURDIR)/$(@D)/Makevars") $(INSTALL) --library=$(@D) \
+	  $(if $(SANITIZE),--no-test-load --no-docs) $<
 	touch $@
 
 clean:

@@ -4,7 +4,10 @@
 library(testthat)
 helpers <- new.env(parent = asNamespace("sanov"))
 invisible(source_test_helpers("tests/testthat", env = helpers))
-sys.source("bench/timing.R", helpers)
+for (file in c("bench/timing.R", "tests/stress/problems.R")) {
+  sys.source(file, helpers)
+}
+helpers$dual_bound <- function(...) NULL # Compiled by tests/stress/run.R.
 attach(helpers)
 
 files <- list.files(c("R", "tests", "bench", "tools"), "[.]R$", full.names = TRUE, recursive = TRUE)

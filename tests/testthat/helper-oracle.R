@@ -1,8 +1,25 @@
 # Independent answers: the primal problem, solved as an exponential-cone program by ECOS.
 
-# The least sum(r * log(r / row mass) - r * log_p) with lower <= t(a) %*% r <= upper. It is Inf if
-# there is no such r, and NA if ECOS is unsure.
-cone_minimum <- function(log_p, row, a, lower, upper) {
+# To minimise sum(r * log(r / row mass) - r * log_p) with lower <= t(a) %*% r <= upper. `h` has a row
+# for each entry of `p`, and a chain has `ends`.
+as_program <- function(p, h, lower, upper, ends = NULL) {
+  from <- if (is.null(ends)) rep(1, sum(p > 0)) else row(p)[p > 0]
+  to <- if (is.null(ends)) from else col(p)[p > 0]
+  balance <- outer(from, seq_along(ends), "==") - outer(to, seq_along(ends), "==")
+  list(
+    log_p = log(p[p > 0]), row = match(from, unique(from)),
+    a = cbind(1, balance, as.matrix(h)[p > 0, , drop = FALSE]),
+    lower = c(1, ends, lower), upper = c(1, ends, upper)
+  )
+}
+
+# Inf if no type is feasible, and NA if ECOS is unsure.
+cone_minimum <- function(program) {
+  log_p <- program$log_p
+  row <- program$row
+  a <- program$a
+  lower <- program$lower
+  upper <- program$upper
   cells <- length(log_p)
   exact <- lower == upper
   decomposition <- qr(a[, exact, drop = FALSE], tol = 1e-9)
@@ -34,21 +51,6 @@ cone_minimum <- function(log_p, row, a, lower, upper) {
     "1" = Inf,
     NA_real_
   )
-}
-
-oracle_independent <- function(p, h, lower, upper) {
-  a <- cbind(1, h)[p > 0, , drop = FALSE]
-  cone_minimum(log(p[p > 0]), rep(1, nrow(a)), a, c(1, lower), c(1, upper))
-}
-
-# `h` is a list of matrices like `p`.
-oracle_chain <- function(p, h, lower, upper, ends) {
-  from <- row(p)[p > 0]
-  to <- col(p)[p > 0]
-  states <- seq_len(nrow(p))
-  balance <- outer(from, states, "==") - outer(to, states, "==")
-  a <- cbind(1, balance, do.call(cbind, lapply(h, `[`, p > 0)))
-  cone_minimum(log(p[p > 0]), from, a, c(1, ends, lower), c(1, ends, upper))
 }
 
 # A mix of equalities, one-sided bounds and intervals that `means` satisfies.

@@ -60,7 +60,8 @@ test_that("random chains with zeros and ends match the oracle", {
     bounds <- random_bounds(vapply(h, function(m) sum(m * counts) / sum(counts), 0))
     ends <- (rowSums(counts) - colSums(counts)) / sum(counts) * (i %% 5 != 0)
     ours <- markov_projection(p, h, lower = bounds$lower, upper = bounds$upper, ends = ends)
-    list(ours = ours$divergence, theirs = oracle_chain(p, h, bounds$lower, bounds$upper, ends))
+    theirs <- cone_minimum(as_program(p, sapply(h, c), bounds$lower, bounds$upper, ends))
+    list(ours = ours$divergence, theirs = theirs)
   }))
 })
 

@@ -103,7 +103,8 @@ test_that("random problems match the oracle", {
     scale <- 10^runif(ncol(h), -12, 12)
     scaled <- sweep(h, 2, scale, "*")
     ours <- i_projection(p, scaled, lower = bounds$lower * scale, upper = bounds$upper * scale)
-    list(ours = ours$divergence, theirs = oracle_independent(p, h, bounds$lower, bounds$upper))
+    theirs <- cone_minimum(as_program(p, h, bounds$lower, bounds$upper))
+    list(ours = ours$divergence, theirs = theirs)
   }))
 })
 
