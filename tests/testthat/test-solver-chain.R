@@ -83,3 +83,15 @@ test_that("a long banded chain gives the closed form of its steps", {
     tolerance = 1e-8
   )
 })
+
+test_that("a component that the flows all but fix acts as what is left of it", {
+  p <- rbind(c(0.5, 0.3, 0.2), c(0.1, 0.6, 0.3), c(0.4, 0.4, 0.2))
+  level <- c(0, 2, 5)
+  ends <- c(1, 0, -1) / 8
+  expected <- markov_projection(p, list(diag(3)), 0.75, ends = ends)$divergence
+  for (small in 2^-c(10, 20, 26)) {
+    h <- outer(level, level, "-") + 1 + small * diag(3)
+    result <- markov_projection(p, list(h), sum(level * ends) + 1 + small * 0.75, ends = ends)
+    expect_equal(result$divergence, expected, tolerance = 1e-6)
+  }
+})

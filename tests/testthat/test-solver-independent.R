@@ -132,3 +132,23 @@ test_that("extreme problems come with a duality certificate", {
   }, 0)
   expect_lt(max(gaps), 1e-7)
 })
+
+test_that("opposing bounds on nearly equal components act as the bound on their difference", {
+  # With x >= 3 and 2 x + y / 2^k <= 6 + 5 / 2^k, both bind: the mean of x is 3 and that of y is 5.
+  x <- 1:8
+  y <- c(1, 9, 4, 16, 2, 7, 12, 30)
+  p <- 2^-x
+  expected <- i_projection(p, cbind(x, y), c(3, 5))$divergence
+  for (small in 2^-c(10, 20, 26)) {
+    h <- cbind(x, 2 * x + small * y)
+    result <- i_projection(p, h, lower = c(3, -Inf), upper = c(Inf, 6 + 5 * small))
+    expect_equal(result$divergence, expected, tolerance = 1e-7)
+    expect_equal(sum(result$distribution * y), 5, tolerance = 1e-6)
+  }
+})
+
+test_that("a mean that rounds onto the edge of its range refuses no true sketch", {
+  h <- cbind(c(-1.6, 0.6087, 0.6083), c(-0.6, -2.1, 1.2))
+  value <- c(0.6087, -2.1 + 2e-13)
+  expect_equal(i_projection(1:3, h, value)$divergence, log(3))
+})

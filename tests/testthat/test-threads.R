@@ -10,8 +10,68 @@ threaded_divergence <- function(threads) {
   divergence(model, data, control = sanov_control(threads = threads))
 }
 
+skip_unless_installed <- function() {
+  skip_on_cran()
+  skip_if(is.null(utils::packageDescription("sanov")$Built), "needs the installed package")
+}
+
+count_threads <- function() length(dir("/proc/self/task"))
+
 test_that("the number of threads changes no digit", {
   expect_identical(threaded_divergence(2), threaded_divergence(1))
+})
+
+test_that("every kind of sweep gives the same posterior on two threads", {
+  withr::local_seed(1)
+  points <- seq(-6, 6, by = 0.25)
+  x <- pmin(pmax(round(4 * rnorm(200)) / 4, -6), 6)
+  grid <- model_logistic(seq(-1, 1, length.out = 90), seq(0.3, 2, length.out = 50), points)
+  chain <- model_ar(seq(-0.5, 0.5, length.out = 12), seq(0.7, 1.4, by = 0.1), support = points)
+  products <- statistic(function(from, to) cbind(from * to, to^2), order = 1)
+  # The zeros move with the parameter, so each thread finds faces of its own.
+  edged <- model_iid(function(x, a) log(x <= a), list(a = seq(1, 7, length.out = 4500)), points)
+  cases <- list(
+    list(grid, sketch(x, statistic_moments(3))),
+    list(grid, sketch(x, statistic_bins(c(-7, -1.1, 0.1, 1.1, 7)))),
+    list(grid, reported(statistic_moments(2), 200, lower = c(0, 0.9), upper = c(0.1, 1.1))),
+    list(chain, sketch(x, products)),
+    list(edged, sketch(x, statistic_moments(1))),
+    list(model_normal(seq(-1, 1, length.out = 60), 10:50 / 20), sketch(x, statistic_moments(4)))
+  )
+  for (case in cases) {
+    fits <- lapply(1:2, function(threads) {
+      sanov(case[[1]], case[[2]], control = sanov_control(threads = threads))
+    })
+    expect_identical(as.data.frame(fits[[2]]), as.data.frame(fits[[1]]))
+  }
+})
+
+test_that("models, statistics, sketches and fits travel to socket workers and back", {
+  skip_unless_installed()
+  cluster <- parallel::makeCluster(2)
+  withr::defer(parallel::stopCluster(cluster))
+  x <- qnorm(ppoints(400), 1, 2)
+  model <- model_normal(continuous(-5, 5), continuous(0.5, 5))
+  h <- c(statistic_moments(1), statistic(function(x) x^2))
+  parts <- parallel::parLapply(cluster, unname(split(x, 1:2)), sketch, h)
+  fits <- parallel::clusterCall(cluster, sanov, model, merge(parts[[1]], parts[[2]]))
+  expect_equal(coef(fits[[2]]), coef(sanov(model, x)), tolerance = 1e-3)
+})
+
+test_that("an error in a user's function leaves R usable, with no thread running", {
+  skip_if_not(dir.exists("/proc/self/task"))
+  expected <- threaded_divergence(2)
+  before <- count_threads()
+  density <- function(x, a) if (any(a > 0.9)) stop("Too large.") else -a * x
+  expect_error(
+    sanov(
+      model_iid(density, list(a = seq(0.1, 1, length.out = 3000)), 1:2000),
+      reported(statistic_moments(1), 10, 3)
+    ),
+    "Too large"
+  )
+  expect_lte(count_threads(), before)
+  expect_identical(threaded_divergence(2), expected)
 })
 
 test_that("threads work in a forked process, also after the parent has used them", {
@@ -35,13 +95,13 @@ test_that("an error from the progress callback stops every thread and reaches R"
 })
 
 test_that("Ctrl-C ends a sweep and leaves R usable", {
-  skip_on_cran()
+  skip_unless_installed()
   skip_if_not_installed("callr")
-  skip_if(is.null(utils::packageDescription("sanov")$Built), "needs the installed package")
   session <- callr::r_session$new()
   withr::defer(session$close())
   environment(slow_fit) <- globalenv()
   started <- withr::local_tempfile()
+  before <- session$run(count_threads)
   session$call(args = list(slow_fit, started), function(fit, started) {
     loadNamespace("sanov")
     tryCatch(interrupt = function(condition) "interrupted", {
@@ -57,4 +117,6 @@ test_that("Ctrl-C ends a sweep and leaves R usable", {
   expect_identical(session$read()$result, "interrupted")
   die <- function() sanov::i_projection(rep(1, 6), 1:6, 6)$divergence
   expect_equal(session$run(die), log(6))
+  # ThreadSanitizer starts one of its own with the first.
+  expect_lte(session$run(count_threads), before + grepl("tsan", Sys.getenv("LD_PRELOAD")))
 })
