@@ -117,9 +117,8 @@ class Reduction {
         mark_infinite(j, edge == least ? -1 : 1);
         Mask at_edge(face_.size(), 1);
         for (Index i = 0; i < size; ++i) at_edge[i] = static_cast<std::uint8_t>(raw[i] == edge);
-        const double gap =
-            (raw.array() == edge).select(kInfinity, (raw.array() - edge).abs()).minCoeff();
-        hidden_ = std::clamp(kRounding * std::abs(edge) / gap, hidden_, kAgreement);
+        allow_for_hidden_mass(
+            edge, (raw.array() == edge).select(kInfinity, (raw.array() - edge).abs()).minCoeff());
         return keep_cells(at_edge);
       }
       if (lower_[j] <= least && upper_[j] >= most) continue;
@@ -128,6 +127,21 @@ class Reduction {
     }
     face_.features.conservativeResize(Eigen::NoChange, face_.width());
     return false;
+  }
+
+  // A mean that rounds onto an edge may still owe a trace to cells `gap` away, which other means
+  // show.
+  void allow_for_hidden_mass(double edge, double gap) {
+    const double hidden = std::min(kRounding * std::abs(edge) / gap, kAgreement);
+    if (hidden <= hidden_) return;
+    hidden_ = hidden;
+    for (const Index j : components_) {
+      const auto values = problem_.h.col(j);
+      for (Index i = 1, size = observed(); i < size; ++i) {
+        ranges_[j] =
+            std::max(ranges_[j], std::abs(values[face_.cells[i]] - values[face_.cells[0]]));
+      }
+    }
   }
 
   Column describe(Index j, double least, double most) const {
