@@ -142,7 +142,11 @@ check_counts <- function(x, arg = rlang::caller_arg(x)) {
 }
 
 check_distinct <- function(x, arg = rlang::caller_arg(x)) {
-  repeated <- anyDuplicated(if (is.data.frame(x)) row_ids(x) else x)
+  repeated <- if (is.data.frame(x)) {
+    match(TRUE, row_ids(x) < seq_len(nrow(x)), nomatch = 0L)
+  } else {
+    anyDuplicated(x)
+  }
   if (repeated > 0L) {
     abort_sanov(c(
       "{.arg {arg}} holds {format_values(take_rows(x, repeated))} more than once.",

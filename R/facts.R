@@ -28,8 +28,8 @@ summarise_shares <- function(part, steps, weights) {
 
 # Pools `summarise(steps, weights)` over chunks, so that no table of all observations by all
 # components is held.
-summarise_in_chunks <- function(steps, weights, summarise, pool) {
-  batches <- row_batches(NROW(steps[[1L]]), 2^14)
+summarise_in_chunks <- function(steps, weights, columns, summarise, pool) {
+  batches <- row_batches(NROW(steps[[1L]]), ceiling(2^19 / columns))
   if (length(batches) == 1L) {
     return(summarise(steps, weights))
   }

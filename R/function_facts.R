@@ -2,9 +2,9 @@
 
 summarise_function <- function(part, steps, weights) {
   f <- restore_function(part$definition)
-  check_pointwise(part, take_steps(steps, seq_len(min(NROW(steps[[1L]]), 1000L))), f)
+  columns <- check_pointwise(part, take_steps(steps, seq_len(min(NROW(steps[[1L]]), 1000L))), f)
   prototype <- take_rows(steps[[1L]], integer())
-  fact <- summarise_in_chunks(steps, weights, pool = pool_function_facts, function(steps, weights) {
+  summarise <- function(steps, weights) {
     values <- function_values(part, steps, f)
     if (is.matrix(values)) {
       means <- weighted_means(values, weights)
@@ -13,12 +13,14 @@ summarise_function <- function(part, steps, weights) {
       shares <- grouping_shares(values, weights)
       exact_fact(shares, name = values$names, shares = TRUE, prototype = prototype)
     }
-  })
+  }
+  fact <- summarise_in_chunks(steps, weights, columns, summarise, pool_function_facts)
   fact$ranks <- part$ranks
   fact
 }
 
 # A function such as x - mean(x) would give a posterior that is wrong without any sign of it.
+# Returns how many values it gives for each observation.
 check_pointwise <- function(part, steps, f) {
   rows <- c(NROW(steps[[1L]]), 1L)
   # So few values may lack a level that the function needs, which is no fault.
@@ -35,6 +37,7 @@ check_pointwise <- function(part, steps, f) {
            function by fixed numbers."
     ))
   }
+  length(among_all) / 2
 }
 
 values_at <- function(values, rows) {

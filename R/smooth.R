@@ -10,7 +10,10 @@ unplotted_tail <- 2e-4
 # A continuous parameter's marginal density `y` on its natural scale, at `x`. Modes that are far
 # apart each get their own bins, so that even needles are resolved.
 smooth_marginal <- function(value, weight, range, roughness) {
-  scale <- plot_scale(value, weight, range)
+  # Each of the quantiles below would otherwise sort again.
+  sorted <- order(value)
+  weight <- weight[sorted]
+  scale <- plot_scale(value[sorted], weight, range)
   quantiles <- posterior_quantiles(list(value = scale$value, weight = weight), 1:999 / 1000)
   gaps <- diff(quantiles)
   apart <- which(gaps > 1000 * min(diff(quantiles, lag = 20L)) / 20 & gaps > sum(gaps) / 20)
@@ -29,7 +32,7 @@ smooth_marginal <- function(value, weight, range, roughness) {
 
 # A log axis is used only where the posterior spans enough of one to show.
 plot_scale <- function(value, weight, range) {
-  span <- posterior_quantiles(list(value = value, weight = weight), c(0.001, 0.999))
+  span <- if (range$log) posterior_quantiles(list(value = value, weight = weight), c(0.001, 0.999))
   is_log <- range$log && span[2L] > 8 * span[1L]
   transform <- if (is_log) log else identity
   list(value = transform(value), ends = transform(c(range$lower, range$upper)), log = is_log)
@@ -53,7 +56,7 @@ smooth_bins <- function(value, weight, ends, size, roughness) {
   # The outer bins are half as wide as the others.
   volume <- c(0.5, rep(1, size - 2L), 0.5) * step
   list(
-    x = limits[1L] + bin * step, index = floor(place) + 1, within = place %% 1,
+    x = limits[1L] + bin * step, index = floor(place) + 1, within = place - floor(place),
     kernel = kernel / rep(colSums(kernel * volume), each = size), volume = volume
   )
 }

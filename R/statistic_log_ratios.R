@@ -192,9 +192,11 @@ log_ratios_on_cells <- function(part, fact, space) {
 
 summarise_log_ratios <- function(part, steps, weights) {
   if (is.null(part$values)) {
-    return(summarise_in_chunks(steps, weights, pool = pool_bounds, function(steps, weights) {
+    summarise <- function(steps, weights) {
       exact_fact(weighted_means(checked_ratios(part, steps, "x"), weights))
-    }))
+    }
+    tables <- 4 * max(nrow(part$theta), nrow(part$anchors))
+    return(summarise_in_chunks(steps, weights, tables, summarise, pool_bounds))
   }
   counts <- count_cells(steps, weights, part$space, "x")
   seen <- counts > 0

@@ -10,7 +10,7 @@ Rcpp::IntegerVector core_chain_path(const Rcpp::IntegerVector& offsets,
                                     const Rcpp::NumericVector& below, const Rcpp::IntegerVector& to,
                                     int state, const Rcpp::NumericVector& uniforms) {
   Rcpp::IntegerVector path = Rcpp::no_init(uniforms.size());
-  auto step = path.begin();
+  int* step = path.begin();
   for (const double uniform : uniforms) {
     const double* const first = below.begin() + offsets[state - 1];
     const double* const last = below.begin() + offsets[state];

@@ -16,13 +16,16 @@ Rcpp::IntegerVector core_match(const Rcpp::NumericVector& x, const Rcpp::Numeric
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_tabulate(const Rcpp::IntegerVector& index, int size,
                                   const Rcpp::Nullable<Rcpp::NumericVector>& weights) {
-  const bool weighted = weights.isNotNull();
-  const Rcpp::NumericVector weight =
-      weighted ? Rcpp::NumericVector(weights.get()) : Rcpp::NumericVector();
+  const Rcpp::NumericVector given =
+      weights.isNull() ? Rcpp::NumericVector() : Rcpp::NumericVector(weights.get());
+  if (weights.isNotNull() && given.size() < index.size()) Rcpp::stop("Each index needs a weight.");
   Rcpp::NumericVector counts(size);
-  const R_xlen_t length = index.size();
-  for (R_xlen_t i = 0; i < length; ++i) {
-    if (index[i] >= 1 && index[i] <= size) counts[index[i] - 1] += weighted ? weight[i] : 1;
+  // Rcpp's own subscripts check their bounds, which takes longer than the counting.
+  const double* weight = weights.isNull() ? nullptr : given.begin();
+  double* const totals = counts.begin();
+  for (const int cell : index) {
+    const double count = weight == nullptr ? 1 : *weight++;
+    if (cell >= 1 && cell <= size) totals[cell - 1] += count;
   }
   return counts;
 }

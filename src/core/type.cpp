@@ -46,7 +46,13 @@ double relative_entropy(const Eigen::Ref<const Vector>& joint,
                         const Eigen::Ref<const Vector>& log_model, const Indices& row) {
   if (row.empty()) return 0;
   std::vector<long double> mass(*std::max_element(row.begin(), row.end()) + 1);
-  for (Index i = 0; i < length(row); ++i) mass[row[i]] += joint[i];
+  // A vector is one long run, whose sum can stay in a register.
+  for (Index i = 0; i < length(row);) {
+    const Index own = row[i];
+    long double run = 0;
+    for (; i < length(row) && row[i] == own; ++i) run += joint[i];
+    mass[own] += run;
+  }
   long double sum = 0;
   for (Index i = 0; i < length(row); ++i) {
     if (joint[i] > 0) {
