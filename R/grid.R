@@ -28,7 +28,7 @@ grid_coordinates <- function(grid) {
       columns[[j]] <- match(columns[[j]], unique(columns[[j]]))
     }
   }
-  coordinates <- as.double(unlist(columns, use.names = FALSE))
+  coordinates <- as.double(c(columns, recursive = TRUE, use.names = FALSE))
   dim(coordinates) <- c(.row_names_info(grid, 2L), length(columns))
   coordinates
 }

@@ -3,28 +3,35 @@ grid_posterior <- function(model, samples, prior, options) {
   grid <- parameter_grid(model)
   prior <- prior_weights(prior, model)
   log_prior <- log(prior)
+  is_finite <- !needs_nodes(model)
   solve <- function(prepared) {
     sweep <- sweep_samples(model, prepared, NULL, options)
     sweep$log_term <- settle_log_terms(sweep, grid, log_prior, options)
-    check_explained(sweep, prior)
     # `excess` grows with n and would round the other terms away, so its least value goes first.
-    offset <- min(sweep$excess[log_prior + sweep$log_term > -Inf])
+    offset <- min(sweep$excess[log_prior + sweep$log_term > -Inf], Inf)
+    if (offset == Inf) {
+      check_explained(sweep, prior)
+    }
     log_likelihood <- sweep$log_term - (sweep$excess - offset)
-    log_mass <- log_sum_exp(log_prior + log_likelihood)
-    posterior <- exp(log_prior + log_likelihood - log_mass)
+    if (!is_finite) {
+      sweep$divergence <- reported_divergence(sweep, model, prepared, options)
+    }
+    log_weight <- log_prior + log_likelihood
+    top <- max(log_weight)
+    weight <- exp(log_weight - top)
     list(
       grid = grid,
-      divergence = reported_divergence(sweep, model, prepared, options),
+      divergence = sweep$divergence,
       prior = prior,
-      posterior = posterior / sum(posterior),
+      posterior = weight / sum(weight),
       status = sweep$status,
       log_likelihood = log_likelihood,
-      log_evidence = log_mass - offset - sum(sweep$samples$n * sweep$samples$least),
+      log_evidence = top + log(sum(weight)) - offset - sum(sweep$samples$n * sweep$samples$least),
       samples = sweep$samples
     )
   }
   prepared <- prepare_samples(samples, model, NULL, rep(1, length(prior)), 0L)
-  refine_posterior(solve, model, samples, prepared, options)
+  if (is_finite) solve(prepared) else refine_posterior(solve, model, samples, prepared, options)
 }
 
 check_explained <- function(sweep, prior) {

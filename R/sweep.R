@@ -6,9 +6,13 @@ status_unverified <- 4L
 negligible_weight <- 1e-12
 
 check_sweep_arguments <- function(model, data, control) {
-  check_model(model)
-  check_required(data)
-  check_class(control, "sanov_control", "the result of sanov_control()")
+  # Every fit comes here, so the checks are called only to explain a fault.
+  if (missing(model) || missing(data) || !inherits(model, "sanov_model") ||
+        !inherits(control, "sanov_control")) {
+    check_model(model)
+    check_required(data)
+    check_class(control, "sanov_control", "the result of sanov_control()")
+  }
 }
 
 sweep_options <- function(control, routes, saddlepoint) {
@@ -41,8 +45,8 @@ sweep_samples <- function(model, prepared, at, options) {
   size <- length(prepared)
   values <- .row_names_info(if (is.null(at)) parameter_grid(model) else at, 2L)
   report <- progress_reporter(options$progress, size * values, environment())
-  n <- least <- numeric(size)
-  distance <- excess <- log_term <- numeric(values)
+  n <- least <- rep(0, size)
+  distance <- excess <- log_term <- rep(0, values)
   status <- rep(1L, values)
   doubts <- list()
 
