@@ -12,16 +12,16 @@ with_extremes <- function(nodes) {
     return(constraints)
   }
   allowed <- if (is.null(constraints$allowed)) TRUE else constraints$allowed
-  p <- exp(nodes$log_p[, 1L]) * allowed
   # Shares have no tails, and would tie in the order.
   measured <- colSums(constraints$h != 0 & constraints$h != 1) > 0L
-  if (!isTRUE(sum(p) > 0) || !any(measured)) {
+  if (ncol(nodes$tilted$mass) == 0L || !any(measured)) {
     return(constraints)
   }
   h <- constraints$h[, measured, drop = FALSE]
   most <- c(constraints$upper[measured], -constraints$lower[measured])
   is_alone <- takes_half(cbind(h, -h), most, allowed, constraints$n)
-  constraints$extremes <- order(is_alone, squared_scores(h, p / sum(p)))
+  # Models for which the statistic is sufficient share their minimiser, and so this order.
+  constraints$extremes <- order(is_alone, squared_scores(h, nodes$tilted$mass[, 1L]))
   constraints$shared_cells <- sum(!is_alone)
   constraints
 }

@@ -41,7 +41,7 @@ LargestObservation::LargestObservation(const Face& face, const Extremes& extreme
 }
 
 double LargestObservation::log_term(Solver& solver, Saddlepoint& saddlepoint, double plain) {
-  if (mean_.size() == 0) return plain;
+  if (mean_.size() == 0 || length(order_) < 3) return plain;
   mass_ = solver.mass();
   const double way = std::min((lumpiness(solver) - kSmoothSums) / (kLumpySums - kSmoothSums), 1.0);
   if (!(way > 0)) return plain;
@@ -135,10 +135,13 @@ void LargestObservation::set_moments(const Frame& frame, Index cell, const Count
 
   // A cell stands for a stretch of the line. Where that is long beside the spread of the others'
   // sums, the observation must be spread along it, or the cases would leave gaps.
-  const Index before = std::max<Index>(cell - 1, 0);
-  const Index after = std::min(cell + 1, length(order_) - 1);
-  for (Index j = 0; j < size; ++j)
-    offset_[j] = kOverlap / 2 * (features(after, j + 1) - features(before, j + 1));
+  const Index middle = std::clamp<Index>(cell, 1, length(order_) - 2);
+  for (Index j = 0; j < size; ++j) {
+    const double before = features(middle, j + 1) - features(middle - 1, j + 1);
+    const double after = features(middle + 1, j + 1) - features(middle, j + 1);
+    // The harmonic mean of the two steps ignores a jump in either.
+    offset_[j] = before * after > 0 ? kOverlap * 2 * before * after / (before + after) : 0;
+  }
   const bool measured = step_.solve(covariance_, zero_, offset_, offset_, zero_);
   add_square(measured ? 1 / (n_ + n_ * n_ / step_.squared_length()) : 1 / n_);
 }
