@@ -9,10 +9,11 @@ end_places <- function(ends) {
 }
 
 # `is_rough` marks ends that are not the sequences' own.
-condense_ends <- function(ends, n) {
-  # An end that may lie anywhere on the line could explain any mean. Those of long sequences are
-  # taken to cancel, as in Theorem 4.
-  if (is.null(ends$starts) && !isTRUE(ends$forget < 1) && 20 * count_sequences(ends) <= n) {
+condense_ends <- function(ends, n, is_measured) {
+  # Ends that may lie anywhere would explain far more than real ones do. If the sequences are long,
+  # or the statistic says how their ends differ, they differ no more than that: see implied_net().
+  is_net <- is.null(ends$starts) & !isTRUE(ends$forget < 1)
+  if (is_net && n / count_sequences(ends) >= if (is_measured) 2 else 20) {
     is_rough <- is.null(ends$net) || any(ends$net$count != 0)
     return(list(net = list(count = double()), is_rough = is_rough))
   }
@@ -25,6 +26,14 @@ condense_ends <- function(ends, n) {
     }
   }
   ends
+}
+
+measures_ends <- function(plan, bulk) {
+  states <- 24L
+  model <- model_at_points(plan$model, bulk[[1L]] + diff(bulk) * (seq_len(states) - 0.4) / states)
+  plan$sketch$ends <- list(sequences = 1)
+  constraints <- restrict(sample_constraints(plan$sketch, model), TRUE)
+  !is.null(constraints$h) && length(settled_combinations(constraints, model, states)$spare) > 0L
 }
 
 # For when rough ends make the sketch impossible: a true one always allows unknown ends.
@@ -75,25 +84,6 @@ node_ends <- function(own, states, regular) {
   c(ends, forget = if (is.null(own$forget)) 1 else own$forget)
 }
 
-# The ends alone settle the mean of any g(to) - g(from). Rough ends would contradict it, and with
-# unknown ones it has no variance, so one component is freed for each such combination.
-free_settled_components <- function(constraints, model, regular) {
-  graph <- model$space$graph
-  cells <- which(graph$from <= regular & graph$to <= regular)
-  # A sequence of one step has no middle, so there the ends settle any g(to) + f(from).
-  has_middle <- sum(constraints$ends$finishes) < constraints$n * (1 - 1e-9)
-  unsettled <- apply(constraints$h[cells, , drop = FALSE], 2L, function(h) {
-    h <- matrix(h - mean(h), regular) / (stats::sd(h) + 1e-300)
-    c(h - outer(rowMeans(h), colMeans(h), `+`), has_middle * (rowMeans(h) + colMeans(h)))
-  })
-  # Order breaks ties, as between from^2 and to^2. Rounding would choose afresh for each level.
-  factors <- qr(unsettled * (1 - 1e-6 * col(unsettled)), LAPACK = TRUE)
-  settled <- factors$pivot[abs(diag(factors$qr)) < 1e-9 * regular]
-  constraints$lower[settled] <- -Inf
-  constraints$upper[settled] <- Inf
-  constraints
-}
-
 # The part of a chain's divergence that comes from the slight weight of its finishes, and so says
 # nothing of the model. It is measured on the minimising chain `mass`.
 finish_offset <- function(nodes, log_p, mass) {
@@ -108,4 +98,8 @@ finish_offset <- function(nodes, log_p, mass) {
   known <- finishes > 0 & expected > 0
   others <- max(1 - sum(finishes) / n, 1e-300)
   sum(finishes[known] * log(finishes[known] / expected[known])) / n + others * log(others)
+}
+
+has_free_ends <- function(ends) {
+  is.null(ends$starts) && (is.null(ends$net) || any(ends$net$count != 0))
 }

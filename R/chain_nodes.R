@@ -7,7 +7,6 @@ finest_chain_level <- 3L
 seed_chain <- function(plan) {
   places <- end_places(plan$sketch$ends)
   plan$own_ends <- plan$sketch$ends
-  plan$sketch$ends <- condense_ends(plan$own_ends, plan$sketch$n)
   leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
   ladders <- chain_ladders(plan$model, leads, places, plan$sketch$n)
   axis <- plan$axes[[1L]]
@@ -16,7 +15,9 @@ seed_chain <- function(plan) {
   axis$places <- places
   plan$axes[[1L]] <- axis
   plan$restarts <- 4L
-  lay_chain_axis(plan, ladder_bulk(ladders$marginal))
+  bulk <- ladder_bulk(ladders$marginal)
+  plan$sketch$ends <- condense_ends(plan$own_ends, plan$sketch$n, measures_ends(plan, bulk))
+  lay_chain_axis(plan, bulk)
 }
 
 # Where the ladders have nearly all their mass, but for heavy tails.
@@ -79,6 +80,16 @@ lay_chain_axis <- function(plan, bulk) {
   outer <- pmin.int(pmax.int(outer, axis$lower), axis$upper)
   axis$cut <- c(-Inf, Inf)
   fixed <- statistic_breaks(plan$sketch, axis)
+  ends <- plan$sketch$ends
+  if (has_free_ends(ends) || plan$model$kind == "function" && !is.null(ends$net)) {
+    # A free end could explain any mean from far enough out, and a user's chain that drifts could
+    # rest at the last node for nothing.
+    axis$is_guessed <- is.infinite(c(axis$lower, axis$upper))
+    reach <- vapply(1:2, function(side) plausible_bound(axis, side, plan), 0)
+    axis$cut[axis$is_guessed] <- reach[axis$is_guessed]
+    fixed <- c(fixed, axis$cut)
+    outer <- clamp(range(outer, reach + beyond), c(axis$lower, axis$upper))
+  }
   axis$breaks <- NULL
   axis <- add_breaks(axis, c(outer, seq(bulk[[1L]], bulk[[2L]], length.out = panels + 1L), fixed))
   axis$free_panels <- max(panels - 10, 0)

@@ -35,7 +35,7 @@ prepare_sketch <- function(sketch, model, at, weight, level) {
     return(prepare_intervals(sketch, model, range))
   }
   if (model$order > 0L && level > finest_chain_level) {
-    abort_unsettled_nodes("The result")
+    abort_unsettled_nodes("The result", has_free_ends(sketch$ends))
   }
   guides <- choose_guides(model, if (is.null(at)) model$grid else at, weight, level)
   nodes <- refine_nodes(new_node_plan(sketch, model, guides, level, range))

@@ -31,10 +31,12 @@
 #'
 #' @section Chains:
 #' A chain on a range has one variable and order 1. Up to 12 distinct starts, and as many finishes,
-#' are used exactly; more are replaced by 12 weighted ones with the same moments. Unknown ends of
-#' sequences that average 20 steps or more are taken to cancel. The quadrature is dear, so it is
-#' refined only until the posterior moves by less than 0.02 in total variation. Normal noise is far
-#' more accurate than that.
+#' are used exactly; more are replaced by 12 weighted ones with the same moments. Unknown starts
+#' and finishes differ as little as the statistic allows: the means of `from^2` and `to^2`, for
+#' example, say how their squares differ. If the statistic says nothing of them and the sequences
+#' average under 20 steps, they may lie anywhere that such a sample could go, and the posterior may
+#' not settle without `ends`. The quadrature is dear, so it is refined only until the posterior
+#' moves by less than 0.02 in total variation. Normal noise is far more accurate than that.
 #'
 #' @examples
 #' model <- model_gamma(shape = seq(1, 6, by = 0.25), rate = seq(0.5, 3, by = 0.25))

@@ -86,10 +86,11 @@ sweep_log_likelihood <- function(model, prepared, at, options) {
   settle_log_terms(sweep, at, 0, options) - sweep$excess
 }
 
-abort_unsettled_nodes <- function(what) {
+abort_unsettled_nodes <- function(what, has_free_ends = FALSE) {
   abort_sanov(c(
     "{what} has not settled: it still changes with the quadrature over the support.",
     i = "The statistic or the density may have a jump or a pole, or tails too heavy to integrate.",
+    i = if (has_free_ends) "Give the sequences' {.arg ends}, or {.code ends = 0} if they cancel.",
     i = "Give {.arg model} a bounded {.arg support}, or a support of points."
   ))
 }

@@ -42,10 +42,12 @@ moments that give the observations away, such as the mean of one.
 \section{Chains}{
 
 A chain on a range has one variable and order 1. Up to 12 distinct starts, and as many finishes,
-are used exactly; more are replaced by 12 weighted ones with the same moments. Unknown ends of
-sequences that average 20 steps or more are taken to cancel. The quadrature is dear, so it is
-refined only until the posterior moves by less than 0.02 in total variation. Normal noise is far
-more accurate than that.
+are used exactly; more are replaced by 12 weighted ones with the same moments. Unknown starts
+and finishes differ as little as the statistic allows: the means of \code{from^2} and \code{to^2}, for
+example, say how their squares differ. If the statistic says nothing of them and the sequences
+average under 20 steps, they may lie anywhere that such a sample could go, and the posterior may
+not settle without \code{ends}. The quadrature is dear, so it is refined only until the posterior
+moves by less than 0.02 in total variation. Normal noise is far more accurate than that.
 }
 
 \examples{

@@ -15,9 +15,28 @@ test_that("a Gaussian autoregression's sufficient statistic gives the exact post
   }
 })
 
+test_that("a sufficient statistic needs no ends, even if the starts are far out", {
+  for (case in list(c(steps = 25, start = 6), c(steps = 5, start = 0))) {
+    paths <- as.list(simulate(model_ar(0.6, 1), 20, seed = 1, n = case[[1]], start = case[[2]]))
+    means <- sketch_means(sketch(paths, products))
+    known <- reported(products, 20 * case[[1]], means, sequences = 20)
+    fit <- sanov(model_ar(c(0.56, 0.6, 0.64), c(0.97, 1.03)), known)
+    expect_lt(variation_from(fit, path_likelihood(paths)), 1e-3)
+  }
+})
+
+test_that("a walk's mean step gives its drift, though it only says how the ends differ", {
+  drift <- seq(0, 0.6, by = 0.1)
+  model <- model_markov(
+    function(from, to, drift) -(to - from - drift)^2 / 2, list(drift = drift), whole_line()
+  )
+  known <- reported(statistic(function(from, to) to - from, order = 1), 100, 0.3, sequences = 4)
+  expect_lt(variation_from(sanov(model, known), function(drift) -50 * (drift - 0.3)^2), 0.02)
+})
+
 test_that("unknown ends cost a long sequence little", {
   x <- simulate(model_ar(0.6, 1), seed = 1, n = 1000)[[1]]
-  known <- reported(products, 1000, sketch_means(sketch(x, products)))
+  known <- reported(products, 1000, replace(sketch_means(sketch(x, products)), 1, NA))
   fit <- sanov(model_ar(c(0.56, 0.6, 0.64), c(0.97, 1.03)), known)
   # The ends' part of the log-likelihood varies over the posterior by about 1 / sqrt(n).
   expect_lt(variation_from(fit, path_likelihood(list(x))), 1 / sqrt(1000))
