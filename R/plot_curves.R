@@ -15,6 +15,7 @@ plot_theme <- function() {
       panel.spacing = ggplot2::unit(1.5, "lines"),
       plot.background = ggplot2::element_rect(fill = "white", colour = NA),
       plot.margin = ggplot2::margin(8, 14, 8, 8),
+      strip.clip = "off",
       strip.placement = "outside",
       strip.text = ggplot2::element_text(size = ggplot2::rel(1))
     )

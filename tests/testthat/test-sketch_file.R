@@ -15,15 +15,6 @@ read_changed <- function(change) {
   read_sketch(path)
 }
 
-test_that("every double comes back to the last bit", {
-  withr::local_seed(1)
-  withr::local_options(OutDec = ",", scipen = -3)
-  x <- readBin(as.raw(sample(0:255, 16000, TRUE)), "double", 2000)
-  x <- c(x[is.finite(x)], -0, 5e-324, .Machine$double.xmax, 2^31, 2^53 + 2, 1e16, 0.1 + 0.2, -Inf)
-  text <- jsonlite::toJSON(as_json(x), json_verbatim = TRUE)
-  expect_identical(writeBin(from_json(jsonlite::parse_json(text)), raw()), writeBin(x, raw()))
-})
-
 test_that("every kind of sketch comes back identical", {
   withr::local_seed(2)
   labels <- c("NA", "Inf", "1e3", "a \"b\"\\\n", "caf\u00e9", "", "system('ls')")

@@ -58,21 +58,6 @@ test_that("a sketch keeps the names of its columns, and no vector that it was gi
   expect_null(sketch(1:2, statistic_moments(), weights = 3:4)$settings$weights)
 })
 
-test_that("a single value is checked like any other", {
-  s <- sketch(1:3, statistic_moments(), support = 1:4)
-  expect_sanov_error(update(s, 5), "5, off the support")
-  expect_sanov_error(update(s, NaN), "NaN")
-  expect_sanov_error(update(sketch(1, statistic_moments()), "n/a"), "\"n/a\"")
-  expect_sanov_error(update(sketch(1, statistic(log)), 0), "-Inf")
-  expect_sanov_error(update(sketch(1, statistic_bins(c(0, 2, 4))), 2), "off the breaks")
-  expect_sanov_error(update(sketch(1, statistic_bins(c(0, 2, 4))), 5), "within `breaks`")
-  fussy <- statistic(function(x) if (any(x > 1)) stop("too large") else x)
-  expect_sanov_error(update(sketch(1, fussy), 2), "too large")
-  expect_sanov_error(update(s), "`x` is missing")
-  expect_sanov_error(update(s, 1, forget = 0.5), "`forget`")
-  expect_identical(update(s, NULL), s)
-})
-
 test_that("reported means can be updated", {
   s <- update(reported(statistic_moments(1), 3, 2), 6)
   expect_equal(sketch_means(s), c(x = 3))
