@@ -36,7 +36,20 @@ read_raw <- function(data, space) {
   if (is.null(data) || inherits(data, c("sanov_model", "sanov_statistic", "sanov_fit"))) {
     abort_argument(data, "a sketch, a list of sketches, or observations", "data")
   }
+  if (is_summary_vector(data)) {
+    abort_sanov(c(
+      "{.arg data} has the names {format_values(names(data))}, so it looks like a summary.",
+      i = "Give such figures to {.fn reported_summary}. If they are observations, drop the names."
+    ))
+  }
   count_observations(data, space$order, space$support, "data")
+}
+
+is_summary_vector <- function(data) {
+  figures <- c("n", "mean", "sd", "var", "min", "q1", "median", "q3", "max")
+  is_short <- is.numeric(data) && !is.table(data) && length(data) <= length(figures)
+  inherits(data, "summaryDefault") ||
+    (is_short && !is.null(names(data)) && all(tolower(names(data)) %in% figures))
 }
 
 raw_constraints <- function(data, space) {

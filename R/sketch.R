@@ -87,8 +87,9 @@ sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL
   check_statistic(statistic)
   check_number(forget, above = 0, max = 1)
   given <- drop_null(list(
-    forget = as.double(forget), missing = as.vector(missing), column = column, order_by = order_by,
-    group_by = group_by, step = step, weights = weights,
+    forget = as.double(forget), missing = as.vector(missing), column = column_argument(column),
+    order_by = column_argument(order_by), group_by = column_argument(group_by), step = step,
+    weights = column_argument(weights),
     support = if (!is.null(support)) as_support(support)
   ))
   check_settings(given, statistic$order)
@@ -121,6 +122,11 @@ empty_sketch <- function(statistic, missing = 0) {
 
 drop_null <- function(x) {
   x[!vapply(x, is.null, NA)]
+}
+
+# A bare name, as dplyr takes, would otherwise be only an object that is not found.
+column_argument <- function(x, arg = rlang::caller_arg(x)) {
+  with_user_errors(x, arg, "Give the name of a column as a string, in quotes.")
 }
 
 check_settings <- function(settings, order) {

@@ -34,6 +34,9 @@ update.sanov_sketch <- function(object, x, column = NULL, order_by = NULL, group
   }
   check_dots_empty(...)
   check_required(x)
+  if (inherits(x, "sanov_sketch")) {
+    abort_argument(x, "observations", "x", "To pool two sketches, use merge().")
+  }
   settings <- object$settings
   if (is.null(colnames(x)) && !is.list(x)) {
     settings$column <- NULL

@@ -2,7 +2,6 @@
 # same work, and at ten times the large one. The cases are in bench/exports/.
 # `Rscript bench/exports.R PATTERN` runs those whose first function and input match. Linux only.
 library(sanov)
-one_thread <- sanov_control(threads = 1)
 pattern <- c(commandArgs(trailingOnly = TRUE), "")[[1]]
 cases <- list()
 

@@ -4,7 +4,7 @@
 library(testthat)
 helpers <- new.env(parent = asNamespace("sanov"))
 invisible(source_test_helpers("tests/testthat", env = helpers))
-for (file in c("bench/timing.R", "tests/stress/problems.R")) {
+for (file in c("bench/timing.R", "bench/exports/0-shared.R", "tests/stress/problems.R")) {
   sys.source(file, helpers)
 }
 helpers$dual_bound <- function(...) NULL # Compiled by tests/stress/run.R.

@@ -1,7 +1,5 @@
 # Models, statistics and building blocks.
 
-quietly <- function(x) utils::capture.output(print(x))
-even <- function(from, to, n) seq(from, to, length.out = round(n))
 random_chain <- function(states) prop.table(matrix(rexp(states^2), states), 1)
 
 families <- c(
@@ -145,10 +143,6 @@ case(
   relative_entropy(r, s), sum(r * log(r / rowSums(r) / s))
 )
 
-# Plain R gets five of Newton's steps, each a tilt and a Hessian.
-newton_steps <- function(p, h, steps = 5) {
-  for (step in seq_len(steps)) crossprod(h * sqrt(p * exp(drop(h %*% rep(0.01, ncol(h))))))
-}
 for (size in c(1, 64)) {
   case(
     "i_projection", paste("`h`:", size, "wide, half bounded, `n` entries"), c(128 * size, 3e5), {

@@ -30,3 +30,7 @@ banded_matrix <- function(states, stay) {
   moves <- ifelse(from %in% c(1L, states), 1 - stay, (1 - stay) / 2)
   Matrix::sparseMatrix(from, to, x = ifelse(from == to, stay, moves))
 }
+
+each_move <- function() {
+  statistic(function(from, to) paste0(from, to), order = 1)
+}

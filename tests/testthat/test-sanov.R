@@ -107,3 +107,10 @@ test_that("at most two threads are used unless the user asks", {
   expect_lte(sanov_control()$threads, 2)
   expect_identical(sanov_control(threads = 8)$threads, 8L)
 })
+
+test_that("a summary is not taken for observations", {
+  model <- model_normal(1:3, 1)
+  for (data in list(c(n = 40, mean = 3, sd = 1), summary(1:5))) {
+    expect_error(sanov(model, data), "reported_summary", class = "sanov_error")
+  }
+})

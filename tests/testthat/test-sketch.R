@@ -12,3 +12,9 @@ test_that("a sketch of no data knows nothing", {
   expect_identical(sample_constraints(s, die_model())$n, 0)
   expect_output(print(sketch(c(NA, NA), statistic_moments())), "0 observations.*dropped: 2")
 })
+
+test_that("a bare column name, and a sketch given as data, are explained", {
+  h <- statistic_moments()
+  expect_error(sketch(faithful, h, column = waiting), "`column`.*in quotes", class = "sanov_error")
+  expect_error(update(sketch(1, h), sketch(2, h)), "merge", class = "sanov_error")
+})
