@@ -5,7 +5,10 @@ fit_notes <- function(fit, marginals, test) {
   ranges <- continuous_parameters(fit$model)
   c(
     test_notes(test),
-    unlist(lapply(setdiff(names(fit$grid), names(ranges)), parameter_note, fit = fit)),
+    unlist(lapply(setdiff(names(fit$grid), names(ranges)), function(name) {
+      posterior <- if (is.null(ranges)) marginals[[name]] else listed_marginal(fit, name)
+      parameter_note(name, posterior, listed_marginal(fit, name, "prior"))
+    })),
     if (!is.null(ranges)) range_notes(fit, marginals[names(ranges)])
   )
 }
@@ -89,13 +92,12 @@ edge_note <- function(name, edges, what) {
   )
 }
 
-parameter_note <- function(name, fit) {
-  posterior <- listed_marginal(fit, name)
+parameter_note <- function(name, posterior, prior) {
   weight <- posterior$weight
   if (length(weight) == 1) {
     return(NULL)
   }
-  if (isTRUE(sum(abs(weight - listed_marginal(fit, name, "prior")$weight)) / 2 < 1e-3)) {
+  if (isTRUE(sum(abs(weight - prior$weight)) / 2 < 1e-3)) {
     return(nothing_note(name))
   }
   # Labels and a handful of numbers are hypotheses, not a stand-in for a range.

@@ -28,6 +28,10 @@
 #' components to solve for. The time for each parameter value grows with the number of points, and
 #' with the square of the number of components.
 #'
+#' [sketch()] reads long vectors and data frames in chunks, and needs about 50 MB beyond them. Rows
+#' that are out of order also need the memory to sort their times. A list of sequences is read
+#' whole, and so are groups with `forget`, with a vector of `weights`, or in `update()`.
+#'
 #' @name limits
 #' @examples
 #' try(model_normal(mean = 1:1e6, sd = 1:1e6))

@@ -19,7 +19,7 @@ as_transition_matrix <- function(x) {
   }
 }
 
-# The row, column and value of each entry other than `zero`. With NULL, a dense matrix keeps all.
+# The row, column and value of each entry other than `zero`.
 matrix_entries <- function(x, arg, zero = 0) {
   if (is_sparse(x)) {
     check_installed("Matrix", "for sparse matrices")

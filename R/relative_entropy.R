@@ -31,24 +31,29 @@ relative_entropy <- function(r, s) {
   if (is.unsorted(rows) || is.unsorted(columns)) {
     s <- s[rows, columns, drop = FALSE]
   }
-  joint <- probability_entries(r, "r")
-  conditional <- probability_entries(s, "s")
-  total <- sum(joint$value)
-  masses <- sum_by(conditional$value, conditional$row, nrow(s))
+  shares <- row_masses(r, "r")
+  total <- sum(shares)
+  masses <- row_masses(s, "s")
   check_sums_to_one(total, "r")
   check_sums_to_one(if (any(masses > 0)) masses[masses > 0] else 0, "s")
-  values <- entries_at(conditional, joint, ncol(s))
-  log_s <- log(values / pmax.int(masses, 0.5)[joint$row])
-  max(0, core_relative_entropy(joint$value / total, log_s, joint$row))
+  masses[masses == 0] <- 1
+  if (is_sparse(r) || is_sparse(s)) {
+    joint <- matrix_entries(r, "r")
+    log_s <- log(s[cbind(joint$row, joint$column)] / masses[joint$row])
+    return(max(0, core_relative_entropy(joint$value / total, log_s, joint$row)))
+  }
+  # Terms are NaN just where `r` is zero.
+  max(0, sum(r * (log(r / shares) - log(s / masses)), na.rm = TRUE) / total)
 }
 
-# The values of `entries` at the places of `others`.
-entries_at <- function(entries, others, columns) {
-  if (identical(entries$row, others$row) && identical(entries$column, others$column)) {
-    return(entries$value)
+row_masses <- function(x, arg) {
+  if (!is_sparse(x)) {
+    check_non_negative(x, arg)
+    return(if (nrow(x) == 1L) sum(x) else rowSums(x))
   }
-  keys <- lapply(list(others, entries), function(x) transition_keys(x$row, x$column, columns))
-  c(entries$value, 0)[match(keys[[1L]], keys[[2L]], nomatch = length(entries$value) + 1L)]
+  entries <- matrix_entries(x, arg)
+  check_non_negative(entries$value, arg)
+  sum_by(entries$value, entries$row, nrow(x))
 }
 
 # A vector is the one row of a chain with one state.
@@ -62,12 +67,6 @@ as_probability_rows <- function(x, arg) {
     abort_argument(x, "a numeric vector or matrix", arg)
   }
   matrix(x, nrow = 1L, dimnames = list(NULL, count_names(x)))
-}
-
-probability_entries <- function(x, arg) {
-  entries <- matrix_entries(x, arg, zero = NULL)
-  check_non_negative(entries$value, arg)
-  entries
 }
 
 check_sums_to_one <- function(sums, arg) {

@@ -95,16 +95,17 @@ transition_counts <- function(counts) {
   to <- if (is.null(states)) entries$column else match(labels$to, states)[entries$column]
   keys <- transition_keys(from, to, size)
   # A small table lists its zeros too, so that it can be merged with another.
-  space <- if (is_sparse(counts) || size > 1000L) {
-    keyed_space(support, 1L, sort(keys), is_sparse(counts))
+  if (is_sparse(counts) || size > 1000L) {
+    sorted <- order(from, to, method = "radix")
+    space <- keyed_space(support, 1L, keys[sorted], is_sparse(counts))
+    by_cell <- entries$value[sorted]
   } else {
-    complete_space(support, 1L)
+    space <- complete_space(support, 1L)
+    by_cell <- sum_by(entries$value, keys, cell_count(space))
   }
-  cells <- if (cell_count(space) == size^2) keys else match(keys, cell_keys(space))
   net <- sum_by(entries$value, from, size) - sum_by(entries$value, to, size)
   counts_sketch(
-    type_statistic(space, positional = is.null(states)),
-    sum_by(entries$value, cells, cell_count(space)),
+    type_statistic(space, positional = is.null(states)), by_cell,
     list(net = if (is.null(states)) list(count = net) else new_tally(list(support), net))
   )
 }

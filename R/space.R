@@ -43,8 +43,9 @@ check_transition_count <- function(
 # The space of the transitions whose cell_keys() are `keys`, in increasing order.
 keyed_space <- function(support, order, keys, sparse = FALSE) {
   symbols <- NROW(support)
-  from <- (keys - 1) %/% symbols
-  to <- (keys - 1) %% symbols + symbols * (from %% symbols^(order - 1))
+  # These are exact for whole numbers below 2^53, and several times faster than %/% and %%.
+  from <- floor((keys - 1) / symbols)
+  to <- (keys - 1) - symbols^order * floor((keys - 1) / symbols^order)
   graph <- list(
     states = as.integer(symbols^order), from = as.integer(from + 1), to = as.integer(to + 1)
   )

@@ -34,6 +34,10 @@ the memory is taken.
 Shares of bins or of points that are all known exactly have a closed form, and do not count as
 components to solve for. The time for each parameter value grows with the number of points, and
 with the square of the number of components.
+
+\code{\link[=sketch]{sketch()}} reads long vectors and data frames in chunks, and needs about 50 MB beyond them. Rows
+that are out of order also need the memory to sort their times. A list of sequences is read
+whole, and so are groups with \code{forget}, with a vector of \code{weights}, or in \code{update()}.
 }
 \examples{
 try(model_normal(mean = 1:1e6, sd = 1:1e6))
