@@ -23,9 +23,11 @@ add_in_chunks <- function(sketch, x, settings) {
   settings$is_sorted <- !is.null(keys)
   vectors <- row_vectors(x, settings, sketch$statistic$order)
   x <- used_columns(x, settings)
+  # R would let the chunks' garbage pile up in proportion to the data before collecting it. A chain
+  # leaves twice as much.
+  collect_every <- chunk_rows * if (sketch$statistic$order == 0L) 2 else 1
   for (done in seq(0, NROW(x) - 1, by = chunk_rows)) {
-    # R would let the chunks' garbage pile up in proportion to the data before collecting it.
-    if (done > 0 && done %% (2 * chunk_rows) == 0) gc(verbose = FALSE, full = FALSE)
+    if (done > 0 && done %% collect_every == 0) gc(verbose = FALSE, full = FALSE)
     rows <- (done + 1):min(NROW(x), done + chunk_rows)
     rows <- if (is.null(sorted)) rows else sorted[rows]
     settings[names(vectors)] <- lapply(vectors, `[`, rows)
