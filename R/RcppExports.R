@@ -53,6 +53,10 @@ core_chain_path <- function(offsets, below, to, state, uniforms) {
     .Call(`_sanov_core_chain_path`, offsets, below, to, state, uniforms)
 }
 
+core_centred_projections <- function(source, constraints, points, centres, tolerance, extremes) {
+    .Call(`_sanov_core_centred_projections`, source, constraints, points, centres, tolerance, extremes)
+}
+
 core_family_means <- function(x, family, theta, coefficients, lower, upper) {
     .Call(`_sanov_core_family_means`, x, family, theta, coefficients, lower, upper)
 }

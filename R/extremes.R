@@ -28,7 +28,7 @@ with_extremes <- function(nodes) {
 
 has_free_extreme <- function(nodes) {
   axis <- nodes$axes[[1L]]
-  range <- nodes$sketch[["range"]]
+  range <- nodes$sketch[["reported_range"]]
   # A reported minimum and maximum have their own terms, as order statistics.
   is_known <- !is.null(range) && all(is.finite(range) | is.finite(c(axis$lower, axis$upper)))
   # A search needs only to come near the modes.

@@ -21,14 +21,14 @@ quantile_ranks <- function(p, n) {
 
 # For each order figure, its `rank` and what holds under every rule that may have made it:
 # `at_least` so many observations are no greater, and `at_most` so many are less. An unknown
-# rule is taken midway between types 5 and 7, which is near R's default and the median of each half.
+# rule has the rank of type 5, which lies midway between the usual ones.
 order_counts <- function(figures) {
   name <- names(order_shares)[names(order_shares) %in% names(figures$lower)]
   type <- figures$quantile_type
   counts <- vapply(order_shares[name], function(p) {
     ranks <- quantile_ranks(p, figures$n)
     possible <- if (is.null(type)) ranks else ranks[[type]]
-    rank <- if (is.null(type)) (ranks[[5L]] + ranks[[7L]]) / 2 else possible
+    rank <- if (is.null(type)) ranks[[5L]] else possible
     c(rank, floor(min(possible)), ceiling(max(possible)) - 1)
   }, numeric(3L), USE.NAMES = FALSE)
   list(name = name, rank = counts[1L, ], at_least = counts[2L, ], at_most = counts[3L, ])
@@ -49,6 +49,29 @@ distinct_ranks <- function(counts, n) {
   rank
 }
 
+# Types 6 (SPSS and Minitab) and 7 (R and Excel) are the outermost of the usual rules. Their ranks
+# differ by only a half, but that adds up over pooled studies, so an unknown rule is summed over as
+# one that all the studies share. These are the prior weights of types 5, 6 and 7.
+rule_weights <- c(0.2, 0.4, 0.4)
+
+# The ranks under types 6 and 7; NULL if the rule is known, or a sample too small to tell them apart
+# from its other figures.
+other_rule_ranks <- function(figures, names) {
+  if (is.null(figures$quantile_type) && figures$n >= 7 && any(names %in% c("q1", "q3"))) {
+    lapply(6:7, function(type) order_counts(c(list(quantile_type = type), figures))$rank)
+  }
+}
+
+# Adds the sum over an unknown rule. `by_rule` lists each study's, or NULL where it has none.
+with_rule_term <- function(log_term, by_rule) {
+  if (length(by_rule) == 0L) {
+    return(log_term)
+  }
+  by_rule <- Reduce(`+`, by_rule[lengths(by_rule) > 0L])
+  by_rule[!is.finite(by_rule)] <- 0
+  log_term + column_log_sums(t(cbind(0, by_rule)) + log(rule_weights))
+}
+
 is_dense <- function(support) {
   is_continuous(support) && !isTRUE(support$whole)
 }
@@ -63,6 +86,7 @@ order_cells <- function(figures, support) {
   lower <- unname(figures$lower[cells$name])
   upper <- unname(figures$upper[cells$name])
   if (is_dense(support)) {
+    cells$other_ranks <- other_rule_ranks(figures, cells$name)
     # Figures that are out of order by rounding error are tied.
     below <- cummax(lower)
     above <- pmax.int(rev(cummin(rev(upper))), below)
@@ -143,6 +167,7 @@ gate_divergence <- function(log_mass, gates, n) {
 }
 
 # The log probability of the order figures; for exact ones on a continuous support, their density.
+# That is `value`. If their rule is unknown, `by_rule` has a column for what each other rule adds.
 order_log_likelihood <- function(cells, n, log_mass, model, at) {
   kept <- !is.na(cells$rank)
   if (any(cells$is_point)) {
@@ -150,9 +175,14 @@ order_log_likelihood <- function(cells, n, log_mass, model, at) {
     log_mass[cells$from[cells$is_point], ] <- densities + log_point_width
   }
   points <- length(unique(cells$from[kept & cells$is_point]))
-  gaps <- c(cells$rank[kept], n + 1) - c(0, cells$rank[kept])
-  constant <- lgamma(n + 1) - sum(lgamma(gaps)) - points * log_point_width
-  constant + core_order_probability(log_mass, n, cells$rank[kept], cells$from[kept], cells$to[kept])
+  at_ranks <- function(ranks) {
+    gaps <- c(ranks, n + 1) - c(0, ranks)
+    constant <- lgamma(n + 1) - sum(lgamma(gaps)) - points * log_point_width
+    constant + core_order_probability(log_mass, n, ranks, cells$from[kept], cells$to[kept])
+  }
+  value <- at_ranks(cells$rank[kept])
+  by_rule <- do.call(cbind, lapply(cells$other_ranks, function(ranks) at_ranks(ranks) - value))
+  list(value = value, by_rule = by_rule)
 }
 
 point_log_densities <- function(cells, n, model, at) {

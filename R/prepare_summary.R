@@ -114,9 +114,11 @@ join_facts <- function(...) {
 }
 
 # Ordinary facts about a sample that lies within `range` (NULL: anywhere). `aim` holds the `at`,
-# `weight` and `level` of prepare_sample().
+# `weight` and `level` of prepare_sample(), and perhaps a `reach` that the sample cannot pass.
 prepare_within <- function(facts, n, range, model, aim) {
   sketch <- new_sketch(new_statistic(facts$parts, 0L), n, facts$facts)
+  sketch$reported_range <- range
+  range <- c(max(range[1L], aim$reach[1L], -Inf), min(range[2L], aim$reach[2L], Inf))
   sketch$range <- if (any(is.finite(range))) range
   prepared <- prepare_sample(sketch, model, aim$at, aim$weight, aim$level)
   if (!needs_nodes(model) && !is.null(sketch$range)) {
@@ -131,13 +133,18 @@ sweep_order <- function(cells, order, n, model, at, options) {
   divergence <- gate_divergence(log_mass, order$gates, n)
   is_possible <- divergence < Inf
   log_term <- numeric(length(divergence))
+  likelihood <- NULL
   if (options$saddlepoint) {
-    log_term <- order_log_likelihood(cells, n, log_mass, model, at) + n * divergence
+    likelihood <- order_log_likelihood(cells, n, log_mass, model, at)
+    log_term <- likelihood$value + n * divergence
     log_term[!is_possible] <- 0
   }
   is_excluded <- order$gates$upper[-1L] == 0 | order$gates$lower[-length(cells$edges)] == n
   on_face <- colSums(log_mass[is_excluded, , drop = FALSE] > -Inf) > 0
-  list(divergence = divergence, log_term = log_term, status = ifelse(is_possible, 1L + on_face, 3L))
+  list(
+    divergence = divergence, log_term = log_term, status = ifelse(is_possible, 1L + on_face, 3L),
+    by_rule = likelihood$by_rule
+  )
 }
 
 # Everything known as constraints on the type: moments, `others`, then `gates`, which is NULL or the

@@ -28,14 +28,15 @@ prepare_joint <- function(figures, others, model, aim) {
       if (is.null(log_mass)) {
         log_mass <- sweep_tilted_masses(joint, gates, at, options)
       }
-      term <- order_log_likelihood(cells, n, log_mass, model, at) +
-        n * gate_divergence(log_mass, order$gates, n)
+      likelihood <- order_log_likelihood(cells, n, log_mass, model, at)
+      term <- likelihood$value + n * gate_divergence(log_mass, order$gates, n)
+      result$by_rule <- likelihood$by_rule
       result$log_term <- result$log_term + ifelse(is.finite(term), term, 0)
     }
     if (options$saddlepoint) {
       result$log_term <- ifelse(solved, result$log_term + n * (result$divergence - whole), 0)
     }
-    result[c("divergence", "log_term", "status")]
+    result[names(result) %in% c("divergence", "log_term", "status", "by_rule")]
   }
 }
 

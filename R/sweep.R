@@ -49,6 +49,7 @@ sweep_samples <- function(model, prepared, at, options) {
   distance <- excess <- log_term <- rep(0, values)
   status <- rep(1L, values)
   doubts <- list()
+  by_rule <- list()
 
   for (i in seq_len(size)) {
     sample <- prepared[[i]]
@@ -72,12 +73,13 @@ sweep_samples <- function(model, prepared, at, options) {
       result$log_term[rows] <- 0
     }
     log_term <- log_term + result$log_term
+    by_rule[[i]] <- result$by_rule
   }
 
   list(
     divergence = if (any(n > 0)) distance / sum(n) else distance,
     excess = excess,
-    log_term = log_term,
+    log_term = with_rule_term(log_term, by_rule),
     status = status,
     doubts = doubts,
     samples = list(n = n, least = least)

@@ -21,6 +21,7 @@ settings <- rbind(
   settings_of(c("lognormal", "gamma", "weibull"), c("mean and SD", "five numbers"), 0.94),
   settings_of("cauchy", "log ratios", 0.94),
   settings_of("lognormal", "20 x five numbers", 0.94),
+  settings_of("lognormal", "20 x five numbers, type 6", 0.94, n = 30),
   settings_of("lognormal", c("all seven", "rounded five numbers", "rounded mean and SD"), 1),
   settings_of("poisson", c("five numbers", "quartiles"), 1)
 )

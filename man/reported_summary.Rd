@@ -30,10 +30,9 @@ an interval. One number serves all figures; a named vector such as \code{c(mean 
 the others exact. \code{-1} means tens. A column \code{digits} of a data frame has one for each study.}
 
 \item{quantile_type}{\code{NULL}, or a whole number from 1 to 9: the \code{type} of \code{\link[stats:quantile]{stats::quantile()}}, if
-it is known. Otherwise the quartiles' ranks are midway between those of type 7 (R's
-default) and type 5 (close to \code{\link[stats:fivenum]{stats::fivenum()}} and type 2). The rule matters only when many
-small studies are pooled: twenty of 30 observations that all used type 6 (SPSS and Minitab)
-make the spread about 2\% too large unless it is given here.}
+it is known. Otherwise, on a continuous support, the likelihood is averaged over types 6
+(SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the other usual rules do.
+The rule matters only when many small studies are pooled, and they are taken to share it.}
 }
 \value{
 A sketch, of class \code{sanov_sketch}. For a data frame or vectors, a list of sketches:

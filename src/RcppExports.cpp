@@ -163,6 +163,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_centred_projections
+Rcpp::List core_centred_projections(const Rcpp::List& source, const Rcpp::List& constraints, const Rcpp::NumericVector& points, const Rcpp::NumericVector& centres, double tolerance, bool extremes);
+RcppExport SEXP _sanov_core_centred_projections(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP pointsSEXP, SEXP centresSEXP, SEXP toleranceSEXP, SEXP extremesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centres(centresSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< bool >::type extremes(extremesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_centred_projections(source, constraints, points, centres, tolerance, extremes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_family_means
 SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients, double lower, double upper);
 RcppExport SEXP _sanov_core_family_means(SEXP xSEXP, SEXP familySEXP, SEXP thetaSEXP, SEXP coefficientsSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -278,6 +293,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
     {"_sanov_core_is_in_order", (DL_FUNC) &_sanov_core_is_in_order, 2},
     {"_sanov_core_chain_path", (DL_FUNC) &_sanov_core_chain_path, 5},
+    {"_sanov_core_centred_projections", (DL_FUNC) &_sanov_core_centred_projections, 6},
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_power_means", (DL_FUNC) &_sanov_core_power_means, 6},
     {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},

@@ -86,12 +86,16 @@ Status Projector::solve(const Vector& log_p, bool turning) {
 
 double Projector::divergence() const { return std::max(solver_->divergence(), 0.0); }
 
+double Projector::gaussian_term() {
+  return saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+}
+
 double Projector::saddlepoint_term() {
   const Problem& problem = atlas_.problem();
   const double finishing = problem.knows_ends() || problem.ends.unknown > 0
                                ? solver_->finishing_term(problem.ends, problem.n)
                                : 0;
-  const double plain = saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+  const double plain = gaussian_term();
   return finishing + (largest_ ? largest_->log_term(*solver_, *saddlepoint_, plain) : plain);
 }
 

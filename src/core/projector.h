@@ -58,6 +58,7 @@ class Projector {
   // For an optimal or boundary solution:
   double divergence() const;
   double saddlepoint_term();
+  double gaussian_term();  // Its part that takes the sums to be Gaussian.
   const Geometry& geometry() const { return *geometry_; }
   Vector mass();               // By cell of the model.
   Vector multipliers() const;  // By component.

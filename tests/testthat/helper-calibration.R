@@ -39,6 +39,9 @@ calibration_reports <- list(
   "20 x five numbers" = function(draw, model) {
     replicate(20, summary_of(draw(), five_numbers), simplify = FALSE)
   },
+  "20 x five numbers, type 6" = function(draw, model) {
+    replicate(20, summary_of(draw(), five_numbers, type = 6), simplify = FALSE)
+  },
   "log ratios" = function(draw, model) {
     anchors <- data.frame(location = c(-2, 0, 0, 2), scale = c(1.5, 0.7, 2.5, 1.5))
     sketch(draw(), statistic_log_ratios(model, anchors))

@@ -63,3 +63,13 @@ test_that("a mean that only one huge observation can explain has that observatio
   fit <- sanov(model_lognormal(0, sdlog), reported(statistic_moments(1), 1000, 4))
   expect_equal(as.data.frame(fit)$posterior, exact / sum(exact), tolerance = 0.03)
 })
+
+test_that("an SD with no mean has the delta method's spread too", {
+  variance <- function(s) exp(s^2) * expm1(s^2)
+  kurtosis <- sum(c(1, 2, 3, -3) * exp(c(4, 3, 2, 0) * 0.65^2))
+  slope <- (variance(0.65 + 1e-5) - variance(0.65 - 1e-5)) / 2e-5
+  exact <- variance(0.65) * sqrt((kurtosis - 1) / 1e7) / slope
+  known <- reported_summary(1e7, sd = sqrt(variance(0.65)))
+  fit <- sanov(model_lognormal(0, continuous(0.1, 2)), known)
+  expect_equal(sqrt(vcov(fit)[[1]]) / exact, 1, tolerance = 0.02)
+})

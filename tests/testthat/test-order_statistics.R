@@ -54,6 +54,25 @@ test_that("exact order statistics give the exact posterior, whatever defines the
   expect_lt(distance_from(sanov(own, summary), log_likelihood(Inf)), 1e-4)
 })
 
+test_that("pooled studies' unknown quartile rule is summed over as one that they share", {
+  withr::local_seed(1)
+  samples <- replicate(40, rnorm(12), simplify = FALSE)
+  sd <- seq(0.7, 1.4, by = 0.01)
+  by_rule <- vapply(c(3.5, 3.25, 3.75), function(rank) {
+    gaps <- c(rank, 13 - 2 * rank, rank)
+    Reduce(`+`, lapply(samples, function(x) {
+      quartiles <- quantile(x, c(0.25, 0.75), type = 6)
+      vapply(sd, function(s) {
+        masses <- diff(c(0, pnorm(quartiles, 0, s), 1))
+        sum(dnorm(quartiles, 0, s, TRUE), (gaps - 1) * log(masses), -lgamma(gaps))
+      }, 0)
+    }))
+  }, sd)
+  fit <- sanov(model_normal(0, sd), lapply(samples, summary_of, c("q1", "q3"), type = 6))
+  expected <- log(exp(by_rule - max(by_rule)) %*% c(0.2, 0.4, 0.4))
+  expect_lt(distance_from(fit, drop(expected)), 1e-9)
+})
+
 test_that("an interpolated median has a fractional rank", {
   location <- seq(-2, 3, by = 0.1)
   fit <- sanov(model_cauchy(location, 1), reported_summary(10, median = 0.4))
