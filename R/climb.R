@@ -31,8 +31,8 @@ stencil <- function(dimension) {
 
 # For each start, a mode: its logits `z`, `row`, `value`, a `root` of its covariance, and its
 # `log_mass` by Laplace's approximation. A climb stops early if it cannot come within `margin` of
-# the best, or if it reaches a `known` mode.
-climb <- function(target, climbers, margin, known = list()) {
+# the best, or if it reaches a `known` mode. `is_spent(climbers, modes)` may give up others.
+climb <- function(target, climbers, margin, known = list(), is_spent = NULL) {
   if (length(climbers) == 0L) {
     return(list())
   }
@@ -52,10 +52,19 @@ climb <- function(target, climbers, margin, known = list()) {
     for (i in seq_along(active)) {
       climber <- advance(climbers[[active[i]]], values[, i], offsets)
       hopeless <- climber$value + 20 * climber$gain < best - 2 * margin
-      climber$done <- climber$done || isTRUE(hopeless) || is_known_mode(climber, known)
+      climber$done <- climber$done || isTRUE(hopeless)
       climbers[[active[i]]] <- climber
     }
     active <- active[!vapply(climbers[active], `[[`, NA, "done")]
+    if (length(known) > 0L && length(active) > 0L) {
+      active <- active[rowSums(within_spread(climbers[active], known)) == 0]
+    }
+    if (!is.null(is_spent) && round %% 3L == 0L && length(active) > 0L) {
+      ended <- Filter(function(climber) climber$done && climber$value > -Inf, climbers)
+      spent <- is_spent(climbers[active], c(known, ended))
+      climbers[active[spent]] <- list(list(value = -Inf, done = TRUE))
+      active <- active[!spent]
+    }
     if (length(active) == 0L) {
       break
     }

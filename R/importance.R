@@ -11,7 +11,7 @@ first_bar <- 0.5
 # The result is as integrate_box()'s, with no `axes`. Each row of the grid is sampled on its own,
 # and as well as its share of the mass needs.
 sample_box <- function(target, modes) {
-  by_row <- unname(split(modes, mode_rows(modes)))
+  by_row <- lapply(unname(split(modes, mode_rows(modes))), follow_ridges, target = target)
   laplace <- vapply(by_row, function(modes) log_sum_exp(vapply(modes, `[[`, 0, "log_mass")), 0)
   shares <- normalised(laplace)
   samples <- Map(sample_row, list(target), by_row, pmax(wanted_effective_size * shares, 200))
@@ -73,22 +73,37 @@ sample_row <- function(target, modes, wanted) {
 # Weights say nothing of mass that the proposal never reaches, such as the far end of a curved
 # ridge. Short Metropolis walks from the weighted draws leak into it, and there their importance
 # weight is beyond any that was drawn. Gives their ends `z` and that `log_weight`.
-explore <- function(target, proposal, pool, count = 400L, steps = 24L) {
+explore <- function(target, proposal, pool, count = 600L, steps = 32L) {
   weight <- normalised(pool$value + pool$log_volume)
   starts <- sample.int(length(weight), count, TRUE, weight)
   z <- pool$z[starts, , drop = FALSE]
-  value <- pool$value[starts] + log_jacobian(z)
+  value <- pool$value[starts]
   for (step in seq_len(steps)) {
-    component <- max.col(component_log_densities(proposal, squared_distances(proposal, z)), "first")
-    scores <- matrix(stats::rnorm(length(z), sd = 2 / sqrt(ncol(z))), count)
-    trial <- z + scale_by_component(proposal, component, scores)
-    walk <- cbind(component, trial[, 1L])
-    trial_value <- target(from_logits(trial), pool$row[starts], walk)$value + log_jacobian(trial)
-    moved <- which(trial_value - value > log(stats::runif(count)))
+    trial <- if (step %% 2L == 0L) local_moves(proposal, z) else long_moves(pool$u[starts, ], z)
+    walk <- cbind(sign(trial[, -1L] - rep(z[1L, -1L], each = count)), trial[, 1L])
+    trial_value <- target(from_logits(trial), pool$row[starts], walk)$value
+    gain <- trial_value - value + if (step %% 2L == 0L) log_jacobian(trial) - log_jacobian(z) else 0
+    moved <- which(gain > log(stats::runif(count)))
     z[moved, ] <- trial[moved, ]
     value[moved] <- trial_value[moved]
   }
-  list(z = z, log_weight = value - proposal_log_density(proposal, z))
+  list(z = z, log_weight = value + log_jacobian(z) - proposal_log_density(proposal, z))
+}
+
+# In the shape of the nearest component, and of many lengths, since a ridge may be thinner than it.
+local_moves <- function(proposal, z) {
+  component <- max.col(component_log_densities(proposal, squared_distances(proposal, z)), "first")
+  scores <- matrix(stats::rnorm(length(z), sd = 2 / sqrt(ncol(z))), nrow(z))
+  z + scale_by_component(proposal, component, scores * 4^-stats::runif(nrow(z)))
+}
+
+# By part of the difference of two `draws` in the box, where a ridge is often straight.
+long_moves <- function(draws, z) {
+  pick <- function() draws[sample.int(nrow(draws)), , drop = FALSE]
+  u <- from_logits(z) + (pick() - pick()) * 10^-stats::runif(nrow(z))
+  inside <- rowSums(u > 0 & u < 1) == ncol(u)
+  z[inside, ] <- stats::qlogis(u[inside, ])
+  z
 }
 
 # Whether more walkers have high weights than the draws can account for: the highest hundredth of

@@ -27,12 +27,26 @@ seed_panels <- function(state, axis, lines) {
   last <- pmin.int(floor((windows[, "centre"] + reach) / width) + 1, 1 / width)
   window <- rep(seq_along(first), last - first)
   lower <- (first[window] + sequence(last - first) - 1) * width[window]
-  whole <- if (axis == 1L) rep(suspect, each = 4L)
-  quarters <- rep_len(0:3 / 4, length(whole))
-  overlay_panels(
-    c(as.integer(windows[window, "line"]), whole), c(lower, quarters),
-    c(lower + width[window], quarters + 1 / 4)
-  )
+  line <- as.integer(windows[, "line"])
+  panels <- list(line = line[window], lower = lower, upper = lower + width[window])
+  if (axis == 1L && length(suspect) > 0L) {
+    own <- which(line %in% suspect & ncol(lines$u) == 2L)
+    graded <- graded_panels(line[own], windows[own, "centre"], width[own])
+    quarters <- rep(0:3 / 4, length(suspect))
+    panels <- Map(c, panels, graded, list(rep(suspect, each = 4L), quarters, quarters + 1 / 4))
+  }
+  overlay_panels(panels$line, panels$lower, panels$upper)
+}
+
+# Ever wider pairs of panels around each `centre`. Near its turning point, a ridge crosses a line
+# twice at any small distance.
+graded_panels <- function(line, centre, width) {
+  levels <- pmax.int(floor(-log(4 * width, 4)) - 1, 0)
+  window <- rep(seq_along(line), levels)
+  width <- 4^-(sequence(levels) + 1)
+  middle <- pmin.int(pmax.int(round(centre[window] / width), 1), 1 / width - 1) * width
+  lower <- c(middle - width, middle)
+  list(line = rep(line[window], 2L), lower = lower, upper = lower + width)
 }
 
 # The lines that are searched from end to end, since a ridge may cross them more than once: those

@@ -1,168 +1,143 @@
 # Finds the modes of a log density on the unit box, for each row of a grid. `target(u, row, walk)`
 # returns a list whose `value` is the log density at the rows of `u`; `walk` has coordinates that
 # keep neighbours together, for the solver's warm starts.
+#
+# A search keeps every peak that it climbs, however low: a second one shows that the density is
+# rugged, and that a higher one may lie between the points tried so far. A peak `is_hill` if a
+# valley parts it from those before.
 
 # A mode whose log mass is this far below the greatest is left out.
 negligible_mode <- 25
 
-# `size` points spread evenly over the unit box. The last coordinate is evenly spaced, and the
-# others follow multiples of square roots of primes.
-even_points <- function(size, dimension) {
-  index <- seq_len(size) - 0.5
-  multiples <- outer(index, lattice_steps(dimension - 1L))
-  cbind(multiples - floor(multiples), index / size)
-}
+# The most points of one survey, and the most climbs that it starts in one row.
+largest_survey <- 2^16
+most_climbs <- 96L
 
-lattice_steps <- function(count) {
-  steps <- (1 + sqrt(5)) / 2
-  candidate <- 2
-  while (length(steps) < count) {
-    if (candidate != 5 && sum(candidate %% seq_len(candidate) == 0) == 2) {
-      steps <- c(steps, sqrt(candidate))
-    }
-    candidate <- candidate + 1
-  }
-  steps[seq_len(count)]
-}
-
-# The first search is coarse, because values far from the data are the slowest to solve.
-survey_size <- function(dimension) {
-  if (dimension <= 2L) 64L else 64L * dimension
-}
-
-# For each row. A ridge has as many modes as it is given starts, so the search must stop somewhere.
+# For each row.
 most_modes <- function(dimension) {
-  if (dimension == 1L) 48L else min(4L * dimension, 24L)
-}
-
-# Coordinates that lead through scattered points in strips.
-strip_walk <- function(u, row) {
-  strips <- ceiling((nrow(u) / length(unique(row)))^(1 / ncol(u)))
-  cbind(row, floor(u[, -1L, drop = FALSE] * strips), u[, 1L])
+  if (dimension == 1L) 1000L else 150L
 }
 
 # The modes that matter, greatest first; none if the target is zero wherever it was tried.
 find_modes <- function(target, dimension, rows, margin = negligible_mode) {
-  starts <- survey(target, dimension, rows, survey_size(dimension))
-  if (length(starts) == 0L) {
-    starts <- survey(target, dimension, rows, max(2^15 %/% rows, 4L * survey_size(dimension)))
+  whole <- lapply(seq_len(rows), box_region, rep(0.5, dimension), 0.5)
+  size <- survey_size(dimension, rows)
+  seen <- survey(target, whole, size)
+  if (length(seen$starts$row) == 0L) {
+    size <- max(2^15 %/% rows, 4L * size)
+    seen <- survey(target, whole, size)
   }
-  distinct_modes(climb(target, starts, margin), margin)
+  peaks <- climb_starts(target, seen$starts, list(), margin, seen$floor, 4L * dimension)
+  if (dimension > 2L && length(peaks) > 0L) {
+    peaks <- climb_strays(target, seen, peaks, margin)
+  }
+  rugged <- function(peaks) whole[tabulate(mode_rows(hills(peaks)), rows) > 1L]
+  distinct_modes(survey_until_settled(target, peaks, rugged, 4L * size, margin), margin)
 }
 
-# Starts for climb(): the points of an even design that are higher than their neighbours.
-survey <- function(target, dimension, rows, size) {
-  points <- even_points(size, dimension)
-  u <- points[rep(seq_len(size), rows), , drop = FALSE]
-  row <- rep(seq_len(rows), each = size)
-  values <- matrix(target(u, row, strip_walk(u, row))$value, size)
-  spacing <- size^(-1 / dimension)
-  starts <- lapply(seq_len(rows), function(row) {
-    lapply(summits(points, values[, row]), function(i) new_start(points[i, ], row, spacing))
-  })
-  unlist(starts, recursive = FALSE)
-}
-
-summits <- function(points, values) {
-  dimension <- ncol(points)
-  ranked <- utils::head(order(values, decreasing = TRUE), min(sum(values > -Inf), 512L))
-  if (length(ranked) < 2L) {
-    return(ranked)
-  }
-  # The radius of a ball that holds a few points. In many dimensions, one that held more would span
-  # the box and leave a single start.
-  ball <- pi^(dimension / 2) / gamma(dimension / 2 + 1)
-  radius <- (c(3, 6, 3, 1)[min(dimension, 4L)] / nrow(points) / ball)^(1 / dimension)
-  near <- which(stats::dist(points[ranked, , drop = FALSE]) < radius)
-  # dist() lists the pairs by their higher point, so this is the lower of each.
-  lower <- sequence(rev(seq_along(ranked))[-1L], seq_along(ranked)[-1L])
-  tops <- ranked[!seq_along(ranked) %in% lower[near]]
-  half <- most_modes(dimension) %/% 2L
-  if (length(tops) <= 2L * half) {
-    return(tops)
-  }
-  # The highest may all be on the slopes of one broad mode, so half are chosen to lie far apart.
-  union(tops[seq_len(half)], spread_rows(points, tops, values, half + 1L))
-}
-
-# Modes closer together than the survey's points are found by looking outwards from each known one,
-# at distances that grow geometrically, for a place where the density rises again.
+# Adds the modes that are closer together than the points of a survey of the whole box.
 add_neighbouring_modes <- function(target, modes) {
-  fresh <- modes
-  for (round in seq_len(8L)) {
-    starts <- ray_summits(target, fresh)
-    if (length(starts) == 0L) {
+  peaks <- fresh <- modes
+  while (length(fresh) > 0L) {
+    count <- length(peaks)
+    peaks <- climb_starts(target, ray_starts(target, fresh), peaks, negligible_mode)
+    fresh <- peaks[seq_along(peaks) > count & is_weighty(peaks)]
+    if (length(peaks) >= 4L * length(peaks[[1L]]$z) && is_on_ridge(target, peaks)) {
       break
     }
-    known <- modes
-    modes <- distinct_modes(c(known, climb(target, starts, negligible_mode, known)))
-    has_room <- tabulate(mode_rows(modes)) < most_modes(length(modes[[1L]]$z))
-    fresh <- Filter(function(mode) has_room[mode$row] && !is_known_mode(mode, known), modes)
-    if (length(fresh) == 0L) {
-      break
-    }
+    check_mode_count(peaks)
   }
-  modes
+  size <- survey_size(length(modes[[1L]]$z))
+  peaks <- survey_until_settled(target, peaks, crowded_regions, size, negligible_mode)
+  regions <- nested_regions(peaks)
+  if (length(regions) > 0L && !is_on_ridge(target, peaks)) {
+    peaks <- climb_strays(target, survey(target, regions, size), peaks, negligible_mode)
+  }
+  distinct_modes(peaks)
 }
 
-ray_summits <- function(target, modes) {
-  rays <- lapply(modes, mode_rays)
-  u <- do.call(rbind, lapply(rays, `[[`, "u"))
-  if (nrow(u) == 0L) {
+# Surveys the `regions(peaks)` ever more densely, until a survey finds no new hill that holds mass
+# or ranks among the highest few, and not many that come close.
+survey_until_settled <- function(target, peaks, regions, size, margin) {
+  if (length(regions(peaks)) == 0L || is_on_ridge(target, peaks)) {
+    return(peaks)
+  }
+  last <- max(largest_survey / length(regions(peaks)), 16 * size)
+  while (size <= last) {
+    count <- length(peaks)
+    seen <- survey(target, regions(peaks), size)
+    peaks <- climb_starts(target, seen$starts, peaks, margin, seen$floor)
+    peaks <- climb_strays(target, seen, peaks, margin)
+    heights <- ifelse(peak_field(peaks, "is_hill", NA), peak_heights(peaks), -Inf)
+    is_fresh <- seq_along(peaks) > count
+    is_rival <- is_fresh & heights > (max(heights) + seen$floor) / 2
+    has_news <- any(is_fresh & is_weighty(peaks), is_rival & rank(-heights) <= 4) ||
+      sum(is_rival) > most_climbs / 2
+    if (!has_news || length(regions(peaks)) == 0L) {
+      return(peaks)
+    }
+    check_mode_count(peaks)
+    size <- 4L * size
+  }
+  abort_many_modes("A search of {format_count(size / 4)} points still finds new ones.")
+}
+
+# Climbs from the points of a survey at which the density falls towards the nearest peak. They lie
+# on the slopes of another, even if no summit of the survey shows it.
+climb_strays <- function(target, seen, peaks, margin) {
+  live <- which(seen$points$value > -Inf)
+  points <- take_nodes(seen$points, live[unique(even_rows(rep(1, length(live)), 8192L))])
+  nearer <- values_towards(target, points$u, points$row, peaks, 0.01)
+  starts <- highest_starts(points, which(nearer < points$value - 0.01))
+  climb_starts(target, starts, peaks, margin, seen$floor, 12L)
+}
+
+check_mode_count <- function(peaks) {
+  most <- most_modes(length(peaks[[1L]]$z))
+  if (any(tabulate(mode_rows(peaks[is_weighty(peaks)])) > most)) {
+    abort_many_modes("More than {most} of them hold mass.")
+  }
+}
+
+abort_many_modes <- function(reason, .envir = parent.frame()) {
+  abort_sanov(c(
+    "The posterior over the continuous parameters of {.arg model} has not settled: it has too many
+     modes.",
+    x = reason,
+    i = "Narrow the ranges, for example to one period or one order of the labels, or use a grid.",
+    i = "If the data leave a combination of parameters free, fix one of them."
+  ), .envir = .envir)
+}
+
+# Around each of the highest hills, a box that takes in the nearest other, if that is small.
+crowded_regions <- function(peaks) {
+  peaks <- hills(peaks)
+  if (!anyDuplicated(mode_rows(peaks))) {
     return(list())
   }
-  sizes <- lengths(lapply(rays, `[[`, "distance"))
-  distance <- unlist(lapply(rays, `[[`, "distance"))
-  row <- rep(mode_rows(modes), sizes)
-  first <- unlist(lapply(rays, `[[`, "first"))
-  values <- target(u, row, cbind(cumsum(first), distance))$value
-  before <- c(Inf, values[-length(values)])
-  after <- replace(c(values[-1L], -Inf), c(first[-1L], TRUE), -Inf)
-  tops <- which(!first & values > before + 0.01 & values >= after)
-  tops <- utils::head(tops[order(values[tops], decreasing = TRUE)], 8L * length(unique(row)))
-  lapply(tops, function(i) new_start(u[i, ], row[i], distance[i] / 4))
-}
-
-# Along the axes and, in two dimensions, the diagonals.
-mode_rays <- function(mode) {
-  dimension <- length(mode$z)
-  directions <- rbind(diag(dimension), if (dimension == 2L) rbind(c(1, 1), c(1, -1)))
-  directions <- rbind(directions, -directions)
-  nearest <- max(2 * min(sqrt(rowSums(box_root(mode)^2))), 1e-12)
-  ratio <- if (dimension == 1L) 1.25 else 2.5
-  steps <- nearest * ratio^(0:max(0, -log(nearest, ratio)))
-  ray <- rep(seq_len(nrow(directions)), each = length(steps))
-  distance <- rep(steps, nrow(directions))
-  u <- directions[ray, , drop = FALSE] * distance + rep(stats::plogis(mode$z), each = length(ray))
-  inside <- rowSums(u > 0 & u < 1) == dimension
-  list(u = u[inside, , drop = FALSE], distance = distance[inside], first = !duplicated(ray[inside]))
-}
-
-distinct_modes <- function(modes, margin = negligible_mode) {
-  log_mass <- vapply(modes, `[[`, 0, "log_mass")
-  kept <- list()
-  for (i in order(log_mass, decreasing = TRUE)) {
-    if (log_mass[i] > max(log_mass) - margin && !is_known_mode(modes[[i]], kept)) {
-      kept <- c(kept, modes[i])
+  peaks <- peaks[order(peak_field(peaks, "value"), decreasing = TRUE)]
+  u <- peak_places(peaks)
+  rows <- mode_rows(peaks)
+  is_covered <- logical(length(peaks))
+  regions <- list()
+  for (i in seq_len(min(length(peaks), 4L))) {
+    distance <- ifelse(rows == rows[[i]], column_max(abs(t(u) - u[i, ])), Inf)
+    reach <- 3 * min(distance[-i])
+    if (!is_covered[[i]] && reach < 0.3) {
+      regions <- c(regions, list(box_region(rows[[i]], u[i, ], reach)))
+      is_covered <- is_covered | distance < reach / 2
     }
   }
-  kept
+  regions
 }
 
-mode_rows <- function(modes) {
-  vapply(modes, `[[`, 0L, "row")
-}
-
-is_known_mode <- function(mode, known) {
-  for (other in known) {
-    if (other$row == mode$row && sum(solve(other$root, mode$z - other$z, tol = 0)^2) < 1) {
-      return(TRUE)
-    }
-  }
-  FALSE
-}
-
-# A square root of a mode's covariance in the unit box, where climb() gives it for the logits.
-box_root <- function(mode) {
-  mode$root * stats::dlogis(mode$z)
+# Where there are several modes, boxes of many sizes around the greatest.
+nested_regions <- function(peaks) {
+  peaks <- distinct_modes(hills(peaks))
+  rows <- mode_rows(peaks)
+  unlist(lapply(utils::head(peaks[rows %in% rows[duplicated(rows)]], 4L), function(peak) {
+    reaches <- 4^-(1:12)
+    reaches <- reaches[reaches > 3 * max(abs(box_root(peak)))]
+    lapply(reaches, box_region, row = peak$row, centre = from_logits(peak$z))
+  }), recursive = FALSE)
 }

@@ -8,7 +8,7 @@ continuous_posterior <- function(model, samples, prior, options) {
   solve <- function(prepared) {
     target <- posterior_target(model, prepared, log_prior, options)
     if (uses_nodes(model, prepared)) {
-      modes <<- distinct_modes(climb(target, lapply(modes, restart_climber), negligible_mode))
+      modes <<- climb_again(target, modes)
     }
     if (length(modes) == 0L) {
       abort_unexplained(model, prepared, log_prior, options)
@@ -25,7 +25,7 @@ continuous_posterior <- function(model, samples, prior, options) {
 # The `modes` that a search of the whole box finds, and the samples `prepared` for them.
 search_box <- function(model, samples, log_prior, options) {
   dimension <- length(continuous_parameters(model))
-  at <- if (needs_nodes(model)) survey_values(model, survey_size(dimension))
+  at <- if (needs_nodes(model)) survey_values(model, 64L * max(dimension - 1L, 1L))
   prepared <- prepare_samples(samples, model, at, NULL, 0L)
   target <- posterior_target(model, prepared, log_prior, options)
   if (!uses_nodes(model, prepared)) {

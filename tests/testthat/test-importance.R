@@ -40,6 +40,19 @@ test_that("sampling finds two modes, a curved ridge and a corner", {
   expect_lt(quantile_gap(corner, 3, function(q) pexp(q, 1e7)), 0.015)
 })
 
+test_that("sampling follows a thin ridge to the edges of the box, or is an error", {
+  withr::local_seed(1)
+  ridge <- function(width) {
+    integrate_density(function(u) {
+      dnorm(u[, 1], 0.2 + 0.5 * u[, 2], width, log = TRUE) + normal_bump(u[, 3:4], 0.5, 0.03)
+    }, 4)
+  }
+  integral <- ridge(0.01)
+  expect_lt(abs(integral$log_mass), 0.02)
+  expect_lt(quantile_gap(integral, 2, punif), 0.015)
+  expect_sanov_error(ridge(1e-8), "has not settled")
+})
+
 test_that("three parameters too rough for the grid are sampled", {
   withr::local_seed(1)
   integral <- integrate_density(function(u) rowSums(dbeta(u, 0.5, 0.5, log = TRUE)), 3)

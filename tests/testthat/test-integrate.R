@@ -35,6 +35,16 @@ test_that("edges, poles, jumps, kinks and heavy tails are integrated", {
   }
 })
 
+test_that("the grid keeps both arms of a thin ridge near its turning point", {
+  for (turn in c(0.443, 0.475)) {
+    integral <- integrate_density(function(u) {
+      dnorm(u[, 2], 0.124 + 1.73 * (u[, 1] - turn)^2, 1e-6, log = TRUE) +
+        dnorm(u[, 1], 0.5, 0.07, log = TRUE)
+    }, 2)
+    expect_lt(abs(integral$log_mass), 1e-3)
+  }
+})
+
 test_that("the grid follows a thin curved ridge, whichever way it lies", {
   for (axes in list(1:2, 2:1)) {
     for (width in c(0.02, 1e-5)) {

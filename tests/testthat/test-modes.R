@@ -36,3 +36,33 @@ test_that("the search costs no more for a needle", {
   }, 0)
   expect_lt(calls[2], 3 * calls[1])
 })
+
+test_that("clusters, frequencies and switched labels get their shares at any sample size", {
+  withr::local_seed(1)
+  for (n in c(10, 1e3, 1e8)) {
+    expect_lt(mode_cases[[1]](n), 1e-3)
+    expect_lt(mode_cases[[2]](n), 1e-3)
+  }
+  expect_lt(mode_cases[[3]](1e8, 3), 3e-3)
+})
+
+test_that("all 24 orders of four labels are found in a range far wider than they", {
+  target <- function(u, row, walk) {
+    sorted <- t(apply(u, 1, sort))
+    list(value = normal_bump(sorted, c(0.4, 0.41, 0.425, 0.43), 1e-5))
+  }
+  expect_length(add_neighbouring_modes(target, find_modes(target, 4L, 1L)), 24)
+})
+
+test_that("a narrower needle is found beside one of several modes", {
+  integral <- integrate_density(function(u) {
+    broad <- mix_logs(normal_bump(u, c(0.3, 0.6), 4e-5), normal_bump(u, c(0.8, 0.2), 4e-5), 0.5)
+    mix_logs(broad, normal_bump(u, c(0.303, 0.6013), 1e-5), 0.6)
+  }, 2)
+  expect_lt(abs(integral$log_mass), 1e-3)
+})
+
+test_that("more modes than a search can tell apart are an error", {
+  waves <- function(u) 1e4 * rowSums(cos(1e6 * u %*% c(1, sqrt(2), pi)))
+  expect_sanov_error(integrate_density(waves, 1), "too many modes")
+})
