@@ -55,21 +55,26 @@ climb <- function(target, climbers, margin, known = list(), is_spent = NULL) {
       climber$done <- climber$done || isTRUE(hopeless)
       climbers[[active[i]]] <- climber
     }
-    active <- active[!vapply(climbers[active], `[[`, NA, "done")]
-    if (length(known) > 0L && length(active) > 0L) {
-      active <- active[rowSums(within_spread(climbers[active], known)) == 0]
-    }
-    if (!is.null(is_spent) && round %% 3L == 0L && length(active) > 0L) {
-      ended <- Filter(function(climber) climber$done && climber$value > -Inf, climbers)
-      spent <- is_spent(climbers[active], c(known, ended))
-      climbers[active[spent]] <- list(list(value = -Inf, done = TRUE))
-      active <- active[!spent]
+    is_over <- peak_field(climbers[active], "done", NA)
+    active <- active[!is_over & rowSums(within_spread(climbers[active], known)) == 0]
+    if (round %% 3L == 0L) {
+      climbers <- give_up_spent(climbers, active, known, is_spent)
+      active <- active[!peak_field(climbers[active], "done", NA)]
     }
     if (length(active) == 0L) {
       break
     }
   }
   lapply(Filter(function(climber) climber$value > -Inf, climbers), as_mode)
+}
+
+give_up_spent <- function(climbers, active, known, is_spent) {
+  if (!is.null(is_spent) && length(active) > 0L) {
+    ended <- Filter(function(climber) climber$done && climber$value > -Inf, climbers)
+    spent <- active[is_spent(climbers[active], c(known, ended))]
+    climbers[spent] <- list(list(value = -Inf, done = TRUE))
+  }
+  climbers
 }
 
 # Beyond the largest logit, a double could not tell a point from the edge of the box.

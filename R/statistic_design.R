@@ -17,9 +17,7 @@
 #' The result is stored and evaluated as [statistic_log_ratios()] is: a table on a finite support,
 #' and otherwise coefficients on the log densities at up to `2 * size + 1` anchors. A sketch made
 #' with it is valid for any model on the same support, and for values outside the prior, though it
-#' keeps less of what the data say about those. Where log ratios grow much faster for some values
-#' than for others, as over a wide range of Weibull shapes, the posterior from a sketch can be
-#' visibly off although little Fisher information is lost: `total_variation` shows this.
+#' keeps less of what the data say about those.
 #'
 #' @param model A model with a free parameter, of independent data or of a chain.
 #' @param size A whole number from 1 to 100: the most components to keep.

@@ -57,8 +57,10 @@ bins and for full data, and fades as bounds widen past the sampling error.
 \section{Continuous parameters}{
 
 A coarse search of the \code{\link[=continuous]{continuous()}} ranges is followed by Newton's method from several starts,
-so the time hardly depends on how narrow the posterior is, and several modes are found. As with
-any search, a narrow mode that nothing around it points to can be missed.
+so the time hardly depends on how narrow the posterior is. If it meets a second peak, however
+low, the search is made denser until it finds no new mode; if that never happens, the fit is an
+error. Only a mode whose slopes fill less than about a thousandth of the ranges, with no other
+peak near it, can still be missed.
 
 Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
 numbers. More, or three that are too rough for the grid, are integrated by adaptive importance

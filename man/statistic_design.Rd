@@ -37,9 +37,7 @@ anything of the form \code{g(to) - g(from)}, whose mean the chain's ends already
 The result is stored and evaluated as \code{\link[=statistic_log_ratios]{statistic_log_ratios()}} is: a table on a finite support,
 and otherwise coefficients on the log densities at up to \code{2 * size + 1} anchors. A sketch made
 with it is valid for any model on the same support, and for values outside the prior, though it
-keeps less of what the data say about those. Where log ratios grow much faster for some values
-than for others, as over a wide range of Weibull shapes, the posterior from a sketch can be
-visibly off although little Fisher information is lost: \code{total_variation} shows this.
+keeps less of what the data say about those.
 }
 \examples{
 model <- model_cauchy(location = continuous(-10, 10), scale = 2)
