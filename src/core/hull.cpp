@@ -8,31 +8,32 @@
 namespace sanov {
 namespace {
 
-// The extra digits keep the method's own error below that of the data.
-using Long = long double;
-using LongVector = Eigen::Matrix<Long, Eigen::Dynamic, 1>;
-using LongMatrix = Eigen::Matrix<Long, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Side = Location::Side;
-
-constexpr double kLongRounding = 64 * std::numeric_limits<Long>::epsilon();
 
 // A basis is dense, so its cost grows with the cube of the number of states.
 constexpr Index kLargestDimension = 400;
+
+// From this size on, it pays to try plain doubles first.
+constexpr Index kLargeDimension = 10;
 
 // A relative size that is certainly not rounding error.
 constexpr double kClear = 1e-10;
 
 // Maximises `depth` in: target = depth * interior + a non-negative sum of generators.
+template <typename Real>
 class Ray {
+  using RealVector = Eigen::Matrix<Real, Eigen::Dynamic, 1>;
+  using RealMatrix = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
  public:
   Ray(const Face& face, const Cone& cone)
       : face_(face),
         cone_(cone),
         size_(cone.dimension()),
         stride_(1 + cone.generators() / (128 + 4 * size_)),
-        basis_(LongMatrix::Identity(size_, size_)),
+        basis_(RealMatrix::Identity(size_, size_)),
         inverse_(basis_),
-        amounts_(cone.target().cast<Long>()) {}
+        amounts_(cone.target().template cast<Real>()) {}
 
   Location run(Monitor& monitor) {
     if (!start()) return {Side::kUnknown};
@@ -47,13 +48,23 @@ class Ray {
         entering = steepest();
       }
       if (entering < 0) return facet();
-      const LongVector column = generator(entering);
-      const LongVector direction = in_basis(column);
+      const RealVector column = generator(entering);
+      const RealVector direction = in_basis(column);
       const Index leaving = first_to_vanish(column, direction);
       if (leaving < 0) return {Side::kInside};
       exchange(leaving, column, direction);
     }
     return {Side::kUnknown};
+  }
+
+  // After run() has said inside: whether rounding in the basis could not have made it say so.
+  bool is_clearly_inside() {
+    refine();
+    const RealVector terms = basis_.cwiseAbs() * amounts_.cwiseAbs();
+    const RealVector residual = cone_.target().template cast<Real>() - basis_ * amounts_;
+    const RealVector error = inverse_.cwiseAbs() * (residual.cwiseAbs() + kRounding * terms);
+    return depth() > std::max(kClear, depth_error()) &&
+           depth() > 1e3 * (error - amounts_).maxCoeff();
   }
 
  private:
@@ -65,21 +76,21 @@ class Ray {
 
   double depth() const { return static_cast<double>(amounts_[ray_]); }
 
-  LongVector generator(Index index) const {
-    LongVector column = LongVector::Zero(size_);
+  RealVector generator(Index index) const {
+    RealVector column = RealVector::Zero(size_);
     cone_.for_each_entry(index, [&](Index i, double value) { column[i] = value; });
     return column;
   }
 
-  LongVector in_basis(const LongVector& column) const {
-    LongVector result = LongVector::Zero(size_);
+  RealVector in_basis(const RealVector& column) const {
+    RealVector result = RealVector::Zero(size_);
     for (Index i = 0; i < size_; ++i) {
       if (column[i] != 0) result += column[i] * inverse_.col(i);
     }
     return result;
   }
 
-  void exchange(Index position, const LongVector& column, const LongVector& direction) {
+  void exchange(Index position, const RealVector& column, const RealVector& direction) {
     basis_.col(position) = column;
     inverse_.row(position) /= direction[position];
     amounts_[position] /= direction[position];
@@ -92,24 +103,25 @@ class Ray {
 
   // Until refine() says better, any entry may be off by a share of the largest.
   void read_normal(Index position) {
-    normal_ = inverse_.row(position).cast<double>();
+    normal_ = inverse_.row(position).template cast<double>();
     doubt_.resize(0);
     normal_error_.setConstant(size_, kClear * normal_.cwiseAbs().maxCoeff());
   }
 
   void refine() {
     const auto residual = [&] {
-      return LongVector(LongVector::Unit(size_, ray_) - (inverse_.row(ray_) * basis_).transpose());
+      return RealVector(RealVector::Unit(size_, ray_) - (inverse_.row(ray_) * basis_).transpose());
     };
     inverse_.row(ray_) += (residual().transpose() * inverse_).eval();
-    amounts_ += inverse_ * (cone_.target().cast<Long>() - basis_ * amounts_).eval();
-    normal_ = inverse_.row(ray_).cast<double>();
+    amounts_ += inverse_ * (cone_.target().template cast<Real>() - basis_ * amounts_).eval();
+    normal_ = inverse_.row(ray_).template cast<double>();
     doubt_ = 2 * residual().cwiseAbs() +
              kRounding * (inverse_.row(ray_).cwiseAbs() * basis_.cwiseAbs()).transpose();
-    normal_error_ = (doubt_.transpose() * inverse_.cwiseAbs()).cast<double>();
+    normal_error_ = (doubt_.transpose() * inverse_.cwiseAbs()).template cast<double>();
   }
 
-  Height height(Index index) const {
+  // The error is made exact only for a value below `matters_below`.
+  Height height(Index index, double matters_below = kInfinity) const {
     Height height;
     cone_.for_each_entry(index, [&](Index i, double value) {
       height.value += normal_[i] * value;
@@ -118,7 +130,7 @@ class Ray {
     });
     const double own = kRounding * height.terms;
     // The quick bound squares the basis's condition, so do better wherever it would decide.
-    if (doubt_.size() > 0 && std::abs(height.value) > own &&
+    if (doubt_.size() > 0 && height.value < matters_below && std::abs(height.value) > own &&
         std::abs(height.value) <= own + height.error) {
       height.error = static_cast<double>(doubt_.dot(in_basis(generator(index)).cwiseAbs()));
     }
@@ -130,7 +142,7 @@ class Ray {
 
   double depth_error() const {
     const Vector target = cone_.target().cwiseAbs();
-    const Vector terms = (basis_.cwiseAbs() * amounts_.cwiseAbs()).cast<double>() + target;
+    const Vector terms = (basis_.cwiseAbs() * amounts_.cwiseAbs()).template cast<double>() + target;
     return kRounding * normal_.cwiseAbs().dot(terms) + centre_error() +
            (doubt_.size() > 0 ? static_cast<double>(doubt_.dot(amounts_.cwiseAbs()))
                               : normal_error_.dot(target));
@@ -145,7 +157,7 @@ class Ray {
     for (Index pass = 0; pass < stride_ && best_score <= enough; ++pass) {
       offset_ = (offset_ + 1) % stride_;
       for (Index index = offset_; index < cone_.generators(); index += stride_) {
-        const double value = score(height(index));
+        const double value = score(height(index, -best_score));
         if (value > best_score) best = index;
         best_score = std::max(best_score, value);
       }
@@ -164,11 +176,11 @@ class Ray {
       const Index chosen = best_by(1e-3 * normal_.cwiseAbs().maxCoeff(),
                                    [](const Height& h) { return std::abs(h.value); });
       if (chosen < 0) return false;
-      const LongVector column = generator(chosen);
+      const RealVector column = generator(chosen);
       exchange(position, column, in_basis(column));
     }
     // Irregular weights keep the ray off the hull's edges, where the method could stall.
-    LongVector weights(size_);
+    RealVector weights(size_);
     for (Index i = 0; i < size_; ++i) weights[i] = 2 + std::sin(static_cast<double>(i * i + 1));
     amounts_.cwiseQuotient(weights).minCoeff(&ray_);
     exchange(ray_, basis_ * weights, weights);
@@ -176,18 +188,18 @@ class Ray {
   }
 
   // The ratio test. Among near ties it takes the largest pivot, which is the most accurate.
-  Index first_to_vanish(const LongVector& column, const LongVector& direction) const {
-    LongVector terms = LongVector::Zero(size_);
+  Index first_to_vanish(const RealVector& column, const RealVector& direction) const {
+    RealVector terms = RealVector::Zero(size_);
     for (Index i = 0; i < size_; ++i) {
       if (column[i] != 0) terms += std::abs(column[i]) * inverse_.col(i).cwiseAbs();
     }
-    const Long floor = kLongRounding * direction.cwiseAbs().maxCoeff();
+    const Real floor = 64 * std::numeric_limits<Real>::epsilon() * direction.cwiseAbs().maxCoeff();
     Index leaving = -1;
-    Long shortest = std::numeric_limits<Long>::infinity();
+    Real shortest = std::numeric_limits<Real>::infinity();
     for (Index i = 0; i < size_; ++i) {
       if (i == ray_ || direction[i] <= std::max(kRounding * terms[i], floor * negligible(i)))
         continue;
-      const Long step = std::max<Long>(amounts_[i], 0) / direction[i];
+      const Real step = std::max<Real>(amounts_[i], 0) / direction[i];
       if (step < shortest || (step == shortest && direction[i] > direction[leaving])) {
         leaving = i;
         shortest = step;
@@ -197,7 +209,7 @@ class Ray {
   }
 
   // On a network, amounts and directions that should be zero come out as rounding error together.
-  Long negligible(Index position) const {
+  Real negligible(Index position) const {
     return face_.network.nodes > 1 || amounts_[position] <= 0 ? 1e3 : 0;
   }
 
@@ -234,12 +246,12 @@ class Ray {
   Index stride_;
   Index offset_ = 0;
   Index ray_ = 0;  // The position in the basis that holds the interior point.
-  LongMatrix basis_;
-  LongMatrix inverse_;
-  LongVector amounts_;
+  RealMatrix basis_;
+  RealMatrix inverse_;
+  RealVector amounts_;
   Vector normal_;
   Vector normal_error_;
-  LongVector doubt_;  // After refine(): how far each member of the basis may be off the facet.
+  RealVector doubt_;  // After refine(): how far each member of the basis may be off the facet.
 };
 
 }  // namespace
@@ -248,7 +260,13 @@ Location locate_target(const Face& face, Monitor& monitor) {
   if (face.has_tied_parts()) return {Side::kUnknown};
   const Cone cone(face);
   if (cone.dimension() - length(cone.bounds()) > kLargestDimension) return {Side::kUnknown};
-  return Ray(face, cone).run(monitor);
+  if (cone.dimension() >= kLargeDimension) {
+    Ray<double> quick(face, cone);
+    if (quick.run(monitor).side == Side::kInside && quick.is_clearly_inside())
+      return {Side::kInside};
+  }
+  // The extra digits keep the method's own error below that of the data.
+  return Ray<long double>(face, cone).run(monitor);
 }
 
 }  // namespace sanov
