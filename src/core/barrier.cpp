@@ -14,7 +14,7 @@ namespace sanov {
 namespace {
 
 // Errors are measured as a share of 1 + D.
-constexpr double kWanted = 1e-13;
+constexpr double kLeastError = 1e-13;
 constexpr double kAcceptable = 1e-8;
 
 // A fainter barrier gains nothing, and lets the potentials of unused states drift.
@@ -79,14 +79,16 @@ class Barrier {
              Vector::Zero(padded(cells_))};
   }
 
-  const BarrierResult& run(Monitor& monitor) {
+  const BarrierResult& run(double wanted, Monitor& monitor) {
     for (int iteration = 0, stalled = 0; iteration < 300 && stalled < 10; ++iteration) {
       monitor.checkpoint();
       linearise();
       const bool improved = judge();
-      if (best_.status == Status::kInfeasible || best_error_ < kWanted) break;
+      if (best_.status == Status::kInfeasible ||
+          best_error_ < std::clamp(wanted, kLeastError, kAcceptable))
+        break;
       const bool near_end =
-          best_error_ < kAcceptable || (now_.amount * now_.price).mean() < kWanted;
+          best_error_ < kAcceptable || (now_.amount * now_.price).mean() < kLeastError;
       stalled = improved || !near_end ? 0 : stalled + 1;
       if (!factor() || !advance()) break;
     }
@@ -280,10 +282,11 @@ class Barrier {
   int recentred_ = 0;
 };
 
-BarrierResult attempt_in_turn(const Face& face, const Vector& log_p, Monitor& monitor) {
+BarrierResult attempt_in_turn(const Face& face, const Vector& log_p, double wanted,
+                              Monitor& monitor) {
   BarrierResult result;
   for (const Attempt& attempt : kAttempts) {
-    result = Barrier(face, log_p, attempt).run(monitor);
+    result = Barrier(face, log_p, attempt).run(wanted, monitor);
     if (result.status != Status::kUnverified) break;
   }
   return result;
@@ -291,11 +294,12 @@ BarrierResult attempt_in_turn(const Face& face, const Vector& log_p, Monitor& mo
 
 }  // namespace
 
-BarrierResult solve_by_barrier(const Face& face, const Vector& log_p, Monitor& monitor) {
-  BarrierResult result = attempt_in_turn(face, log_p, monitor);
+BarrierResult solve_by_barrier(const Face& face, const Vector& log_p, double wanted,
+                               Monitor& monitor) {
+  BarrierResult result = attempt_in_turn(face, log_p, wanted, monitor);
   if (result.status != Status::kUnverified || face.network.nodes == 1) return result;
   const CycleFace reduced(face);
-  BarrierResult again = attempt_in_turn(reduced.face, log_p, monitor);
+  BarrierResult again = attempt_in_turn(reduced.face, log_p, wanted, monitor);
   reduced.restore(again.point);
   return again.status == Status::kUnverified ? result : again;
 }

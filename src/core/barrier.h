@@ -15,7 +15,9 @@ struct BarrierResult {
   Vector mass;   // Padded.
 };
 
-BarrierResult solve_by_barrier(const Face& face, const Vector& log_p, Monitor& monitor);
+// Stops early at an error of `wanted`, as a share of 1 + D.
+BarrierResult solve_by_barrier(const Face& face, const Vector& log_p, double wanted,
+                               Monitor& monitor);
 
 }  // namespace sanov
 

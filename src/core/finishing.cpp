@@ -4,11 +4,23 @@
 #include <cmath>
 
 namespace sanov {
+namespace {
+
+// How often a chain comes back to a state where it finishes, if the row's log sum is `excess` and
+// the state is `seen` so many times.
+double expected_visits(double row_mass, double excess, double seen) {
+  // Endless returns are stood in for by as many as the other rows' springs can resolve.
+  constexpr double kEndless = 1e-2 * kStiffness;
+  const double leaving = row_mass > 0 ? 0 : -std::expm1(std::min(excess, 0.0));
+  return 1 / std::max(leaving, 1 / std::sqrt(1 + kEndless * seen));
+}
+
+double spring_of(double visits, double n) { return visits * (visits - 1) / (kTwoPi * n); }
+
+}  // namespace
 
 double loosen_finishes(const Face& face, const Ends& ends, double n, const Vector& row_mass,
                        const Vector& excess, Vector& springs) {
-  // Endless returns are stood in for by as many as the other rows' springs can resolve.
-  constexpr double kEndless = 1e-2 * kStiffness;
   const Network& network = face.network;
   Vector visits = face.count_follows ? ends.finishes : Vector::Ones(network.nodes);
   for (Index row = 0; row < network.rows(); ++row) {
@@ -19,24 +31,28 @@ double loosen_finishes(const Face& face, const Ends& ends, double n, const Vecto
       visits[node] = seen;
       continue;
     }
-    const double leaving = row_mass[row] > 0 ? 0 : -std::expm1(std::min(excess[row], 0.0));
-    visits[node] = 1 / std::max(leaving, 1 / std::sqrt(1 + kEndless * seen));
-    springs[row] = visits[node] * (visits[node] - 1) / (kTwoPi * n);
+    visits[node] = expected_visits(row_mass[row], excess[row], seen);
+    springs[row] = spring_of(visits[node], n);
   }
   const auto finishes = ends.finishes.array();
   return (finishes > 0).select(finishes * visits.array().log(), 0).sum() / finishes.sum();
 }
 
-void loosen_unknown_ends(const Face& face, double share, const Vector& row_mass, Vector& springs) {
+void loosen_unknown_ends(const Face& face, double sequences, double n, const Vector& row_mass,
+                         const Vector& excess, Vector& springs) {
   const Network& network = face.network;
   Vector occupancy = Vector::Zero(network.nodes);
   for (Index row = 0; row < network.rows(); ++row) {
     if (face.is_observed(row)) occupancy[network.from[row]] = row_mass[row];
   }
   for (Index row = 0; row < network.rows(); ++row) {
-    if (face.is_observed(row)) continue;
+    if (face.is_observed(row)) {
+      // A row at rest would otherwise lose its spring with a jump.
+      if (row_mass[row] == 0) springs[row] = spring_of(expected_visits(0, excess[row], 1), n);
+      continue;
+    }
     const Index to = network.to[network.row_start[row]];
-    springs[row] = share * (occupancy[network.from[row]] + occupancy[to]);
+    springs[row] = sequences / n * (occupancy[network.from[row]] + occupancy[to]);
   }
 }
 

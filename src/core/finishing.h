@@ -19,8 +19,9 @@ double loosen_finishes(const Face& face, const Ends& ends, double n, const Vecto
                        const Vector& excess, Vector& springs);
 
 // The minimum puts unknown ends wherever they help, often at a tie. For the covariance they fall
-// where the chain spends its time. `share` is the number of sequences over n.
-void loosen_unknown_ends(const Face& face, double share, const Vector& row_mass, Vector& springs);
+// where the chain spends its time.
+void loosen_unknown_ends(const Face& face, double sequences, double n, const Vector& row_mass,
+                         const Vector& excess, Vector& springs);
 
 }  // namespace sanov
 

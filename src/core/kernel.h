@@ -39,6 +39,10 @@ struct Kernel {
   // Writes z' diag(weights) z to `gram`.
   void (*gram)(Columns z, const double* weights, double* gram);
 
+  // Factors the lower triangle of `matrix` as U'U, spoiling it. `upper` has padded rows and starts
+  // at zero, and `minus_ones` is as long as its columns. False unless it is positive definite.
+  bool (*cholesky)(double* matrix, std::ptrdiff_t size, const double* minus_ones, double* upper);
+
   // The least and the largest of some values.
   Range (*range)(const double* values, std::ptrdiff_t size);
 

@@ -163,6 +163,29 @@ static SANOV_TARGET void gram(Columns z, const double* weights, double* sums) {
   scale_and_mirror(sums, z.count, 1);
 }
 
+// Three rows of U at a time. What is not yet known of U is zero, so sums may run to a whole vector.
+static SANOV_TARGET bool cholesky(double* matrix, Size size, const double* minus_ones,
+                                  double* upper) {
+  const Columns u{upper, padded(size), size};
+  for (Size first = 0; first < size; first += 3) {
+    add_tile<true>(u, padded(first), minus_ones, first, first, matrix);
+    for (Size row = first + 3; row < size; row += 3) {
+      add_tile<false>(u, padded(first), minus_ones, row, first, matrix);
+    }
+    for (Size j = first; j < smaller(first + 3, size); ++j) {
+      double* column = matrix + j * size;
+      for (Size k = first; k < j; ++k) {
+        const double* earlier = matrix + k * size;
+        for (Size i = j; i < size; ++i) column[i] -= earlier[j] * earlier[i];
+      }
+      if (!(column[j] > 0)) return false;
+      const double scale = 1 / std::sqrt(column[j]);
+      for (Size i = j; i < size; ++i) upper[j + i * u.rows] = column[i] *= scale;
+    }
+  }
+  return true;
+}
+
 static SANOV_TARGET Range range(const double* values, Size size) {
   return range_of<true>(values, size);
 }
@@ -233,8 +256,8 @@ static SANOV_TARGET double sum_log1p_square(const double* x, Size size, double c
 }
 
 static constexpr Kernel make_kernel(const char* name) {
-  return {name,         tilt,           gram,         range,           log_sum_exp,
-          exp_in_place, log1p_in_place, log1p_square, sum_log1p_square};
+  return {name,        tilt,         gram,           cholesky,     range,
+          log_sum_exp, exp_in_place, log1p_in_place, log1p_square, sum_log1p_square};
 }
 
 }  // namespace sanov

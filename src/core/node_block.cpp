@@ -1,12 +1,13 @@
 #include "node_block.h"
 
-#include <Eigen/Cholesky>
 #include <Eigen/SparseCholesky>
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <utility>
 
-#include "kernel.h"
+#include "dense_factor.h"
 
 namespace sanov {
 namespace {
@@ -48,7 +49,7 @@ class DenseBlock : public NodeBlock {
     }
     return factor_firmly(diagonal, [&](const Vector& firm) {
       matrix_.diagonal() = firm;
-      return factor_.compute(matrix_).info() == Eigen::Success;
+      return factor_.compute(matrix_);
     });
   }
 
@@ -56,17 +57,15 @@ class DenseBlock : public NodeBlock {
     return rows_.topRows(network_.rows()).transpose().lazyProduct(by_row);
   }
 
-  void solve_lower(Matrix& right) const override {
-    for (Index j = 0; j < right.cols(); ++j) factor_.matrixL().solveInPlace(right.col(j));
-  }
+  void solve_lower(Matrix& right) const override { factor_.solve_lower(right); }
 
-  Vector solve_upper(const Vector& right) const override { return factor_.matrixU().solve(right); }
+  Vector solve_upper(const Vector& right) const override { return factor_.solve_upper(right); }
 
  private:
   Matrix rows_;  // Each row's balances.
   Vector coupling_;
   Matrix matrix_;
-  Eigen::LLT<Matrix> factor_;
+  DenseFactor factor_;
 };
 
 class SparseBlock : public NodeBlock {
@@ -82,6 +81,8 @@ class SparseBlock : public NodeBlock {
     identity.setIdentity();
     matrix_ = Sparse(rows_ * rows_.transpose() + identity).triangularView<Eigen::Lower>();
     factor_.analyzePattern(matrix_);
+    // Sparse elimination takes about eight times as long for each operation.
+    if (8 * factor_.operations() > std::pow(network_.nodes, 3) / 3) dense_.emplace();
   }
 
   bool factor(const Vector& weights, const Vector& scale, const Vector& coupling) override {
@@ -102,6 +103,7 @@ class SparseBlock : public NodeBlock {
     for (Index row = 0; row < network_.rows(); ++row) add_square(row, coupling[row]);
     return factor_firmly(diagonal + Vector(matrix_.diagonal()), [&](const Vector& firm) {
       matrix_.diagonal() = firm;
+      if (dense_) return dense_->compute(matrix_);
       factor_.factorize(matrix_);
       return factor_.info() == Eigen::Success;
     });
@@ -110,16 +112,26 @@ class SparseBlock : public NodeBlock {
   Matrix row_balances(const Matrix& by_row) const override { return rows_ * by_row; }
 
   void solve_lower(Matrix& right) const override {
+    if (dense_) return dense_->solve_lower(right);
     right = factor_.permutationP() * right;
     factor_.matrixL().solveInPlace(right);
   }
 
   Vector solve_upper(const Vector& right) const override {
+    if (dense_) return dense_->solve_upper(right);
     return factor_.permutationPinv() * factor_.matrixU().solve(right);
   }
 
  private:
   using Sparse = Eigen::SparseMatrix<double>;
+
+  struct SparseFactor : Eigen::SimplicialLLT<Sparse> {
+    // The work of one factorisation, known once the pattern has been analysed.
+    double operations() const {
+      const Eigen::Map<const Eigen::VectorXi> starts(m_matrix.outerIndexPtr(), cols() + 1);
+      return (starts.tail(cols()) - starts.head(cols())).cast<double>().squaredNorm();
+    }
+  };
 
   // The pattern already holds every entry, so each column is one merge of sorted lists.
   void add_square(Index row, double weight) {
@@ -134,7 +146,8 @@ class SparseBlock : public NodeBlock {
 
   Sparse rows_;    // Each row's balances, as a column.
   Sparse matrix_;  // The lower triangle.
-  Eigen::SimplicialLLT<Sparse> factor_;
+  SparseFactor factor_;
+  std::optional<DenseFactor> dense_;  // Used instead where the factor would fill in.
 };
 
 }  // namespace

@@ -50,7 +50,11 @@ class ChainSolver : public Solver {
       trail_.guess(error, false);
       point_ += error;
     }
-    if (!newton(log_p)) {
+    // Where Newton's method keeps failing, as it does when unknown ends move, try it less often.
+    const bool worth_trying = failures_ < 3 || failures_ % 4 == 0;
+    const bool solved = worth_trying && newton(log_p);
+    failures_ = solved ? 0 : failures_ + 1;
+    if (!solved) {
       const Status status = from_barrier(log_p);
       if (status != Status::kOptimal) {
         restart();
@@ -72,7 +76,7 @@ class ChainSolver : public Solver {
   double finishing_term(const Ends& ends, double n) override {
     const Face& face = frame_.face();
     if (ends.unknown > 0) {
-      loosen_unknown_ends(face, ends.unknown / n, row_mass_, springs_);
+      loosen_unknown_ends(face, ends.unknown, n, row_mass_, excess_, springs_);
       apply_springs();
       // These springs do not hold the ends still, as predict() would need.
       last_log_p_.resize(0);
@@ -275,7 +279,8 @@ class ChainSolver : public Solver {
   }
 
   Status from_barrier(const Vector& log_p) {
-    BarrierResult result = solve_by_barrier(frame_.face(), log_p, monitor_);
+    BarrierResult result =
+        solve_by_barrier(frame_.face(), log_p, tolerance_ * tolerance_, monitor_);
     if (result.status == Status::kInfeasible) return result.status;
     frame_.whiten(result.mass, point_.head(frame_.width()));
     const auto adopt = [&] {
@@ -305,7 +310,8 @@ class ChainSolver : public Solver {
   const Network& network_;
   FlowSystem system_;
   BoundedStep step_;
-  Trail trail_;  // Of predict()'s errors.
+  Trail trail_;       // Of predict()'s errors.
+  int failures_ = 0;  // In a row.
   Vector last_log_p_;
   Vector springs_;
   Mask may_rest_;  // Sequences can finish at the row's state, so it need never be left.

@@ -240,7 +240,8 @@ class IndependentSolver : public Solver {
   }
 
   Status from_barrier() {
-    const BarrierResult result = solve_by_barrier(frame_.face(), *log_p_, monitor_);
+    const BarrierResult result =
+        solve_by_barrier(frame_.face(), *log_p_, tolerance_ * tolerance_, monitor_);
     if (result.status == Status::kInfeasible) return result.status;
     whiten(result.mass);
     start_ = point_ = frame_.from_unmixed(result.point.head(size_ + 1));

@@ -140,3 +140,16 @@ test_that("a smooth statistic gets the Gaussian term however sparse the support'
   })
   expect_lt(distance_from(sanov(model, sketch(x, h)), likelihood), 1e-4)
 })
+
+test_that("unknown ends of a long chain add no jumps to the log term", {
+  points <- seq(-10, 10, length.out = 40)
+  model <- model_ar(seq(0.3, 0.7, by = 0.02), 1.5, noise = "logistic", support = points)
+  h <- statistic(function(from, to) cbind(tanh(from) * tanh(to), abs(to - from)), order = 1)
+  value <- as.data.frame(sketch(simulate(model, n = 200, at = 0.5, seed = 1)[[1]], h))$lower
+  log_term <- function(...) {
+    fit <- as.data.frame(sanov(model, reported(h, 199, value, ...)))
+    log(fit$posterior) + 199 * fit$divergence
+  }
+  # The ends are one step in 199, so they hardly change the covariance.
+  expect_lt(max(abs(diff(log_term() - log_term(ends = 0)))), 0.003)
+})

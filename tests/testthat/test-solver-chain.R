@@ -95,3 +95,11 @@ test_that("a component that the flows all but fix acts as what is left of it", {
     expect_equal(result$divergence, expected, tolerance = 1e-6)
   }
 })
+
+test_that("a sparse chain whose factor fills in gives the projection of its independent steps", {
+  symbols <- 1:13
+  model <- model_markov(function(from, to, a) -a * to, list(a = c(0.1, 0.4)), symbols, order = 2)
+  known <- reported(statistic(function(from, to) to, order = 2), 100, 8, ends = 0)
+  expected <- vapply(c(0.1, 0.4), function(a) i_projection(exp(-a * symbols), symbols, 8)[[1]], 0)
+  expect_equal(divergence(model, known), expected, tolerance = 1e-9)
+})
