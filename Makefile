@@ -9,7 +9,7 @@ NEED := MAKEFLAGS= Rscript tools/install-missing.R
 # Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
 INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
 TEST_PACKAGES := testthat withr callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
-TEST_PACKAGES += generics posterior bayesplot
+TEST_PACKAGES += generics posterior bayesplot bit64 vctrs
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
 CPP_FILES := $(shell find src tests \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)
@@ -45,19 +45,20 @@ test-stress: build/library/.installed
 	$(call using,library) Rscript tests/stress/run.R $(PROBLEMS)
 
 # The sanitizers need g++ on Linux. R itself is built without them, so their libraries are preloaded.
-runtime = $(shell g++ -print-file-name=$(1).so)
-sanitized = $(call using,library-$(1)) R --no-echo --no-restore -d env \
-  --debugger-args="LD_PRELOAD=$(call runtime,$(2)):$(call runtime,libstdc++)" -f tools/test.R --args
+runtimes = $(foreach name,$(1) stdc++,$(shell g++ -print-file-name=lib$(name).so))
+sanitized = $(call using,library-$(1)) R CMD env \
+  LD_PRELOAD="$(call runtimes,$(2))" "$$(R RHOME)/bin/exec/R" \
+  --no-echo --no-restore -f tools/test.R --args
 
 # Every test, under AddressSanitizer and UBSan. R frees nothing at exit, so leaks are not reported.
 test-memory: build/library-memory/.installed
 	$(NEED) $(TEST_PACKAGES)
-	ASAN_OPTIONS=detect_leaks=0 $(call sanitized,memory,libasan) .
+	ASAN_OPTIONS=detect_leaks=0 $(call sanitized,memory,asan ubsan) .
 
-# The tests that start threads, under ThreadSanitizer.
+# The tests that start threads, under ThreadSanitizer, whose own thread must not stop a fork.
 test-races: build/library-races/.installed
 	$(NEED) $(TEST_PACKAGES)
-	TSAN_OPTIONS=halt_on_error=1 $(call sanitized,races,libtsan) '^threads$$'
+	TSAN_OPTIONS=halt_on_error=1:die_after_fork=0 $(call sanitized,races,tsan) '^threads$$'
 
 # DuckDB and Spark come built from conda-forge, with an R of their own. Needs micromamba and Java 17.
 ENGINES := $(BUILD)/engines
@@ -83,7 +84,7 @@ build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
 	touch $@
 
 bench: build/library/.installed
-	$(NEED) abc hbal ebal sampling bench Matrix callr
+	$(NEED) abc hbal ebal sampling bench $(TEST_PACKAGES)
 	$(call using,library) Rscript bench/run.R
 
 lint: lint-r lint-cpp
@@ -110,6 +111,11 @@ check: imports
 	  _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false R_CRAN_WEB="file://$$PWD" \
 	  R CMD check --as-cran --no-manual $(TARBALL)
 	! grep -E '^Status:.*(ERROR|WARNING)' build/check/sanov.Rcheck/00check.log
+
+site: build/library/.installed
+	$(NEED) pkgdown
+	$(call using,library) Rscript -e 'options(pkgdown.internet = FALSE)' \
+	  -e 'pkgdown::build_site(install = FALSE, new_process = FALSE, preview = FALSE)'
 
 document: imports
 	$(NEED) roxygen2 pkgload

@@ -101,6 +101,7 @@ test_that("Ctrl-C ends a sweep and leaves R usable", {
   withr::defer(session$close())
   environment(slow_fit) <- globalenv()
   started <- withr::local_tempfile()
+  session$run(function() loadNamespace("sanov")$sanov_control())
   before <- session$run(count_threads)
   session$call(args = list(slow_fit, started), function(fit, started) {
     loadNamespace("sanov")
@@ -117,6 +118,5 @@ test_that("Ctrl-C ends a sweep and leaves R usable", {
   expect_identical(session$read()$result, "interrupted")
   die <- function() sanov::i_projection(rep(1, 6), 1:6, 6)$divergence
   expect_equal(session$run(die), log(6))
-  # ThreadSanitizer starts one of its own with the first.
-  expect_lte(session$run(count_threads), before + grepl("tsan", Sys.getenv("LD_PRELOAD")))
+  expect_lte(session$run(count_threads), before)
 })
