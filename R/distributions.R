@@ -121,10 +121,15 @@ range_log_constant <- function(distribution, range) {
 
 # The quantiles on `range` at the normal scores `z`, which keep both tails precise.
 range_quantiles <- function(distribution, range, z) {
-  mass <- rep(range_log_mass(distribution, range), each = length(z))
+  is_whole <- isTRUE(range$is_domain)
+  mass <- if (is_whole) 0 * distribution$theta[[1L]] else range_log_mass(distribution, range)
+  mass <- rep(mass, each = length(z))
   from_tail <- function(end, is_lower) {
-    beyond <- rep(cross_tail(distribution$p, end, distribution, is_lower), each = length(z))
-    log_add(beyond, mass + stats::pnorm(z, lower.tail = is_lower, log.p = TRUE))
+    within <- mass + stats::pnorm(z, lower.tail = is_lower, log.p = TRUE)
+    if (is_whole) {
+      return(within)
+    }
+    log_add(rep(cross_tail(distribution$p, end, distribution, is_lower), each = length(z)), within)
   }
   below <- from_tail(range$lower - isTRUE(range$whole), TRUE)
   above <- from_tail(range$upper, FALSE)
@@ -137,7 +142,8 @@ range_quantiles <- function(distribution, range, z) {
       list(pmin.int(below, above)[chosen]), theta, list(lower.tail = is_lower, log.p = TRUE)
     )))
   }
-  pmin(pmax(x, range$lower), range$upper)
+  x[] <- pmin.int(pmax.int(x, range$lower), range$upper)
+  x
 }
 
 log_add <- function(a, b) {

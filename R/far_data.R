@@ -57,11 +57,12 @@ without_dwarfing <- function(constraints) {
   for (j in which(is.finite(bounds))) {
     values <- if (j > ncol(h)) -h[, j - ncol(h)] else h[, j]
     least <- min(values)
-    room <- min(values[values > max(bounds[[j]], least)], Inf) - least
-    is_dwarfing <- values - least > 1e6 * max(constraints$n, 1e6) * room
-    if (bounds[[j]] > least && any(is_dwarfing)) {
+    factor <- 1e6 * max(constraints$n, 1e6)
+    if (bounds[[j]] > least && max(values) - least > factor * (bounds[[j]] - least)) {
+      # The next value beyond the mean stays, however far it is.
+      is_near <- values - least <= factor * (min(values[values > bounds[[j]]]) - least)
       allowed <- constraints$allowed
-      constraints$allowed <- if (is.null(allowed)) !is_dwarfing else allowed & !is_dwarfing
+      constraints$allowed <- if (is.null(allowed)) is_near else allowed & is_near
     }
   }
   constraints

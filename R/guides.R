@@ -31,11 +31,13 @@ spread_rows <- function(places, rows, weight, size) {
   for (j in seq_len(ncol(places))) {
     ranks[j, ] <- rank(places[rows, j]) - (length(rows) + 1) / 2
   }
-  distances <- function(from) .colSums((ranks - from)^2, nrow(ranks), ncol(ranks))
-  chosen <- order(-weight[rows], distances(0))[[1L]]
+  squares <- colSums(ranks^2)
+  chosen <- which.min(replace(squares, weight[rows] < max(weight[rows]), Inf))
+  ranks <- t(ranks)
   nearest <- Inf
   for (i in seq_len(min(size, length(rows)) - 1L)) {
-    nearest <- pmin.int(nearest, distances(ranks[, chosen[[i]]]))
+    last <- chosen[[i]]
+    nearest <- pmin.int(nearest, squares + squares[[last]] - 2 * ranks %*% ranks[last, ])
     chosen[[i + 1L]] <- which.max(nearest)
   }
   rows[unique(chosen)]

@@ -26,6 +26,9 @@ refine_nodes <- function(plan) {
 
 improve_plan <- function(plan, nodes) {
   plan$passes <- plan$passes - 1L
+  if (plan$passes < 0L) {
+    return(plan)
+  }
   restarted <- if (plan$model$order > 0L) restart_chain(plan, nodes)
   plan$restarts <- 0L
   if (is.null(restarted)) improve_axes(plan, nodes) else restarted
@@ -47,8 +50,9 @@ model_nodes <- function(model, at, weight = NULL) {
 # "Nodes" are a plan with the `rules` of its axes, whose model is their stand-in.
 lay_nodes <- function(plan) {
   rules <- lapply(plan$axes, function(axis) add_atoms(axis_rule(axis, plan$size), axis$atoms))
-  crossed <- function(values) cross_values(values, max_nodes, "support")
-  points <- if (length(rules) == 1L) rules[[1L]]$x else crossed(lapply(rules, `[[`, "x"))
+  is_line <- length(rules) == 1L
+  crossed <- function(values) if (is_line) values else cross_values(values, max_nodes, "support")
+  points <- if (is_line) rules[[1L]]$x else crossed(lapply(rules, `[[`, "x"))
   log_weight <- Reduce(`+`, crossed(lapply(rules, function(rule) log(rule$weight))))
   nodes <- plan
   nodes$rules <- rules
@@ -145,7 +149,9 @@ improve_axes <- function(plan, nodes) {
     room <- plan$budget + axis$free_panels - length(worst)
     # With few panels left, spend them on the worst errors alone.
     poor <- which(worst > max(plan$tolerance, 1e-4 * max(worst) * (room < length(worst))))
-    poor <- utils::head(poor[order(worst[poor], decreasing = TRUE)], max(room, 0))
+    if (length(poor) > room) {
+      poor <- poor[order(worst[poor], decreasing = TRUE)[seq_len(max(room, 0))]]
+    }
     axis <- split_panels(axis, poor)
     plan$axes[[k]] <- follow_tails(axis, plan, nodes, k, p, spread)
   }
@@ -156,14 +162,20 @@ improve_axes <- function(plan, nodes) {
 # since its means and covariance must be right too.
 weigh_by_spread <- function(mass, constraints) {
   h <- constraints$h
-  for (j in seq_len(if (is.null(h)) 0L else ncol(mass))) {
-    squares <- (h - rep(crossprod(mass[, j], h), each = nrow(h)))^2
-    squares[mass[, j] == 0, ] <- 0
-    variances <- crossprod(squares, mass[, j])
-    precisions <- ifelse(variances > 1e-200, 1 / variances, 0)
-    mass[, j] <- mass[, j] * (1 + squares %*% precisions / ncol(h))
+  if (is.null(h)) {
+    return(mass)
   }
-  mass
+  means <- crossprod(mass, h)
+  is_empty <- which(mass == 0)
+  weighted <- mass
+  for (j in seq_len(ncol(h))) {
+    squares <- mass * (h[, j] - rep(means[, j], each = nrow(h)))^2
+    squares[is_empty] <- 0
+    variances <- .colSums(squares, nrow(mass), ncol(mass))
+    variances[variances <= 1e-200] <- Inf
+    weighted <- weighted + squares / rep(variances * ncol(h), each = nrow(h))
+  }
+  weighted
 }
 
 # `mass` with a row for each node of axis `k`, and the other variables' nodes in its columns.

@@ -36,8 +36,8 @@ panel_pivots <- function(axis) {
   pivot <- rep(NA_real_, length(from))
   least <- rep(3, length(from))
   above <- from >= axis$centre
-  candidates <- list(axis$lower, axis$upper, axis$centre + ifelse(above, -axis$scale, axis$scale))
-  for (i in seq_along(candidates)) {
+  candidates <- list(axis$lower, axis$upper, axis$centre + (1 - 2 * above) * axis$scale)
+  for (i in which(c(axis$lower > -Inf, axis$upper < Inf, TRUE))) {
     candidate <- rep_len(candidates[[i]], length(from))
     ratio <- (to - candidate) / (from - candidate)
     ratio <- pmax.int(ratio, 1 / ratio)
@@ -125,6 +125,9 @@ panel_errors <- function(axis, rule, mass) {
     other <- last_nodes + 1L - side
     ratio <- rule$weight[other] / rule$weight[own]
     wide <- which(ratio > 30 & rule$panel[other] %in% panels)
+    if (length(wide) == 0L) {
+      next
+    }
     spill <- mass[own[wide], , drop = FALSE] * pmin.int(ratio[wide], 1e3)
     spill[spill < 10 * mass[other[wide], , drop = FALSE]] <- 0
     errors[rule$panel[other[wide]], ] <- errors[rule$panel[other[wide]], ] + spill
@@ -144,6 +147,9 @@ rule_errors <- function(mass, null, size) {
 # Halves panels. One at an end of the range is cut ever nearer to it, so as to reach a singularity
 # in few steps.
 split_panels <- function(axis, panels) {
+  if (length(panels) == 0L) {
+    return(axis)
+  }
   from <- axis$breaks[panels]
   to <- axis$breaks[panels + 1L]
   cuts <- panel_points(axis, 0.5, panels)$x

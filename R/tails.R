@@ -118,10 +118,10 @@ follow_tails <- function(axis, plan, nodes, k, p, spread) {
   tilted[range(nodes$axes[[k]]$breaks) == axis$cut, ] <- 0
   # A chain pays far more for a panel.
   tolerance <- plan$tolerance * if (plan$model$order > 0L) 100 else 1
+  # A sliver of mass may run off for ever, but the bulk of far data must be followed.
+  bulk <- if (plan$has_moved) edge_mass(nodes, k, nodes$tilted$mass) else matrix(0, 2L)
   for (side in 1:2) {
-    # A sliver of mass may run off for ever, but the bulk of a distribution must be followed.
-    is_bulk <- function() max(0, edge_mass(nodes, k, nodes$tilted$mass)[side, ]) > 1e-3
-    has_room <- axis$extensions[[side]] < 5L || (plan$has_moved && is_bulk())
+    has_room <- axis$extensions[[side]] < 5L || any(bulk[side, ] > 1e-3)
     if (max(tilted[side, ], own[side, ]) > tolerance && has_room) {
       axis <- extend_axis(axis, side)
     }
