@@ -53,7 +53,8 @@ sanitized = $(call using,library-$(1)) R CMD env \
 # Every test, under AddressSanitizer and UBSan. R frees nothing at exit, so leaks are not reported.
 test-memory: build/library-memory/.installed
 	$(NEED) $(TEST_PACKAGES)
-	ASAN_OPTIONS=detect_leaks=0 $(call sanitized,memory,asan ubsan) .
+	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
+	  $(call sanitized,memory,asan ubsan) .
 
 # The tests that start threads, under ThreadSanitizer, whose own thread must not stop a fork.
 test-races: build/library-races/.installed
@@ -135,7 +136,7 @@ build/$(TARBALL): $(SOURCES) | imports
 
 build/library-wide/.installed: VARIANT := -DSANOV_EMULATE_AVX512
 build/library-memory/.installed: SANITIZE := -fsanitize=address,undefined,float-cast-overflow \
-  -fno-sanitize-recover=all -UNDEBUG -D_GLIBCXX_ASSERTIONS
+  -UNDEBUG -D_GLIBCXX_ASSERTIONS
 build/library-races/.installed: SANITIZE := -fsanitize=thread
 build/%/.installed: build/$(TARBALL)
 	mkdir -p $(@D)
