@@ -84,6 +84,11 @@ build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
 	  --library=$(@D) $<
 	touch $@
 
+# Compiles every dependency from CRAN, which takes a long time.
+test-install: build/$(TARBALL)
+	$(NEED) callr
+	MAKEFLAGS=-j$(JOBS) Rscript tools/test-install.R $< $(TEST_PACKAGES)
+
 bench: build/library/.installed
 	$(NEED) abc hbal ebal sampling bench $(TEST_PACKAGES)
 	$(call using,library) Rscript bench/run.R

@@ -50,15 +50,10 @@ bool Frame::is_poor(const Matrix& moments, Index mixed) const {
   if (mixed == 0 || width() < 3) return false;
   const Eigen::LLT<Matrix> factor(moments.block(1, 1, mixed, mixed));
   if (factor.info() != Eigen::Success) return true;
-  const Index bounded = width() - 1 - mixed;
-  Vector left_over(width() - 1);
-  left_over << factor.matrixLLT().diagonal().cwiseAbs2(),
-      moments.diagonal().segment(1 + mixed, bounded) -
-          factor.matrixL()
-              .solve(moments.block(1, 1 + mixed, mixed, bounded))
-              .colwise()
-              .squaredNorm()
-              .transpose();
+  const Matrix explained = factor.matrixL().solve(moments.block(1, 1, mixed, width() - 1));
+  Vector left_over =
+      moments.diagonal().segment(1, width() - 1) - explained.colwise().squaredNorm().transpose();
+  left_over.head(mixed) = factor.matrixLLT().diagonal().cwiseAbs2();
   return (left_over.array() < kPoorFrame * moments.diagonal().segment(1, width() - 1).array())
       .any();
 }
