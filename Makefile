@@ -86,7 +86,7 @@ build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
 
 # Compiles every dependency from CRAN, which takes a long time.
 test-install: build/$(TARBALL)
-	$(NEED) callr
+	$(NEED) withr
 	MAKEFLAGS=-j$(JOBS) Rscript tools/test-install.R $< $(TEST_PACKAGES)
 
 bench: build/library/.installed

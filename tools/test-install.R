@@ -23,32 +23,34 @@ new_library <- function(name) {
   path
 }
 
-run <- function(libraries, f, ..., wd = scratch) {
-  callr::r(f, list(...), libpath = libraries, show = TRUE, wd = wd, system_profile = FALSE)
+# Runs lines of code in a new R that sees no other libraries, whatever the site's settings.
+run <- function(libraries, code, directory = scratch) {
+  script <- tempfile(fileext = ".R")
+  writeLines(code, script)
+  path <- paste(libraries, collapse = .Platform$path.sep)
+  withr::local_envvar(R_ENVIRON = nullfile(), R_LIBS = path, R_LIBS_USER = path, R_LIBS_SITE = path)
+  withr::local_dir(directory)
+  stopifnot(system2(file.path(R.home("bin"), "Rscript"), shQuote(script)) == 0)
 }
 
 run_readme <- function(libraries) {
-  run(libraries, code = readme_code(), home = libraries[1], function(code, home) {
-    source(exprs = parse(text = code), print.eval = TRUE)
-    stopifnot(dirname(find.package("sanov")) == normalizePath(home))
-  })
+  stopifnot(dir.exists(file.path(libraries[1], "sanov")))
+  run(libraries, readme_code())
 }
 
 libraries <- c(new_library("tarball"), .libPaths())
-run(libraries, path = normalizePath(arguments[1]), function(path) {
-  utils::install.packages(path, repos = NULL, type = "source")
-})
+run(libraries, sprintf("install.packages(%s, repos = NULL)", deparse(normalizePath(arguments[1]))))
 run_readme(libraries)
 
 newest <- new_library("newest")
-run(newest, url = paste0("file://", checkout), function(url) {
-  utils::install.packages("remotes", quiet = TRUE)
-  remotes::install_git(url, git = "external", upgrade = "never")
-})
+run(newest, c(
+  "install.packages('remotes', quiet = TRUE)",
+  sprintf("remotes::install_git(%s, upgrade = 'never')", deparse(paste0("file://", checkout)))
+))
 run_readme(newest)
 
-run(newest, packages = arguments[-1], function(packages) {
-  utils::install.packages(setdiff(packages, rownames(utils::installed.packages())), quiet = TRUE)
-  print(utils::installed.packages(.libPaths()[1])[, "Version"], quote = FALSE)
-})
-callr::rscript("tools/test.R", libpath = newest)
+run(newest, c(
+  sprintf("install.packages(setdiff(%s, dir(.libPaths())), quiet = TRUE)", deparse1(arguments[-1])),
+  "noquote(installed.packages(.libPaths()[1])[, 'Version'])"
+))
+run(newest, "source('tools/test.R')", checkout)
