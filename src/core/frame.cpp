@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "orthogonal.h"
+
 namespace sanov {
 
 Frame::Frame(const Face& face)
@@ -58,7 +60,6 @@ bool Frame::is_poor(const Matrix& moments, Index mixed) const {
       .any();
 }
 
-// Gram-Schmidt, twice over so that it holds for nearly dependent columns.
 void Frame::whiten(const Vector& weights, Eigen::Ref<Vector> multipliers, const Vector& give) {
   const Vector unmixed = mixing_ * multipliers;
   const Index mixed = give.size() > 0 ? width() : face_.equalities();
@@ -73,13 +74,9 @@ void Frame::whiten(const Vector& weights, Eigen::Ref<Vector> multipliers, const 
     if (give.size() > 0) columns(face_.size() + j, j) = give[j] / spread;
     mixing_(j, j) = 1 / spread;
     const double before = columns.col(j).norm();
-    for (int pass = 0; pass < 2; ++pass) {
-      for (Index i = 1; i < std::min(j, mixed); ++i) {
-        const double overlap = columns.col(i).dot(columns.col(j));
-        columns.col(j) -= overlap * columns.col(i);
-        mixing_.col(j) -= overlap * mixing_.col(i);
-      }
-    }
+    const Vector overlap =
+        remove_overlap(columns.middleCols(1, std::min(j, mixed) - 1), columns.col(j));
+    for (Index i = 0; i < overlap.size(); ++i) mixing_.col(j) -= overlap[i] * mixing_.col(i + 1);
     // The floor stops a column that these weights cannot see from being blown up.
     const double norm = std::hypot(columns.col(j).norm(), kDependent * before + 1e-60);
     columns.col(j) /= norm;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cycles.h"
+#include "orthogonal.h"
 
 namespace sanov {
 namespace {
@@ -23,9 +24,7 @@ Vector orthonormalise(Matrix& columns, double negligible) {
   Vector kept(columns.cols());
   for (Index j = 0; j < columns.cols(); ++j) {
     const double before = columns.col(j).stableNorm();
-    for (int pass = 0; pass < 2; ++pass) {
-      columns.col(j) -= columns.leftCols(j) * (columns.leftCols(j).transpose() * columns.col(j));
-    }
+    remove_overlap(columns.leftCols(j), columns.col(j));
     kept[j] = columns.col(j).stableNorm();
     columns.col(j) *= kept[j] > negligible * before ? 1 / kept[j] : 0;
   }
