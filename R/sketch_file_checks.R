@@ -131,7 +131,7 @@ check_stored_ratios <- function(part) {
 
 count_parameters <- function(family, order) {
   check_choice(family, names(family_kernels), "family")
-  if (order > 0L || family == "student_t") 3L else if (family == "poisson") 1L else 2L
+  if (order > 0L) 3L else length(formals(family_functions(family)$constant))
 }
 
 check_stored_ends <- function(sketch) {
