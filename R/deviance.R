@@ -7,7 +7,7 @@ deviance_sharpness <- 1e4
 # Of the samples that are not empty.
 effective_sizes <- function(fit) {
   n <- fit$samples$n
-  is_sketch <- vapply(fit$data, inherits, NA, "sanov_sketch")
+  is_sketch <- are_sketches(fit$data)
   replace(n, is_sketch, vapply(fit$data[is_sketch], effective_nobs, 0))[n > 0]
 }
 

@@ -53,6 +53,25 @@ misfit <- function(fit) {
   if (all(fit$samples$n == 0)) {
     return(new_test(title, name, 0, 0, "empty"))
   }
+  fault <- pooling_fault(fit)
+  if (!is.null(fault)) {
+    return(new_test(title, name, NA_real_, NA_real_, fault))
+  }
+  test_samples(fit, title, name)
+}
+
+# Why several samples have no test, whatever their values.
+pooling_fault <- function(fit) {
+  if (length(fit$data) == 1L) {
+    NULL
+  } else if (any(vapply(fit$data, is_censored_count, NA))) {
+    "censored"
+  } else if (needs_nodes(fit$model) && !all(are_sketches(fit$data))) {
+    "raw"
+  }
+}
+
+test_samples <- function(fit, title, name) {
   samples <- fit$data
   if (needs_bins(fit)) {
     samples <- list(equal_bins(samples[[1L]], fit$model))
@@ -85,11 +104,16 @@ written_name <- function(expression, otherwise) {
   if (nchar(text) %in% 1:30) text else otherwise
 }
 
+# A count in one band was split from the other samples by value, so they are bound to disagree.
+is_censored_count <- function(data) {
+  inherits(data, "sanov_sketch") && identical(unname(part_kinds(data)), "bins") &&
+    length(data$facts[[1L]]$lower) == 1L
+}
+
 # Raw observations on an infinite support have a cell each, and so no test of their own.
 needs_bins <- function(fit) {
   model <- fit$model
-  is_continuous(model$space$support) && model$order == 0L &&
-    !inherits(fit$data[[1L]], "sanov_sketch")
+  is_continuous(model$space$support) && model$order == 0L && !any(are_sketches(fit$data))
 }
 
 # As many bins as Moore advises, each of ten observations or more. Breaks lie between the values, so

@@ -12,9 +12,10 @@ widest_slack <- 0.25
 no_test_reasons <- c(
   empty = "there are no data.",
   raw = paste(
-    "continuous observations are infinitely far from any model.",
+    "raw observations on an infinite support have no expected counts.",
     "Sketch them with more components than the model has parameters."
   ),
+  censored = "a count in one band is not a sample of its own. Put it with the rest in bands.",
   unsettled = "the deviance still changes with the quadrature. Give the model a bounded support.",
   order = "order statistics are not means. Counts in bins can be tested.",
   wide = paste(

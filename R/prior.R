@@ -107,7 +107,7 @@ evaluate_at_parameters <- function(f, model, grid, arg) {
     known[free] <- lapply(known[free], `[`, rows)
     with_user_errors(
       rlang::exec(f, !!!known), arg,
-      "It is given vectors of parameter values, and must return a number for each."
+      "It is given vectors of parameter values, and must return a number for each: see Vectorize()."
     )
   }
 

@@ -5,7 +5,8 @@
 #' from any number of sequences.
 #'
 #' A censored count is a band with an infinite end. Groups that were censored at different limits
-#' are different samples: give [sanov()] a list with a sketch for each.
+#' are different samples: give [sanov()] a list with a sketch for each. Values that were seen
+#' exactly go in the same list, as a vector.
 #'
 #' @param counts Whole numbers. With `breaks`, a vector with a count for each band. Without, a
 #'   vector or one-way table of counts by value, or a `[from, to]` matrix (dense or sparse) or
@@ -23,6 +24,9 @@
 #'   reported_counts(c(4, 9, 37), breaks = c(0, 50, 100, Inf)),
 #'   reported_counts(c(13, 21, 16), breaks = c(0, 100, 250, Inf))
 #' ))
+#'
+#' # Five failures that were timed, and seven parts still working after 300 hours
+#' sanov(lives, list(c(62, 118, 170, 231, 284), reported_counts(7, breaks = c(300, Inf))))
 #'
 #' reported_counts(c(heads = 61, tails = 39))
 #'

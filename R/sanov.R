@@ -25,7 +25,7 @@
 #' @param data What is known of the data. One of:
 #'   * a sketch, from [sketch()], [reported()] or [reported_counts()];
 #'   * a list of sketches of independent samples that share one parameter value, whose statistics
-#'     may differ;
+#'     may differ. Raw samples may stand beside them, as event times do beside a censored count;
 #'   * raw observations (for a chain, a sequence or a list of sequences), which give the exact
 #'     posterior.
 #' @param prior One of:

@@ -22,11 +22,12 @@
 #' @param digits A whole number: the fewest significant digits to print.
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
 #'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
-#'   each label-valued parameter), `divergence` (the least on the grid), `n` (the size of each
-#'   sample), `missing` (how many `NA` were dropped), `disagree` (`NA` for one sample) and `notes`.
-#'   With [continuous()] parameters, `integration` has the `method` (`"grid"` or `"importance"`),
-#'   the estimated relative `error` of the posterior's total mass and, for importance sampling, the
-#'   effective sample `size`.
+#'   each label-valued parameter), `divergence` (the least on the grid), `is_relative` (`TRUE` for
+#'   raw continuous data, whose [divergence()] is measured from the best value), `n` (the size of
+#'   each sample), `missing` (how many `NA` were dropped), `disagree` (`NA` for one sample) and
+#'   `notes`. With [continuous()] parameters, `integration` has the `method` (`"grid"` or
+#'   `"importance"`), the estimated relative `error` of the posterior's total mass and, for
+#'   importance sampling, the effective sample `size`.
 #' @examples
 #' model <- model_lognormal(
 #'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
@@ -53,6 +54,7 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
       stats::setNames(posterior$weight, posterior$value)
     }),
     divergence = min(object$divergence),
+    is_relative = has_relative_divergence(object),
     n = object$samples$n,
     missing = sum(vapply(object$data, count_dropped, 0, object$model)),
     disagree = samples_disagree(test),
@@ -98,6 +100,12 @@ print.summary.sanov_fit <- function(x, digits = 3, ...) {
   invisible(x)
 }
 
+# That of raw continuous data is measured from the best value, so its least says nothing of the fit.
+has_relative_divergence <- function(fit) {
+  model <- fit$model
+  needs_nodes(model) && !isTRUE(support_points(model)$whole) && !all(are_sketches(fit$data))
+}
+
 count_dropped <- function(data, model) {
   (if (inherits(data, "sanov_sketch")) data else read_raw(data, model$space))$missing
 }
@@ -110,6 +118,7 @@ summary_header <- function(x, digits) {
   if (length(x$n) > 1) {
     data <- paste(data, "in", length(x$n), "samples that share one parameter value")
   }
+  least <- format(round(x$divergence, 14), digits = digits)
   c(
     paste0(
       "<sanov_fit> posterior on ",
@@ -120,7 +129,7 @@ summary_header <- function(x, digits) {
     paste("Data: ", data),
     if (x$missing > 0) paste("      ", count(x$missing, "missing value"), "dropped"),
     if (isFALSE(x$disagree)) "       no sign that the samples disagree",
-    paste("Least divergence:", format(round(x$divergence, 14), digits = digits)),
+    if (!x$is_relative) paste("Least divergence:", least),
     describe_integration(x$integration)
   )
 }

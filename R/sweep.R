@@ -19,23 +19,17 @@ sweep_options <- function(control, routes, saddlepoint) {
   c(unclass(control), list(routes = routes, saddlepoint = saddlepoint, settle = FALSE))
 }
 
-# A plain list is several samples if it holds sketches, and otherwise the sequences of one chain.
+# A plain list is several samples if it holds a sketch, and otherwise the sequences of one chain.
 as_samples <- function(data) {
   if (!is.list(data) || is.object(data)) {
     return(list(data))
   }
-  is_sketch <- vapply(data, inherits, NA, "sanov_sketch")
-  if (!any(is_sketch)) {
-    return(list(data))
-  }
-  if (!all(is_sketch)) {
-    abort_sanov(c(
-      "A list of samples in {.arg data} must hold only sketches.",
-      x = "Element {which.min(is_sketch)} is {describe_value(data[[which.min(is_sketch)]])}.",
-      i = "Keep all of a raw sample with {.code sketch(x, statistic_type(model))}."
-    ))
-  }
-  data
+  samples <- unlist(lapply(data, as_samples), recursive = FALSE)
+  if (any(are_sketches(samples))) samples else list(data)
+}
+
+are_sketches <- function(samples) {
+  vapply(samples, inherits, NA, "sanov_sketch")
 }
 
 # Sweeps prepared samples over the rows of `at` (NULL: the grid) and adds up their results. `excess`

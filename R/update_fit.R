@@ -25,35 +25,25 @@ update.sanov_fit <- function(object, x = NULL, ..., model = object$model,
                              prior = object$user_prior, correction = object$correction,
                              control = object$control) {
   old <- object$data
-  is_sketch <- function(samples) length(samples) > 0L && inherits(samples[[1L]], "sanov_sketch")
-  if (is.null(x) || is_sketch(as_samples(x)) || !is_sketch(old)) {
+  is_sample <- any(are_sketches(as_samples(x)))
+  if (is.null(x) || is_sample || !any(are_sketches(old))) {
     check_dots_empty(...)
   }
-  data <- if (is.null(x)) {
-    if (is_sketch(old)) old else old[[1L]]
-  } else if (is_sketch(as_samples(x))) {
-    c(if (is_sketch(old)) old else list(whole_sketch(old[[1L]], object$model)), as_samples(x))
-  } else if (!is_sketch(old)) {
-    join_observations(old[[1L]], x, object$model$space)
-  } else if (length(old) == 1L) {
-    update(old[[1L]], x, ...)
-  } else {
+  data <- if (is_sample) {
+    c(old, as_samples(x))
+  } else if (is.null(x)) {
+    if (any(are_sketches(old))) old else old[[1L]]
+  } else if (length(old) > 1L) {
     abort_sanov(c(
       "{.arg x} holds observations, but the fit has {length(old)} samples that they could join.",
       i = "Give {.code sketch(x, statistic)} to add them as a sample of their own."
     ))
+  } else if (are_sketches(old)) {
+    update(old[[1L]], x, ...)
+  } else {
+    join_observations(old[[1L]], x, object$model$space)
   }
   sanov(model, data, prior, correction, control)
-}
-
-whole_sketch <- function(x, model) {
-  if (needs_nodes(model)) {
-    abort_sanov(c(
-      "{.arg x} is a sketch, which cannot join raw observations on an infinite support.",
-      i = "Sketch the old observations too, and give {.fn sanov} a list of both."
-    ))
-  }
-  sketch(x, statistic_type(model))
 }
 
 join_observations <- function(old, new, space) {

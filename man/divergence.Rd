@@ -13,7 +13,7 @@ divergence(model, data, at = NULL, control = sanov_control())
 \itemize{
 \item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}} or \code{\link[=reported_counts]{reported_counts()}};
 \item a list of sketches of independent samples that share one parameter value, whose statistics
-may differ;
+may differ. Raw samples may stand beside them, as event times do beside a censored count;
 \item raw observations (for a chain, a sequence or a list of sequences), which give the exact
 posterior.
 }}

@@ -24,7 +24,8 @@ from any number of sequences.
 }
 \details{
 A censored count is a band with an infinite end. Groups that were censored at different limits
-are different samples: give \code{\link[=sanov]{sanov()}} a list with a sketch for each.
+are different samples: give \code{\link[=sanov]{sanov()}} a list with a sketch for each. Values that were seen
+exactly go in the same list, as a vector.
 }
 \examples{
 reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
@@ -35,6 +36,9 @@ sanov(lives, list(
   reported_counts(c(4, 9, 37), breaks = c(0, 50, 100, Inf)),
   reported_counts(c(13, 21, 16), breaks = c(0, 100, 250, Inf))
 ))
+
+# Five failures that were timed, and seven parts still working after 300 hours
+sanov(lives, list(c(62, 118, 170, 231, 284), reported_counts(7, breaks = c(300, Inf))))
 
 reported_counts(c(heads = 61, tails = 39))
 

@@ -25,11 +25,12 @@ summarised like a parameter; the mean of a logical is its posterior probability.
 \value{
 A \code{summary.sanov_fit}: a list with \code{estimates} (a data frame with columns \code{parameter},
 \code{mean}, \code{sd}, \code{median}, \code{lower} and \code{upper}), \code{labels} (a named vector of probabilities for
-each label-valued parameter), \code{divergence} (the least on the grid), \code{n} (the size of each
-sample), \code{missing} (how many \code{NA} were dropped), \code{disagree} (\code{NA} for one sample) and \code{notes}.
-With \code{\link[=continuous]{continuous()}} parameters, \code{integration} has the \code{method} (\code{"grid"} or \code{"importance"}),
-the estimated relative \code{error} of the posterior's total mass and, for importance sampling, the
-effective sample \code{size}.
+each label-valued parameter), \code{divergence} (the least on the grid), \code{is_relative} (\code{TRUE} for
+raw continuous data, whose \code{\link[=divergence]{divergence()}} is measured from the best value), \code{n} (the size of
+each sample), \code{missing} (how many \code{NA} were dropped), \code{disagree} (\code{NA} for one sample) and
+\code{notes}. With \code{\link[=continuous]{continuous()}} parameters, \code{integration} has the \code{method} (\code{"grid"} or
+\code{"importance"}), the estimated relative \code{error} of the posterior's total mass and, for
+importance sampling, the effective sample \code{size}.
 }
 \description{
 Gives the posterior mean, standard deviation, median and credible interval of each numeric

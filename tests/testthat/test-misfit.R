@@ -118,7 +118,7 @@ test_that("where no test is valid it says why", {
   expect_no_test(sanov(paper_model, kept[1]), "no spare components")
   expect_no_test(sanov(paper_model, x[1:100]), "small expected counts")
   expect_no_test(sanov(paper_model, sketch(NULL, paper_ratios)), "no data")
-  expect_no_test(sanov(model_ar(1:9 / 10, 1), c(0.1, 0.5, -0.3)), "continuous observations")
+  expect_no_test(sanov(model_ar(1:9 / 10, 1), c(0.1, 0.5, -0.3)), "raw observations")
   expect_no_test(sanov(paper_model, reported_summary(50, q1 = -1, median = 1, q3 = 3)), "order")
   means <- lapply(c(-0.2, 0.1, 0.3), function(mean) reported(statistic_moments(1), 50, mean))
   expect_no_test(sanov(model_normal(-9:9 / 9, 1:3, -80:80 / 4), means), "does not measure")

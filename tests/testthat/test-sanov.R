@@ -91,7 +91,7 @@ test_that("bad arguments are named", {
   expect_sanov_error(sanov(), "`model`")
   expect_sanov_error(sanov(data, model), "`model`")
   expect_sanov_error(sanov(model), "`data`")
-  expect_sanov_error(sanov(model, list(data, 0:1)), "Element 2")
+  expect_sanov_error(sanov(model, list(data, c(0, 7))), "7")
   expect_sanov_error(sanov(model, c(0, 1, 7)), "7")
   expect_sanov_error(sanov(model, data, correction = "exact"), "`correction`")
   expect_sanov_error(sanov(model, data, control = list(threads = 1)), "`control`")
@@ -113,4 +113,30 @@ test_that("a summary is not taken for observations", {
   for (data in list(c(n = 40, mean = 3, sd = 1), summary(1:5))) {
     expect_error(sanov(model, data), "reported_summary", class = "sanov_error")
   }
+})
+
+test_that("event times join a censored count in one list", {
+  times <- c(0.6, 1.2, 1.7, 2.3, 2.8)
+  censored <- reported_counts(7, breaks = c(3, Inf))
+  model <- model_gamma(shape = 1, rate = continuous(0.001, 3))
+  fit <- sanov(model, list(times, censored))
+  # The posterior is gamma, with the time at risk as its rate.
+  expect_equal(c(confint(fit)), qgamma(c(0.025, 0.975), 6, sum(times) + 21), tolerance = 1e-3)
+  expect_equal(coef(update(sanov(model, times), censored)), coef(fit))
+  expect_equal(coef(update(fit, prior = NULL)), coef(fit))
+})
+
+test_that("a censored count does not disagree with the values that it was split from", {
+  seen <- rep(0:3, c(5, 15, 22, 22))
+  model <- model_poisson(continuous(0, 10), support = 0:30)
+  fit <- sanov(model, list(seen, reported_counts(36, breaks = c(3.5, Inf))))
+  expect_length(summary(fit)$notes, 0)
+  expect_match(misfit(fit)$reason, "one band")
+  expect_match(misfit(sanov(model_poisson(1:5), list(seen, coin_tosses(1, 4))))$reason, "raw")
+})
+
+test_that("a list of studies may sit inside a list of samples", {
+  studies <- list(coin_tosses(3, 10), coin_tosses(1, 4))
+  fit <- sanov(coin_model(), list(studies, c(1, 0, 0)))
+  expect_equal(as.data.frame(fit)$posterior, from_log_weights(dbinom(5, 17, 1:19 / 20, log = TRUE)))
 })

@@ -61,3 +61,9 @@ test_that("a fit prints how many missing values were dropped", {
   expect_output(print(sanov(model, sketch(x, statistic_moments(1)))), "2 missing values dropped")
   expect_equal(summary(sanov(model, c(1, 3)))$missing, 0)
 })
+
+test_that("a divergence that is measured from the best value is not printed as a distance", {
+  printed <- function(model) paste(capture.output(sanov(model, c(0, 1, 9))), collapse = " ")
+  expect_no_match(printed(model_normal(1:3, 1)), "divergence")
+  expect_match(printed(model_poisson(1:3)), "Least divergence")
+})

@@ -38,5 +38,4 @@ test_that("a sketch joins as another sample", {
 test_that("data that cannot join are refused", {
   expect_sanov_error(update(sanov(coin_model(), c(1, 0)), 7), "`x`.*7")
   expect_sanov_error(update(sanov(coin_model(), c(1, 0)), data = 1), "data")
-  expect_sanov_error(update(sanov(model_normal(1:3, 1), 2), coin_tosses(1, 4)), "cannot join raw")
 })
