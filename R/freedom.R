@@ -88,7 +88,7 @@ mean_geometry <- function(constraints, p, graph, occupancy, size) {
   basis <- orthonormal_basis(features * sqrt(flow))
   lengths_of <- function(coefficients) sqrt(rowSums((coefficients %*% basis$mixing)^2))
   weights <- lengths_of(parts$h)
-  centred <- parts$g - rep(crossprod(occupancy, parts$g), each = graph$states)
+  centred <- parts$g - rep(colSums(occupancy * parts$g), each = graph$states)
   ends <- 2 * sum(constraints$ends$sequences) * sum(occupancy * lengths_of(centred)) / constraints$n
   list(
     flow = flow, features = basis$columns, rank = ncol(basis$columns),
@@ -106,7 +106,7 @@ standard_components <- function(constraints, used, flow) {
     (constraints$lower > limits[1L, ] | constraints$upper < limits[2L, ])
   h <- h[, kept, drop = FALSE]
   for (pass in 1:2) {
-    h <- h - rep(crossprod(flow, h) / sum(flow), each = nrow(h))
+    h <- h - rep(colSums(flow * h) / sum(flow), each = nrow(h))
   }
   spread <- pmax.int(sqrt(colSums((h * sqrt(flow))^2)), 1e-150)
   list(

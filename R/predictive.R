@@ -110,8 +110,8 @@ predictive_at <- function(fit, x) {
 
 #' @rdname predict.sanov_fit
 #' @export
-simulate.sanov_fit <- function(object, nsim = 1, seed = NULL, n = nobs(object), at = NULL,
-                               start = NULL, ...) {
+simulate.sanov_fit <- function(object, nsim = 1, seed = NULL, n = ceiling(nobs(object)),
+                               at = NULL, start = NULL, ...) {
   check_dots_empty(...)
   if (!is.null(at)) {
     samples <- simulate(object$model, nsim = nsim, seed = seed, n = n, at = at, start = start)

@@ -19,7 +19,7 @@
   object,
   nsim = 1,
   seed = NULL,
-  n = nobs(object),
+  n = ceiling(nobs(object)),
   at = NULL,
   start = NULL,
   ...

@@ -139,3 +139,10 @@ test_that("an autoregression with unknown ends has a deviance that settles", {
   expect_identical(test$parameter, c(df = 3))
   expect_gt(test$p.value, 0.001)
 })
+
+test_that("a sketch that knows no component has nothing to test", {
+  unknown <- reported(statistic_moments(1), n = 10, lower = 0, upper = 1)
+  expect_identical(misfit(sanov(coin_model(), unknown))$parameter, c(df = 0))
+  fit <- sanov(coin_model(), list(unknown, coin_tosses(3, 10)))
+  expect_output(print(fit), "20 observations")
+})

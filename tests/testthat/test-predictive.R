@@ -42,3 +42,8 @@ test_that("bad arguments are named", {
   expect_sanov_error(simulate(fit, at = c(0.1, 0.2)), "`at`")
   expect_sanov_error(predict(fit, newdata = 1), "newdata")
 })
+
+test_that("a fit that forgets simulates as many observations as it remembers", {
+  fit <- sanov(coin_model(), sketch(c(1, 0, 1), statistic_moments(1), forget = 0.5))
+  expect_identical(nrow(simulate(fit)), 2L)
+})
