@@ -31,13 +31,13 @@ sample_deviances <- function(problem, at, walk = NULL) {
 
 # The `problem`, its `search` space and the `best` value. The minimum is not `settled` if finer
 # quadrature would still change it.
-least_deviance <- function(fit, samples = fit$data) {
+least_deviance <- function(fit, samples = fit$data, prepare = prepare_sample) {
   model <- fit$model
   problem <- deviance_problem(fit, samples)
   nearest <- which.min(fit$divergence)
   best <- list(at = take_rows(fit$grid, nearest))
   for (level in 0:(if (model$order > 0L) finest_chain_level else finest_level)) {
-    problem$prepared <- prepare_samples(problem$samples, model, best$at, 1, level)
+    problem$prepared <- lapply(problem$samples, prepare, model, best$at, 1, level)
     if (level == 0L) {
       search <- search_space(problem, fit, nearest)
       starts <- starting_values(search, fit)
@@ -155,6 +155,7 @@ climb_deviance <- function(problem, ranges, starts, margin) {
 separate_deviances <- function(minimum, fit) {
   problem <- minimum$problem
   on_grid <- 2 * problem$sizes * fit$samples$least[fit$samples$n > 0]
+  on_grid[lengths(lapply(problem$prepared, `[[`, "scores")) > 0L] <- Inf
   starts <- minimum$best$at
   if (length(minimum$search$held) > 0L) {
     starts <- starting_values(minimum$search, fit)

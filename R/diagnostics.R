@@ -18,7 +18,8 @@ fit_notes <- function(fit, marginals, test) {
 printed_test <- function(fit) {
   most <- 2 * effective_sizes(fit) * min(fit$divergence)
   limit <- stats::qchisq(false_alarm_rate, 1, lower.tail = FALSE)
-  if (length(most) == 0L || (length(most) == 1L && most < limit && !needs_bins(fit))) {
+  is_near <- length(most) == 1L && most < limit
+  if (length(most) == 0L || (is_near && !needs_bins(fit) && !has_scores(fit))) {
     return(NULL)
   }
   tryCatch(misfit(fit), sanov_error = function(error) list(failure = error))

@@ -10,6 +10,11 @@
 #' support are first counted in bins of equal size; the model is also rejected if the values that
 #' suit the observations are far from suiting the bins.
 #'
+#' The extremes and quartiles of a [reported_summary()] of ten or more continuous observations are
+#' tested by their normal scores, each given the figures on either side; the deviance is the least
+#' sum of their squares. A five-number summary thus has three degrees of freedom under a model with
+#' two parameters. A mean or SD beside them counts only towards the cautious bound below.
+#'
 #' The degrees of freedom are the statistic's rank less the parameters that it measures. The rank
 #' leaves out constants, repeats and, for a chain, anything of the form `g(to) - g(from)`; known
 #' ends add to it where they say which absorbing states were reached. A parameter whose best value
@@ -24,7 +29,8 @@
 #'   statistic other than counts, a component's variance rests on values as rare as that;
 #' * a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 #' * a **table is coarser than the posterior**, or its values are scattered;
-#' * the data are order statistics, or raw observations that cannot be binned.
+#' * the data are order statistics that are tied, discrete or of fewer than ten observations, or
+#'   raw observations that cannot be binned.
 #'
 #' A model can still be too far from the data for any of this to matter. If a cautious upper bound
 #' on the p-value is below 0.001, that bound is given as `p.value`, along with the `reason`.
@@ -57,7 +63,7 @@ misfit <- function(fit) {
   if (!is.null(fault)) {
     return(new_test(title, name, NA_real_, NA_real_, fault))
   }
-  test_samples(fit, title, name)
+  if (has_scores(fit)) test_summaries(fit, name, title) else test_samples(fit, name, title)
 }
 
 # Why several samples have no test, whatever their values.
@@ -71,13 +77,13 @@ pooling_fault <- function(fit) {
   }
 }
 
-test_samples <- function(fit, title, name) {
+test_samples <- function(fit, name, title, prepare = prepare_sample) {
   samples <- fit$data
   if (needs_bins(fit)) {
     samples <- list(equal_bins(samples[[1L]], fit$model))
     title <- paste0(title, ", in ", length(samples[[1L]]$facts[[1L]]$lower), " bins")
   }
-  minimum <- least_deviance(fit, samples)
+  minimum <- least_deviance(fit, samples, prepare)
   if (any(vapply(minimum$problem$prepared, is_raw_continuous, NA))) {
     return(new_test(title, name, NA_real_, NA_real_, "raw"))
   }

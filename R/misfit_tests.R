@@ -17,7 +17,10 @@ no_test_reasons <- c(
   ),
   censored = "a count in one band is not a sample of its own. Put it with the rest in bands.",
   unsettled = "the deviance still changes with the quadrature. Give the model a bounded support.",
-  order = "order statistics are not means. Counts in bins can be tested.",
+  order = paste(
+    "these order statistics are tied, discrete or from too few observations.",
+    "Counts in bins can be tested."
+  ),
   wide = paste(
     "the data are known only within wide bounds, or a chain's ends are unknown.",
     "Keep the components that are known exactly."
@@ -62,12 +65,15 @@ new_test <- function(method, name, deviance, freedom, faults = NULL, bound = 1) 
 }
 
 # What both tests need: the parameters' `moves`; each sample's geometry and `effects`; how many
-# parameters are `measured`; and the `faults` that the tests share. Order statistics have no
-# geometry, only a rank in which each extreme may count twice.
+# parameters are `measured`; and the `faults` that the tests share. Order statistics without
+# scores have only a rank, in which each extreme may count twice.
 deviance_shape <- function(minimum) {
   problem <- minimum$problem
   moves <- parameter_moves(minimum)
   samples <- Map(function(sample, size) {
+    if (!is.null(sample$scores)) {
+      return(score_geometry(sample, minimum$best$at, moves))
+    }
     if (is.null(sample$constraints)) {
       return(list(rank = sum(sample$freedom), extra = 2))
     }
@@ -89,9 +95,24 @@ deviance_shape <- function(minimum) {
     faults = c(
       if (!minimum$settled) "unsettled", if (has_order) "order",
       if (sum(field("slack")) > widest_slack * sqrt(max(rank, 1))) "wide",
-      if (!has_order && has_hidden_spread(effects, moves)) "hidden"
+      if (!has_order && hides_spread(samples, effects, moves)) "hidden"
     )
   )
+}
+
+# A spread moves scores by chance even where it is not measured, as with medians alone.
+hides_spread <- function(samples, effects, moves) {
+  ranks <- vapply(samples, `[[`, 0, "rank")
+  is_scored <- any(lengths(lapply(samples, `[[`, "is_scored")) > 0L)
+  is_scored && max(ranks) < length(moves$pairs) || has_hidden_spread(effects, moves)
+}
+
+# Scores are normal however few the observations behind them.
+sample_rarities <- function(sample, features, rank) {
+  if (isTRUE(sample$is_scored)) {
+    return(c(rank = rank, sparse = 0, bias = 0))
+  }
+  count_rarities(sample$flow, features, rank, sample$size)
 }
 
 # The deviance at the true value is at most chi-squared on all the facts, however wide their bounds,
@@ -110,7 +131,7 @@ test_fit <- function(title, name, minimum, shape) {
   deviance <- max(minimum$best$deviance, 0)
   freedom <- max(shape$rank - shape$measured, 0)
   is_sparse <- !shape$has_order && has_small_counts(vapply(shape$samples, function(sample) {
-    count_rarities(sample$flow, sample$features, sample$rank, sample$size)
+    sample_rarities(sample, sample$features, sample$rank)
   }, numeric(3L)), freedom)
   faults <- c(if (freedom == 0) "spare", shape$faults, if (is_sparse) "sparse", shape$moves$fault)
   bound <- cautious_bound(deviance, shape$facts, minimum, shape)
@@ -132,7 +153,7 @@ test_agreement <- function(name, minimum, shape, separate) {
         return(c(rank = 0, sparse = 0, bias = 0))
       }
       features <- if (is.null(sample$features)) moved else sample$features %*% moved
-      count_rarities(sample$flow, features, ncol(moved), sample$size)
+      sample_rarities(sample, features, ncol(moved))
     }, numeric(3L))
     ranks <- rarities["rank", ]
     is_sparse <- has_small_counts(rarities, sum(ranks) - shape$measured)

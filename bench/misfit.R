@@ -1,5 +1,6 @@
 # How often misfit() rejects at 5%. Under a true model it should be 3% to 7% of the tests given.
-# `ignoring` is the rate if the reasons to give no test are ignored.
+# `ignoring` is the rate if the reasons to give no test are ignored, and `ms` is the CPU time to
+# simulate, fit and test one sample.
 # Arguments: the number of samples for each case (a fifth for the slow autoregressions), and a
 # pattern that picks cases.
 library(sanov)
@@ -7,13 +8,17 @@ arguments <- commandArgs(trailingOnly = TRUE)
 samples <- as.numeric(c(arguments, 1000)[1])
 pattern <- c(arguments[-1], ".")[1]
 
+fit_and_test <- function(model, data) {
+  misfit(sanov(model, data, control = sanov_control(threads = 1)))
+}
+
 # `summarise` turns a simulated sample into what is known of it.
 case <- function(model, at, summarise, n = 500, truth = model, parts = 1, test = identity) {
   function(samples) {
     data <- simulate(truth, samples * parts, seed = 1, n = n, at = at)
     lapply(split(as.list(data), rep(seq_len(samples), each = parts)), function(x) {
       data <- summarise(if (parts == 1) x[[1]] else unname(x))
-      tryCatch(test(misfit(sanov(model, data))), sanov_error = function(error) NULL)
+      tryCatch(test(fit_and_test(model, data)), sanov_error = function(error) NULL)
     })
   }
 }
@@ -67,12 +72,21 @@ panel <- function(model, at, n, count, summarise, start) {
     set.seed(1)
     lapply(seq_len(samples), function(i) {
       paths <- simulate(model, count, n = n, at = at, start = start)
-      misfit(sanov(model, summarise(as.list(paths))))
+      fit_and_test(model, summarise(as.list(paths)))
     })
   }
 }
 autoregression <- model_ar(c(0.3, 0.55, 0.9), 1)
 lags <- statistic(function(from, to) cbind(from^2, to^2, from * to, to, abs(to)), order = 1)
+
+lognormal <- model_lognormal(continuous(-2, 5), continuous(0.1, 3))
+skewed <- c(meanlog = 1, sdlog = 0.5)
+five_numbers <- function(x, digits = NULL) {
+  figures <- stats::setNames(quantile(x), c("min", "q1", "median", "q3", "max"))
+  figures <- as.list(if (is.null(digits)) figures else round(figures, digits))
+  do.call(reported_summary, c(n = length(x), figures, digits = digits))
+}
+studies <- function(x) lapply(x, five_numbers)
 
 cases <- list(
   "paper's grid" = case(paper, 1, keep(ratios)),
@@ -95,6 +109,12 @@ cases <- list(
   "continuous: four moments" = case(normal, c(mean = 0, sd = 1), keep(statistic_moments(4))),
   "continuous: raw" = case(cauchy, standard, identity),
   "raw counts" = case(model_poisson(continuous(1, 10)), 4, identity),
+  "five numbers" = case(lognormal, skewed, five_numbers),
+  "five numbers, n = 30" = case(lognormal, skewed, five_numbers, 30),
+  "five numbers, rounded" = case(lognormal, skewed, function(x) five_numbers(x, 2)),
+  "three studies' five numbers" = case(lognormal, skewed, studies, parts = 3),
+  "three studies' five numbers agree" =
+    case(lognormal, skewed, studies, parts = 3, test = agreement),
   "chain" = case(walk, 0.55, keep(steps)),
   "chain: transition counts" = case(walk, 0.55, identity),
   "chain: unknown ends" = case(walk, 0.55, unknown_ends),
@@ -111,18 +131,19 @@ cases <- list(
   "false: normal for raw Cauchy data" = case(normal, standard, identity, truth = cauchy)
 )
 
-cat(sprintf("%-44s %5s %8s %9s %9s\n", "case", "df", "tested", "rejected", "ignoring"))
+cat(sprintf("%-44s %5s %8s %9s %9s %6s\n", "case", "df", "tested", "rejected", "ignoring", "ms"))
 for (name in grep(pattern, names(cases), value = TRUE)) {
   is_slow <- grepl("autoregression", name)
-  tests <- cases[[name]](if (is_slow) ceiling(samples / 5) else samples)
+  seconds <- system.time(tests <- cases[[name]](if (is_slow) ceiling(samples / 5) else samples))
   failed <- which(lengths(tests) == 0)
   tests <- tests[lengths(tests) > 0]
   field <- function(name) vapply(tests, `[[`, 0, name)
   p <- field("p.value")
   plain <- pchisq(field("statistic"), field("parameter"), lower.tail = FALSE)
   cat(sprintf(
-    "%-44s %5.1f %7.1f%% %8.1f%% %8.1f%%\n", name, mean(field("parameter")), 100 * mean(!is.na(p)),
-    100 * sum(p < 0.05, na.rm = TRUE) / max(sum(!is.na(p)), 1), 100 * mean(plain < 0.05)
+    "%-44s %5.1f %7.1f%% %8.1f%% %8.1f%% %6.0f\n", name, mean(field("parameter")),
+    100 * mean(!is.na(p)), 100 * sum(p < 0.05, na.rm = TRUE) / max(sum(!is.na(p)), 1),
+    100 * mean(plain < 0.05), 1e3 * sum(seconds[1:2]) / length(tests)
   ))
   if (length(failed) > 0) {
     cat("  left out, as fitting or testing gave an error: samples", toString(failed), "\n")

@@ -27,6 +27,11 @@ size \code{sum(w)^2 / sum(w^2)} of the discounts \code{w}. Raw observations of o
 support are first counted in bins of equal size; the model is also rejected if the values that
 suit the observations are far from suiting the bins.
 
+The extremes and quartiles of a \code{\link[=reported_summary]{reported_summary()}} of ten or more continuous observations are
+tested by their normal scores, each given the figures on either side; the deviance is the least
+sum of their squares. A five-number summary thus has three degrees of freedom under a model with
+two parameters. A mean or SD beside them counts only towards the cautious bound below.
+
 The degrees of freedom are the statistic's rank less the parameters that it measures. The rank
 leaves out constants, repeats and, for a chain, anything of the form \code{g(to) - g(from)}; known
 ends add to it where they say which absorbing states were reached. A parameter whose best value
@@ -43,7 +48,8 @@ of many short sequences count as such);
 statistic other than counts, a component's variance rests on values as rare as that;
 \item a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 \item a \strong{table is coarser than the posterior}, or its values are scattered;
-\item the data are order statistics, or raw observations that cannot be binned.
+\item the data are order statistics that are tied, discrete or of fewer than ten observations, or
+raw observations that cannot be binned.
 }
 
 A model can still be too far from the data for any of this to matter. If a cautious upper bound

@@ -15,9 +15,9 @@ test_engine <- function(engine, copy_in) {
 }
 
 # The rows are shuffled, since an engine may return them in any order.
-comparer <- function(data, copy_in) {
+comparer <- function(data, copy_in, tolerance = 1e-12) {
   table <- copy_in(data[sample(nrow(data)), , drop = FALSE])
-  function(...) expect_same_sketch(sketch(table, ...), sketch(data, ...))
+  function(...) expect_same_sketch(sketch(table, ...), sketch(data, ...), tolerance)
 }
 
 check_engine_counts <- function(copy_in) {
@@ -58,7 +58,8 @@ check_engine_sums <- function(copy_in) {
 
 check_engine_designs <- function(copy_in) {
   data <- data.frame(x = with_gaps(rcauchy(300), 9), k = rpois(300, 3), time = 1:300)
-  compare <- comparer(data, copy_in)
+  # A design's components are differences of sums that are thousands of times larger.
+  compare <- comparer(data, copy_in, 1e-10)
   compare(statistic_design(model_cauchy(continuous(-5, 5), 1), 4), "x")
   compare(statistic_design(model_negbinomial(1:9, mu = 3, support = 0:30), 2), "k")
   compare(statistic_design(model_ar(-4:4 / 5, 1, noise = "cauchy"), 2), "x", "time")

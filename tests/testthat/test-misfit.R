@@ -105,6 +105,39 @@ test_that("a normal model for Cauchy data is rejected unasked, and a Cauchy mode
   expect_match(printed(misfit(sanov(normal, c(clean, 60)))), "Rejected.*outliers")
 })
 
+five_numbers <- function(x, ...) {
+  q <- unname(quantile(x))
+  reported_summary(length(x), min = q[1], q1 = q[2], median = q[3], q3 = q[4], max = q[5], ...)
+}
+
+test_that("order statistics are tested by scores that are normal at any sample size", {
+  # Of 21 uniform values, the median is Beta(11, 11), and the least of the ten below it Beta(1, 10).
+  test <- misfit(sanov(model_normal(0, 1), reported_summary(21, min = -40, median = 0.3)))
+  least <- log(10) + pnorm(-40, log.p = TRUE) - pnorm(0.3, log.p = TRUE)
+  scores <- c(qnorm(pbeta(pnorm(0.3), 11, 11)), qnorm(least, log.p = TRUE))
+  expect_equal(unname(c(test$statistic, test$parameter)), c(sum(scores^2), 2))
+
+  model <- model_lognormal(seq(0, 2, by = 0.1), seq(0.2, 1, by = 0.1))
+  samples <- simulate(model, 60, seed = 1, n = 200, at = c(meanlog = 1.03, sdlog = 0.47))
+  expect_uniform(samples, function(x) misfit(sanov(model, five_numbers(x))))
+  x <- samples[[1]]
+  with_mean <- misfit(sanov(model, five_numbers(x, mean = mean(x))))
+  expect_identical(with_mean$parameter, c(df = 3))
+  expect_match(printed(sanov(model, five_numbers(c(x, 500)))), "The model misfits")
+  expect_match(printed(sanov(model_normal(1:5, 1:3), five_numbers(x))), "The model misfits")
+
+  pooled <- function(...) misfit(sanov(model, list(five_numbers(x), ...)))
+  test <- pooled(five_numbers(samples[[2]]), five_numbers(2 * samples[[3]]))
+  expect_identical(unname(c(test$parameter, test$agreement$parameter)), c(13, 4))
+  expect_lt(test$agreement$p.value, 1e-6)
+  expect_gt(pooled(five_numbers(samples[[2]]))$agreement$p.value, 0.01)
+
+  rounded <- reported_summary(200, min = 1, q1 = 2, median = 3, q3 = 4, max = 9, digits = 0)
+  expect_no_test(sanov(model, rounded), "wide bounds")
+  medians <- lapply(c(2.7, 2.8, 3), function(median) reported_summary(50, median = median))
+  expect_no_test(sanov(model, medians), "does not measure")
+})
+
 test_that("where no test is valid it says why", {
   x <- simulate(paper_model, seed = 1, n = 5000, at = 1.4)[[1]]
   kept <- sketch(x, paper_ratios)
