@@ -35,11 +35,11 @@ design_problem <- function(views, scores, weights, basis) {
 }
 
 # Two starts: the plain singular vectors, and those of the scores, each under its own value's data.
-search_design <- function(problem, size) {
+search_design <- function(problem, size, steps) {
   weights <- rep(sqrt(problem$weights), each = length(problem$scores) / length(problem$weights))
   starts <- list(diag(1, nrow(problem$means), size), svd(problem$scores * weights, size, 0L)$u)
   trials <- lapply(starts, improve_design, problem, 40L)
-  improve_design(trials[[which.min(vapply(trials, `[[`, 0, "loss"))]]$coefficients, problem, 200L)
+  improve_design(trials[[which.min(vapply(trials, `[[`, 0, "loss"))]]$coefficients, problem, steps)
 }
 
 improve_design <- function(start, problem, steps) {

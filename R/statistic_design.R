@@ -40,9 +40,12 @@ statistic_design <- function(model, size, prior = NULL) {
   check_number(size, min = 1, max = 100, whole = TRUE)
   check_free_parameters(model)
   pool <- design_pool(model, prior, size)
-  design <- if (length(pool$spanning) <= size) whole_design(pool) else best_design(pool, size)
-  if (needs_nodes(model) && length(design$columns) > 2L * size) {
-    design <- anchor_design(design, pool, size)
+  design <- if (length(pool$spanning) <= size) {
+    whole_design(pool)
+  } else if (needs_nodes(model) && ncol(pool$sheet) > 2L * size) {
+    anchor_design(pool, size)
+  } else {
+    best_design(pool, size)
   }
   new_statistic(list(designed_part(design, pool)), model$order)
 }
@@ -56,7 +59,7 @@ check_free_parameters <- function(model) {
   }
 }
 
-# A design is `coefficients` on some `columns` of a pool, with its `loss` if it has one.
+# A design is `coefficients` on some `columns` of a pool.
 whole_design <- function(pool) {
   sheet <- pool$sheet[, pool$spanning, drop = FALSE]
   coefficients <- diag(1 / sqrt(colSums(sheet^2)), ncol(sheet))
@@ -64,24 +67,25 @@ whole_design <- function(pool) {
 }
 
 # With `targets`, the search goes on from the nearest that `columns` come to those.
-best_design <- function(pool, size, columns = seq_len(ncol(pool$sheet)), targets = NULL) {
+best_design <- function(pool, size, columns = seq_len(ncol(pool$sheet)), targets = NULL,
+                        steps = 200L) {
   sheet <- pool$sheet[, columns, drop = FALSE]
   basis <- principal_basis(sheet, if (is.null(targets)) 24L + 3L * size else Inf)
   size <- min(size, ncol(basis))
   problem <- design_problem(pool$views, pool$scores, pool$weight, pool_basis(pool, columns, basis))
   found <- if (is.null(targets)) {
-    search_design(problem, size)
+    search_design(problem, size, steps)
   } else {
-    improve_design(crossprod(sheet %*% basis, targets), problem, 100L)
+    improve_design(crossprod(sheet %*% basis, targets), problem, steps)
   }
   coefficients <- basis %*% order_components(found$coefficients, problem)
-  list(columns = columns, coefficients = coefficients, loss = found$loss)
+  list(columns = columns, coefficients = coefficients)
 }
 
 # Each anchor costs a log density for every observation, and more than two a component add little.
-anchor_design <- function(design, pool, size) {
-  targets <- pool$sheet[, design$columns, drop = FALSE] %*% design$coefficients
-  best_design(pool, size, explaining_columns(pool$sheet, targets, 2L * size), targets)
+anchor_design <- function(pool, size) {
+  targets <- pool$sheet %*% best_design(pool, size, steps = 20L)$coefficients
+  best_design(pool, size, explaining_columns(pool$sheet, targets, 2L * size), targets, 150L)
 }
 
 designed_part <- function(design, pool) {

@@ -12,13 +12,16 @@ constexpr double kPower = 0.125;
 constexpr double kConfusedShare = 0.1;
 // Confusion with one value in this many costs as much as half the posterior.
 constexpr double kRivals = 10;
+// Beyond this many times that share, the chance of confusion is nothing.
+constexpr double kFarthestRival = 25;
 // Keeps the slope of the square root finite.
 constexpr double kLeastSquaredLoss = 1e-12;
 
 // The statistic under one parameter value.
 struct Local {
-  Matrix cross;      // The covariance of the basis with the components.
-  Matrix precision;  // Of the components.
+  Matrix cross;  // The covariance of the basis with the components.
+  // The inverse root of their covariance. The inverse itself loses too much under heavy tails.
+  Matrix whitening;
 };
 
 // From the part of the scores that the components cannot predict.
@@ -26,10 +29,10 @@ double add_near_loss(const DesignProblem& problem, Index value, const MatrixView
                      const Local& local, Matrix& gradient) {
   const Index count = problem.floors.rows();
   const Matrix scores = problem.scores.middleCols(value * count, count);
-  const Matrix seen = coefficients.transpose() * scores;
-  const Matrix slopes = local.precision * seen;
+  const Matrix seen = local.whitening * (coefficients.transpose() * scores);
+  const Matrix slopes = local.whitening.transpose() * seen;
   const Eigen::LDLT<Matrix> kept(problem.floors.middleCols(value * count, count) +
-                                 seen.transpose() * slopes);
+                                 seen.transpose() * seen);
   const double overlap = std::pow(kept.vectorD().prod(), kPower);
   const double loss = std::sqrt(std::fmax(1 - overlap, 0) + kLeastSquaredLoss);
   const double factor = problem.weights[value] * kPower * overlap / loss;
@@ -41,22 +44,30 @@ double add_near_loss(const DesignProblem& problem, Index value, const MatrixView
 // periodic.
 double add_far_loss(const DesignProblem& problem, Index value, const Matrix& means,
                     const Local& local, Matrix& gradient, Matrix& mean_gradient) {
-  const Matrix gaps = means.colwise() - means.col(value);
-  const Matrix slopes = local.precision * gaps;
-  Vector rates = Vector::Zero(means.cols());
+  const Matrix gaps = local.whitening * (means.colwise() - means.col(value));
+  Indices rivals;
+  std::vector<double> rates;
   double confusion = 0;
   for (Index other = 0; other < means.cols(); ++other) {
     const double unit = kConfusedShare * problem.distances(other, value);
-    if (unit == 0) continue;
-    const double share = std::exp(-std::fmin(gaps.col(other).dot(slopes.col(other)) / unit, 100));
-    confusion += kRivals * problem.weights[other] * share;
-    rates[other] = -kRivals * problem.weights[other] * share / unit;
+    const double distance = gaps.col(other).squaredNorm();
+    if (distance >= kFarthestRival * unit) continue;
+    const double share = kRivals * problem.weights[other] * std::exp(-distance / unit);
+    confusion += share;
+    rivals.push_back(other);
+    rates.push_back(-share / unit);
   }
-  rates *= 2 * problem.weights[value] / ((1 + confusion) * (1 + confusion));
-  const Matrix pulls = slopes * rates.asDiagonal();
-  mean_gradient += pulls;
+  Matrix slopes(means.rows(), length(rivals));
+  for (Index i = 0; i < length(rivals); ++i) slopes.col(i) = gaps.col(rivals[i]);
+  slopes = local.whitening.transpose() * slopes;
+  Matrix pulls(means.rows(), length(rivals));
+  const double factor = 2 * problem.weights[value] / ((1 + confusion) * (1 + confusion));
+  for (Index i = 0; i < length(rivals); ++i) {
+    pulls.col(i) = factor * rates[i] * slopes.col(i);
+    mean_gradient.col(rivals[i]) += pulls.col(i);
+  }
   mean_gradient.col(value) -= pulls.rowwise().sum();
-  gradient -= local.cross * (pulls * slopes.transpose());
+  gradient.noalias() -= local.cross * (pulls * slopes.transpose());
   return problem.weights[value] * confusion / (1 + confusion);
 }
 
@@ -72,7 +83,7 @@ DesignLoss design_loss(const DesignProblem& problem, const MatrixView& coefficie
     Local local;
     local.cross = problem.covariances.middleCols(value * basis, basis) * coefficients;
     const Matrix covariance = coefficients.transpose() * local.cross;
-    local.precision = covariance.ldlt().solve(Matrix::Identity(size, size));
+    local.whitening = covariance.llt().matrixL().solve(Matrix::Identity(size, size));
     loss.value += add_near_loss(problem, value, coefficients, local, loss.gradient);
     loss.value += add_far_loss(problem, value, means, local, loss.gradient, mean_gradient);
   }

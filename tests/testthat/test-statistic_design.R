@@ -111,6 +111,18 @@ test_that("eight numbers nearly give a Cauchy's exact posterior", {
   expect_equal(sqrt(diag(vcov(fit))), sd, tolerance = 0.05)
 })
 
+test_that("a design over Weibull shapes from 0.5 to 5 gives nearly the exact posterior", {
+  model <- model_weibull(continuous(0.5, 5), continuous(0.5, 5))
+  h <- statistic_design(model, 8)
+  for (shape in c(0.7, 3.2)) {
+    x <- withr::with_seed(1, rweibull(100, shape, 4))
+    fit <- sanov(model, sketch(x, h))
+    expect_lt(distance_from_exact(fit, function(at) {
+      rowSums(vapply(x, dweibull, at$shape, at$shape, at$scale, log = TRUE))
+    }), 0.05)
+  }
+})
+
 test_that("a design for a narrow prior can be fitted over a wide range", {
   h <- statistic_design(model_cauchy(continuous(1, 5), 1), 4)
   for (seed in 1:3) {
