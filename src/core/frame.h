@@ -9,7 +9,7 @@
 namespace sanov {
 
 // A correlation this close to one, as a share of variance left over, calls for a new frame.
-constexpr double kPoorFrame = 1e-6;
+constexpr double kPoorFrame = 1e-3;
 
 class Frame {
  public:

@@ -52,7 +52,7 @@ double LargestObservation::log_term(Solver& solver, Saddlepoint& saddlepoint, do
 
 // The share of a variance that comes from observations which alone move the sums by more than
 // their standard error.
-double LargestObservation::lumpiness(const Solver& solver) const {
+double LargestObservation::lumpiness(const Solver& solver) {
   Matrix covariance = solver.covariance();
   covariance.diagonal() *= 1 + 1e-10;
   const Eigen::LLT<Matrix> factor(covariance);
@@ -60,10 +60,13 @@ double LargestObservation::lumpiness(const Solver& solver) const {
   const auto features = solver.frame().features().block(0, 1, mass_.size(), mean_.size());
   const Matrix root = factor.matrixU().solve(Matrix::Identity(mean_.size(), mean_.size()));
   Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(mass_.size());
+  const Index gaps = mass_.size() - 1;
   Vector scores(mass_.size());
+  squared_steps_.setZero(gaps);
   for (Index j = 0; j < root.cols(); ++j) {
     scores.noalias() = features.leftCols(j + 1) * root.col(j).head(j + 1);
     squares += (scores.array() - scores.dot(mass_)).square();
+    squared_steps_ += (scores.tail(gaps) - scores.head(gaps)).array().square();
   }
   squares = squares.min(1e150);
   return (mass_.array() * squares * (squares.square() / (n_ * n_ + squares.square()))).sum();
@@ -136,11 +139,15 @@ void LargestObservation::set_moments(const Frame& frame, Index cell, const Count
   // A cell stands for a stretch of the line. Where that is long beside the spread of the others'
   // sums, the observation must be spread along it, or the cases would leave gaps.
   const Index middle = std::clamp<Index>(cell, 1, length(order_) - 2);
+  // A harmonic mean of the two steps ignores a jump in either. Weighting them whole keeps it the
+  // same however the components are mixed.
+  const double before = std::sqrt(squared_steps_[middle - 1]);
+  const double after = std::sqrt(squared_steps_[middle]);
+  const double share = before + after > 0 ? before / (before + after) : 0;
   for (Index j = 0; j < size; ++j) {
-    const double before = features(middle, j + 1) - features(middle - 1, j + 1);
-    const double after = features(middle + 1, j + 1) - features(middle, j + 1);
-    // The harmonic mean of the two steps ignores a jump in either.
-    offset_[j] = before * after > 0 ? kOverlap * 2 * before * after / (before + after) : 0;
+    const auto column = features.col(j + 1);
+    offset_[j] = kOverlap * ((1 - share) * (column[middle] - column[middle - 1]) +
+                             share * (column[middle + 1] - column[middle]));
   }
   const bool measured = step_.solve(covariance_, zero_, offset_, offset_, zero_);
   add_square(measured ? 1 / (n_ + n_ * n_ / step_.squared_length()) : 1 / n_);

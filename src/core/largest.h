@@ -26,7 +26,7 @@ class LargestObservation {
     double variance;
   };
 
-  double lumpiness(const Solver& solver) const;
+  double lumpiness(const Solver& solver);  // Also sets squared_steps_.
   double sum_cases(const Solver& solver, Saddlepoint& saddlepoint);
   Count count_at(Index position, double below) const;
   void set_moments(const Frame& frame, Index cell, const Count& count);
@@ -37,7 +37,8 @@ class LargestObservation {
   double n_;
   BoundedStep step_;
   Vector mass_;
-  Vector beyond_;  // The mass from each position of the order on.
+  Eigen::ArrayXd squared_steps_;  // From each cell to the next, in standard deviations.
+  Vector beyond_;                 // The mass from each position of the order on.
   Matrix others_;  // Sums of products of the features, over the cells left to the others.
   Vector mean_;    // With covariance_, the moments of one case, for each observation.
   Matrix covariance_;

@@ -12,6 +12,9 @@
 namespace sanov {
 namespace {
 
+// A component with less than this share of its variance to itself magnifies rounding.
+constexpr double kNearlyDependent = 1e-6;
+
 // When to give up on a start.
 struct Patience {
   int passes;
@@ -119,7 +122,7 @@ class IndependentSolver : public Solver {
   // Bounds that oppose each other on nearly equal components have huge multipliers that cancel.
   // Only the barrier method has coordinates in which they do not.
   bool is_blurred() const {
-    return step_.independence() < kPoorFrame && noise(0) > kLargestNoise / 100 &&
+    return step_.independence() < kNearlyDependent && noise(0) > kLargestNoise / 100 &&
            frame_.face().equalities() < size_;
   }
 
@@ -152,7 +155,7 @@ class IndependentSolver : public Solver {
         continue;
       }
       const double rounding = std::min(noise(value), kLargestNoise * (1 + std::abs(value)));
-      const double floor = rounding / std::sqrt(std::max(step_.independence(), kPoorFrame));
+      const double floor = rounding / std::sqrt(std::max(step_.independence(), kNearlyDependent));
       const double enough = std::max(tolerance, std::min(floor, 1e-3));
       origin_ = point_;
       if (squared + step_.released_gain() <= enough * enough && step_is_feasible(log_p)) {

@@ -114,12 +114,13 @@ test_that("eight numbers nearly give a Cauchy's exact posterior", {
 test_that("a design over Weibull shapes from 0.5 to 5 gives nearly the exact posterior", {
   model <- model_weibull(continuous(0.5, 5), continuous(0.5, 5))
   h <- statistic_design(model, 8)
-  for (shape in c(0.7, 3.2)) {
-    x <- withr::with_seed(1, rweibull(100, shape, 4))
+  # At the last, the components are nearly collinear where the data lie.
+  for (at in list(c(0.7, 4), c(3.2, 4), c(1.75, 0.5))) {
+    x <- withr::with_seed(1, rweibull(100, at[1], at[2]))
     fit <- sanov(model, sketch(x, h))
     expect_lt(distance_from_exact(fit, function(at) {
       rowSums(vapply(x, dweibull, at$shape, at$shape, at$scale, log = TRUE))
-    }), 0.05)
+    }), 0.01)
   }
 })
 
