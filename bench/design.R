@@ -45,3 +45,35 @@ print_rows(
     )
   }, names(statistics), statistics)
 )
+
+# The truth is drawn from a wide prior. Honest loss widens the intervals and keeps their cover.
+families <- list(
+  "Weibull, 4" = model_weibull(continuous(0.5, 5), continuous(0.5, 5)),
+  "Weibull, 8" = model_weibull(continuous(0.5, 5), continuous(0.5, 5)),
+  "Student t, 4" = model_student_t(continuous(1, 30, TRUE), 0, continuous(1, 5, TRUE)),
+  "Logistic, 4" = model_logistic(continuous(-5, 5), continuous(0.3, 3, TRUE)),
+  "Cauchy, 8" = model
+)
+print_rows(
+  "Two parameters, 40 samples of 100: the sketch's 90% intervals beside the exact ones",
+  Map(function(name, model) {
+    h <- statistic_design(model, as.numeric(sub(".*, ", "", name)))
+    samples <- simulate(sanov(model, sketch(NULL, h)), 40, seed = 1, n = 100)
+    truths <- attr(samples, "parameters")
+    results <- vapply(seq_along(samples), function(i) {
+      fits <- list(sanov(model, samples[[i]]), sanov(model, sketch(samples[[i]], h)))
+      ends <- lapply(fits, confint, level = 0.9)
+      truth <- unlist(truths[i, rownames(ends[[1]])])
+      c(
+        vapply(ends, function(x) mean(x[, 1] < truth & truth < x[, 2]), 0),
+        mean((ends[[2]] %*% c(-1, 1)) / (ends[[1]] %*% c(-1, 1))),
+        sanov:::posterior_variation(fits[[1]], fits[[2]], sanov_control())
+      )
+    }, numeric(4))
+    data.frame(
+      design = name, exact_cover = mean(results[1, ]), cover = mean(results[2, ]),
+      width = mean(results[3, ]), narrowest = min(results[3, ]),
+      variation = mean(results[4, ]), worst = max(results[4, ])
+    )
+  }, names(families), families)
+)
