@@ -18,6 +18,7 @@ reference:
   - model_markov
   - model_table
   - continuous
+  - whole_numbers
   - supports
   - model-methods
   - simulate.sanov_model

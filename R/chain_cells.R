@@ -94,8 +94,8 @@ piece_errors <- function(plan, cells, states, measured, gauss) {
     h <- statistic_at(plan$sketch, measured, steps)
     mass <- weigh_by_spread(mass / max(row), list(h = replace(h, !is.finite(h), 0))) * max(row)
   }
-  null <- gauss$null[rep_len(seq_len(plan$size), nrow(mass)), ]
-  do.call(pmax, matrix_columns(matrix(rule_errors(mass, null, plan$size), ncol = ncol(mass))))
+  errors <- rule_errors(mass, gauss$null, plan$size)
+  do.call(pmax, matrix_columns(matrix(errors, ncol = ncol(mass))))
 }
 
 # In the proportions that keep the mean.

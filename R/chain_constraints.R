@@ -24,7 +24,7 @@ chain_constraints <- function(plan, model) {
   }
   is_start <- c(logical(regular), atoms$weight == 0)
   is_finish <- c(logical(regular), atoms$weight > 0)
-  inside <- within_cut(plan$axes[[1L]], list(x = model$space$support))
+  inside <- within_cut(plan$axes[[1L]], model$space$support)
   leaves <- (inside | is_start) & !is_finish
   arrives <- (inside | is_finish) & !is_start
   # Every transition is possible, so only a few steps can lie on a face, which is slow to rule out.
@@ -86,7 +86,7 @@ implied_net <- function(constraints, settled, axis, model) {
   g <- constraints$h[seq_along(x), , drop = FALSE] %*% mixing
   means <- crossprod(mixing, replace(middle, !is_known, 0)) - g[1L, ]
   weight <- exp(model$nodes$log_weight[seq_along(x)] - 2 * ((x - axis$centre) / axis$scale)^2)
-  weight <- weight * within_cut(axis, list(x = x))
+  weight <- weight * within_cut(axis, x)
   g <- g - rep(crossprod(weight, g) / sum(weight), each = length(x))
   # A constant component leaves only rounding error.
   varies <- colSums(weight * g^2) > 1e-18 * sum(weight)

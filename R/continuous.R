@@ -44,7 +44,8 @@ is_continuous <- function(x) {
 #' @export
 format.sanov_continuous <- function(x, ...) {
   ends <- short_labels(c(x$lower, x$upper))
-  paste0("continuous from ", ends[[1L]], " to ", ends[[2L]], if (x$log) ", on a log scale")
+  kind <- if (isTRUE(x$whole)) "whole numbers" else "continuous"
+  paste0(kind, " from ", ends[[1L]], " to ", ends[[2L]], if (x$log) ", on a log scale")
 }
 
 #' @export

@@ -28,8 +28,11 @@ step_log_density <- function(model, steps, at) {
     check_poles(c(at, model$fixed), model$poles, steps[[1L]], "data")
     return(family_log_density(model$source$family, theta, model$space$support, steps))
   }
-  from <- if (model$order > 0L) steps[[2L]]
-  evaluate_log_density(model, steps, at) - function_log_totals(model, at, from, NROW(steps[[1L]]))
+  evaluate_log_density(model, steps, at) - if (model$order > 0L) {
+    chain_log_totals(model, at, steps[[2L]])
+  } else {
+    rep(function_log_totals(model, at, model$memory), each = NROW(steps[[1L]]))
+  }
 }
 
 family_log_density <- function(family, theta, support, steps) {
@@ -67,37 +70,12 @@ points_log_likelihood <- function(model, points, counts) {
 path_log_likelihood <- function(model, data) {
   size <- NROW(data$steps[[1L]])
   weights <- if (is.null(data$weights)) 1 else data$weights
+  model <- remembering_nodes(model)
   function(at) {
     unlist(lapply(row_batches(nrow(at), max(1, 2^21 %/% size)), function(rows) {
       colSums(step_log_density(model, data$steps, take_rows(at, rows)) * weights)
     }))
   }
-}
-
-# The log of the integral of a user's density, in `rows` equal rows, or for a chain one for each of
-# `from`. Values that the shared nodes serve badly get nodes of their own.
-function_log_totals <- function(model, at, from, rows) {
-  if (!is.null(from)) {
-    return(chain_log_totals(model, at, from))
-  }
-  totals <- numeric(nrow(at))
-  left <- seq_len(nrow(at))
-  while (length(left) > 0L) {
-    nodes <- model_nodes(model, take_rows(at, left))
-    settled <- logical(length(left))
-    for (batch in row_batches(length(left), max(1, 2^19 %/% cell_count(nodes$model$space)))) {
-      table <- evaluate_log_density(
-        model, cell_steps(nodes$model$space), take_rows(at, left[batch])
-      ) + nodes$model$nodes$log_weight
-      totals[left[batch]] <- column_log_sums(table)
-      mass <- exp(table - rep(totals[left[batch]], each = nrow(table)))
-      settled[batch] <- total_errors(nodes, replace(mass, is.na(mass), 0)) < nodes$accepted
-    }
-    settled[nodes$guides$rows[1L]] <- TRUE
-    left <- left[!settled]
-  }
-  # With no mass at all the density stays zero.
-  rep(replace(totals, totals == -Inf, 0), each = rows)
 }
 
 column_log_sums <- function(table) {
@@ -126,7 +104,7 @@ chain_log_totals <- function(model, at, from) {
     pairs <- with_origins(
       take_rows(at, rep(seq_len(nrow(at)), each = length(rows))), rep(origins[rows], nrow(at))
     )
-    function_log_totals(next_value_model(model), pairs, NULL, 1L)
+    function_log_totals(next_value_model(model), pairs)
   }
   interpolate <- function(known, rows) {
     apply(totals[known, , drop = FALSE], 2L, function(y) {

@@ -88,7 +88,13 @@ cross_tail <- function(f, x, distribution, is_lower) {
 interval_log_mass <- function(distribution, lower, upper) {
   ends <- unique(c(lower, upper))
   below <- cross_tail(distribution$p, ends, distribution, TRUE)
-  above <- cross_tail(distribution$p, ends, distribution, FALSE)
+  # Only a small upper tail needs a call of its own.
+  above <- log(-expm1(below))
+  far <- which(below > -1e-3 & ends < Inf)
+  theta <- lapply(distribution$theta, `[`, (far - 1L) %/% length(ends) + 1L)
+  above[far] <- do.call(distribution$p, c(
+    list(ends[(far - 1L) %% length(ends) + 1L]), theta, list(lower.tail = FALSE, log.p = TRUE)
+  ))
   first <- match(lower, ends)
   last <- match(upper, ends)
   larger <- below[last, , drop = FALSE]

@@ -2,8 +2,10 @@
 # That needs the nodes in one order for all parameter values. Any order would be exact if the other
 # observations' sums were Gaussian, and this one brings them closest.
 
-# Among fewer, the others' sums are no nearer to Gaussian than those of the whole sample.
-fewest_for_extremes <- 10
+# Among fewer observations, the others' sums are no nearer to Gaussian than the whole sample's.
+fewest_for_extremes <- function(components) {
+  if (identical(components, 1L)) 2 else 10
+}
 
 # The constraints of `nodes`, with the order as `extremes` and the number of `shared_cells`.
 with_extremes <- function(nodes) {
@@ -35,8 +37,8 @@ has_free_extreme <- function(nodes) {
   is_search <- nodes$guides$is_survey && !is.null(continuous_parameters(nodes$model))
   all(
     !is_known, !is_search, length(nodes$axes) == 1L, nodes$model$order == 0L,
-    !is.null(nodes$constraints$h), nodes$sketch$n >= fewest_for_extremes,
-    has_own_bounds(nodes$sketch)
+    !is.null(nodes$constraints$h), has_own_bounds(nodes$sketch),
+    nodes$sketch$n >= fewest_for_extremes(ncol(nodes$constraints$h))
   )
 }
 
@@ -55,5 +57,6 @@ squared_scores <- function(h, p) {
 # Whether one observation at each node would take up more than half of what some sum has to spare.
 takes_half <- function(h, most, allowed, n) {
   least <- apply(h[allowed, , drop = FALSE], 2L, min)
-  colSums(t(h) > least + n * (most - least) / 2) > 0L
+  # One of two observations always does, and the other makes up for it.
+  colSums(t(h) > least + n * (most - least) / 2) > 0L & n > 2
 }

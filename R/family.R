@@ -33,6 +33,9 @@ one_of <- function(ranges, frame = parent.frame()) {
 
 as_family_support <- function(support, domain, whole) {
   if (is.null(support) || is_continuous(support)) {
+    if (isTRUE(support$whole) && !whole) {
+      abort_whole_numbers("The support of a continuous family", "Give points, or use model_iid().")
+    }
     return(family_range(support, round(domain), whole))
   }
   support <- as_support(support)

@@ -6,8 +6,10 @@ choose_guides <- function(model, at, weight, level) {
   relative <- if (is.null(weight)) rep(1, nrow(at)) else weight / max(weight)
   places <- grid_coordinates(at)
   weighty <- which(relative > 1e-6)
-  rows <- spread_rows(places, weighty, relative, min(24L * 2L^level, 96L))
-  leads <- min(length(rows), 5L + 2L * level)
+  # With several variables a guide costs a pass over up to a million nodes.
+  is_dear <- sum(vapply(region_variables(model$space$support), is_continuous, NA)) > 1L
+  rows <- spread_rows(places, weighty, relative, if (is_dear) 6L else min(24L * 2L^level, 96L))
+  leads <- min(length(rows), if (is_dear) 3L + level else 5L + 2L * level)
   if (model$kind == "function" && length(weighty) < nrow(at)) {
     # With no formula for its integral, a density is sane only where the nodes cover it.
     rows <- union(rows, spread_rows(places, seq_len(nrow(at)), relative, 8L))
@@ -74,7 +76,7 @@ new_axis <- function(variable, range = NULL) {
   whole <- isTRUE(variable$whole)
   axis <- list(
     lower = variable$lower - whole / 2, upper = variable$upper + whole / 2, whole = whole,
-    cut = c(-Inf, Inf), is_guessed = c(FALSE, FALSE), extensions = c(0L, 0L)
+    cut = c(-Inf, Inf), is_guessed = c(FALSE, FALSE), extensions = c(0L, 0L), has_jumps = FALSE
   )
   if (is.null(range)) axis else cut_axis(axis, range)
 }

@@ -17,6 +17,7 @@ add_jumps <- function(plan, probes = 128L) {
     }))
     jumps <- unique(jumps[order(abs(jumps - axis$centre))])
     jumps <- utils::head(jumps, most_jumps[[length(ranges) + plan$model$order]])
+    axis$has_jumps <- length(jumps) > 0L
     before <- length(axis$breaks)
     outer <- range(axis$breaks, jumps - axis$scale, jumps + axis$scale)
     axis <- add_breaks(axis, c(jumps, pmin.int(pmax.int(outer, axis$lower), axis$upper)))
@@ -85,7 +86,7 @@ probe_lines <- function(plan, k) {
         return(axis$points[[ceiling(stats::pnorm(score) * length(axis$points))]])
       }
       room <- c(axis$lower, axis$upper) * 0.9 + axis$centre * 0.1
-      min(max(axis$centre + score * axis$scale, room[[1L]]), room[[2L]])
+      round_counts(min(max(axis$centre + score * axis$scale, room[[1L]]), room[[2L]]), axis)
     })
     line <- function(x) replace(lapply(through, rep, length(x)), k, list(x))
     if (plan$model$order == 0L) {

@@ -8,6 +8,7 @@ locate_density <- function(model, at_row, hints) {
   hints <- c(hints, unlist(Filter(is.numeric, c(at_row, model$fixed)), use.names = FALSE))
   middle <- variables
   middle[ranges] <- lapply(variables[ranges], function(x) interior_points(x$lower, x$upper))
+  middle <- Map(round_counts, middle, variables)
   along <- function(k) {
     function(x) sum_over_points(model, replace(middle, k, list(x)), k, at_row)
   }
@@ -19,6 +20,7 @@ locate_density <- function(model, at_row, hints) {
       ladders[[k]] <- cbind(ladder)
       middle[[k]] <- if (is.na(ladder[[1L]])) middle[[k]] else ladder[[ladder_middle]]
     }
+    middle <- Map(round_counts, middle, variables)
     scales <- vapply(ladders[ranges], ladder_scale, 0)
     move <- unlist(middle[ranges]) - before
     if (length(ranges) == 1L || isTRUE(all(abs(move) < scales / 2))) {
@@ -43,12 +45,17 @@ follow_ridge <- function(model, middle, ranges, move, at_row) {
 
 # The log density along variable `k`, summed over the others' values.
 sum_over_points <- function(model, values, k, at_row) {
+  values <- Map(round_counts, values, region_variables(model$space$support))
   if (length(values) == 1L) {
     return(scan_log_density(model, values, at_row)[, 1L])
   }
   few <- lapply(values[-k], function(x) x[unique(round(seq(1, length(x), length.out = 16L)))])
   points <- cross_values(c(values[k], few), max_points, "support")[names(values)]
   column_log_sums(t(matrix(scan_log_density(model, list(points), at_row), length(values[[k]]))))
+}
+
+round_counts <- function(x, variable) {
+  if (is.list(variable) && isTRUE(variable$whole)) round(x) else x
 }
 
 # The scan goes far beyond any mass, where a formula may overflow, which is no fault of the user's.

@@ -11,9 +11,9 @@
 #'   a parameter, several make a grid, and [continuous()] gives a range; grids are crossed, the
 #'   first varying fastest. A data frame has a row for each value.
 #' @param support The values that an observation can take: a vector of distinct numbers or labels,
-#'   or a [continuous()] range. For several variables, a data frame of points, or a named list of
-#'   vectors and up to three ranges, to be crossed. An observation matches a point if it lies within
-#'   1e-6 of the spacing from it. See [supports].
+#'   a [continuous()] range or [whole_numbers()]. For several variables, a data frame of points, or
+#'   a named list of vectors and up to three ranges, to be crossed. An observation matches a point
+#'   if it lies within 1e-6 of the spacing from it. See [supports].
 #' @returns A model, of class `sanov_model`.
 #' @seealso [families] for built-in densities, which are faster, and [model-methods].
 #' @examples
@@ -109,9 +109,16 @@ map_function_sources <- function(model, at, f) {
   steps <- cell_steps(model$space)
   lapply(row_batches(nrow(at), max(1, 2^19 %/% cells)), function(rows) {
     table <- evaluate_log_density(model, steps, take_rows(at, rows))
+    if (!is.null(model$nodes$layout)) {
+      table <- spread_over_jumps(table, model, take_rows(at, rows))
+    }
     source <- list(table = table, columns = seq_along(rows), normalised = FALSE)
     source$graph <- model$space$graph
     source$log_weight <- model$nodes$log_weight
+    if (!is.null(model$nodes) && is.null(source$log_weight)) {
+      totals <- function_log_totals(without_nodes(model), take_rows(at, rows), model$memory)
+      source[c("table", "normalised")] <- list(table - rep(totals, each = cells), TRUE)
+    }
     f(source, rows)
   })
 }

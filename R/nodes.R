@@ -54,19 +54,24 @@ lay_nodes <- function(plan) {
   crossed <- function(values) if (is_line) values else cross_values(values, max_nodes, "support")
   points <- if (is_line) rules[[1L]]$x else crossed(lapply(rules, `[[`, "x"))
   log_weight <- Reduce(`+`, crossed(lapply(rules, function(rule) log(rule$weight))))
+  plan$rules <- rules
+  nodes <- on_points(plan, points, log_weight)
+  if (plan$has_slivers && !is.null(plan$sketch)) {
+    nodes$model$nodes$slivers <- find_slivers(plan$axes[[1L]], rules[[1L]])
+  }
+  nodes
+}
+
+on_points <- function(plan, points, log_weight) {
   nodes <- plan
-  nodes$rules <- rules
   nodes$model <- stand_in(plan$model, points, log_weight)
   if (plan$model$order > 0L) {
     nodes$constraints <- chain_constraints(plan, nodes$model)
   } else if (!is.null(plan$sketch)) {
-    inside <- Reduce(`&`, crossed(Map(within_cut, plan$axes, rules)))
+    inside <- Reduce(`&`, Map(within_cut, plan$axes, variables_of(points)))
     nodes$constraints <- without_dwarfing(
       restrict(sample_constraints(plan$sketch, nodes$model), inside)
     )
-    if (plan$has_slivers) {
-      nodes$model$nodes$slivers <- find_slivers(plan$axes[[1L]], rules[[1L]])
-    }
   }
   nodes
 }
@@ -80,8 +85,8 @@ add_atoms <- function(rule, atoms) {
   rule
 }
 
-within_cut <- function(axis, rule) {
-  if (is.null(axis$cut)) rep(TRUE, length(rule$x)) else rule$x > axis$cut[1] & rule$x < axis$cut[2]
+within_cut <- function(axis, x) {
+  if (is.null(axis$cut)) rep(TRUE, length(x)) else x > axis$cut[1] & x < axis$cut[2]
 }
 
 # The data cannot have been where a built-in statistic overflows.

@@ -175,13 +175,23 @@ order_log_likelihood <- function(cells, n, log_mass, model, at) {
     log_mass[cells$from[cells$is_point], ] <- densities + log_point_width
   }
   points <- length(unique(cells$from[kept & cells$is_point]))
+  gaps_of <- function(ranks) c(ranks, n + 1) - c(0, ranks)
   at_ranks <- function(ranks) {
-    gaps <- c(ranks, n + 1) - c(0, ranks)
-    constant <- lgamma(n + 1) - sum(lgamma(gaps)) - points * log_point_width
+    constant <- lgamma(n + 1) - sum(lgamma(gaps_of(ranks))) - points * log_point_width
     constant + core_order_probability(log_mass, n, ranks, cells$from[kept], cells$to[kept])
   }
   value <- at_ranks(cells$rank[kept])
-  by_rule <- do.call(cbind, lapply(cells$other_ranks, function(ranks) at_ranks(ranks) - value))
+  # Between distinct exact figures, a change of rank only moves powers from one mass to the next.
+  is_plain <- all(cells$is_point) && points == length(cells$rank)
+  by_rule <- do.call(cbind, lapply(cells$other_ranks, function(ranks) {
+    if (!is_plain) {
+      return(at_ranks(ranks) - value)
+    }
+    change <- gaps_of(ranks) - gaps_of(cells$rank)
+    moved <- which(change != 0)
+    crossprod(log_mass[2L * moved - 1L, , drop = FALSE], change[moved]) +
+      sum(lgamma(gaps_of(cells$rank)) - lgamma(gaps_of(ranks)))
+  }))
   list(value = value, by_rule = by_rule)
 }
 

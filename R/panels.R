@@ -65,8 +65,8 @@ panel_map <- function(axis, share, panel) {
   list(x = x, slope = slope, panel = panel)
 }
 
-# The nodes `x`, with the `weight` and `panel` of each. The `ruled` ones, `size` to a panel, have a
-# row of `null`; the rest are exact.
+# The nodes `x`, with the `weight` and `panel` of each. The `ruled` ones, `size` to a panel, have
+# errors that `null` measures; the rest are exact.
 axis_rule <- function(axis, size) {
   if (!is.null(axis$points)) {
     return(list(x = axis$points, weight = rep(1, length(axis$points))))
@@ -76,10 +76,9 @@ axis_rule <- function(axis, size) {
   }
   rule <- gauss_rule(size)
   nodes <- panel_points(axis, (rule$t + 1) / 2)
-  ruled <- seq_along(nodes$x)
   list(
     x = nodes$x, weight = nodes$slope * rule$weight / 2, panel = nodes$panel, size = size,
-    ruled = ruled, null = rule$null[(ruled - 1L) %% size + 1L, ]
+    ruled = seq_along(nodes$x), null = rule$null
   )
 }
 
@@ -116,7 +115,8 @@ panel_errors <- function(axis, rule, mass) {
     return(errors)
   }
   panels <- unique(rule$panel[rule$ruled])
-  errors[panels, ] <- rule_errors(mass[rule$ruled, , drop = FALSE], rule$null, rule$size)
+  ruled <- if (length(rule$ruled) == nrow(mass)) mass else mass[rule$ruled, , drop = FALSE]
+  errors[panels, ] <- rule_errors(ruled, rule$null, rule$size)
 
   # A wide panel can miss the mass that spills into it from a narrow neighbour.
   last_nodes <- which(diff(rule$panel) != 0L)
@@ -136,12 +136,18 @@ panel_errors <- function(axis, rule, mass) {
 }
 
 # The likely error of each run of `size` masses. It is about the Legendre coefficient of twice the
-# rule's degree; the extrapolation stops short of that, to be safe.
-rule_errors <- function(mass, null, size) {
-  coefficient <- function(k) abs(.colSums(mass * null[, k], size, length(mass) / size))
-  last <- coefficient(1L) + coefficient(2L)
-  decay <- pmin.int(last / (coefficient(3L) + coefficient(4L) + 1e-300), 1)
-  last * decay^(size * 3 / 8)
+# rule's degree; the extrapolation stops short of that, to be safe. `null` has a row for each mass
+# of a column, or of one run if all share a rule.
+rule_errors <- function(mass, null, size, is_smooth = TRUE) {
+  runs <- length(mass) / size
+  coefficients <- abs(if (nrow(null) == size) {
+    crossprod(matrix(mass, size), null)
+  } else {
+    matrix(vapply(1:4, function(k) .colSums(mass * null[, k], size, runs), numeric(runs)), runs)
+  })
+  last <- coefficients[, 1L] + coefficients[, 2L]
+  decay <- pmin.int(last / (coefficients[, 3L] + coefficients[, 4L] + 1e-300), 1)
+  last * decay^(is_smooth * size * 3 / 8)
 }
 
 # Halves panels. One at an end of the range is cut ever nearer to it, so as to reach a singularity

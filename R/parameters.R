@@ -53,6 +53,9 @@ as_parameter_values <- function(values, arg) {
   if (!is_continuous(values)) {
     return(as_listed_values(values, arg))
   }
+  if (isTRUE(values$whole)) {
+    abort_whole_numbers("A parameter", "Give its values as a grid, such as 1:20.")
+  }
   if (!is.finite(range_length(values))) {
     abort_sanov(c(
       "{.arg {arg}} must have a finite range, but is {format(values)}.",

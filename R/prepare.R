@@ -34,12 +34,19 @@ prepare_sketch <- function(sketch, model, at, weight, level) {
   if (model$kind == "family" && all(part_kinds(sketch) %in% c("bins", "type"))) {
     return(prepare_intervals(sketch, model, range))
   }
+  prepare_on_nodes(sketch, model, at, weight, level)
+}
+
+prepare_on_nodes <- function(sketch, model, at, weight, level) {
   if (model$order > 0L && level > finest_chain_level) {
     abort_unsettled_nodes("The result", has_free_ends(sketch$ends))
   }
   guides <- choose_guides(model, if (is.null(at)) model$grid else at, weight, level)
-  nodes <- refine_nodes(new_node_plan(sketch, model, guides, level, range))
-  prepared <- list(model = nodes$model, constraints = with_extremes(nodes))
+  nodes <- refine_nodes(new_node_plan(sketch, model, guides, level, sketch[["range"]]))
+  # A search can do without, and a sketch that allows only one type names its nodes.
+  is_final <- !guides$is_survey && ncol(nodes$tilted$mass) > 0L
+  nodes <- if (is_final) divide_at_jumps(nodes) else nodes
+  prepared <- list(model = following_jumps(nodes), constraints = with_extremes(nodes))
   prepared$offset <- nodes$offset
   prepared$variation <- if (model$order > 0L) chain_variation
   prepared
@@ -74,7 +81,7 @@ prepare_raw <- function(data, model) {
   if (isTRUE(model$space$support$whole)) {
     rows <- order(points)
     constraints <- type_constraints(counts[rows] / data$n, data$n)
-    model <- model_at_points(model, points[rows])
+    model <- remembering_nodes(model_at_points(model, points[rows]))
     return(list(model = model, constraints = constraints, exact = TRUE))
   }
   list(n = data$n, log_likelihood = points_log_likelihood(model, points, counts))

@@ -3,6 +3,7 @@
 
 prepare_summary <- function(data, model, at, weight, level) {
   support <- summary_support(model)
+  model <- remembering_nodes(model)
   figures <- summary_figures(data)
   check_possible(figures, support_limits(support))
   figures <- without_spare_moments(with_constant_sample(figures), support)

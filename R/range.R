@@ -1,8 +1,8 @@
 #' Continuous and countable supports
 #'
-#' A model's `support` may be a [continuous()] range, all the counts, or a named list of up to three
-#' ranges and any vectors of points. Statistics are always evaluated on the raw data. Only the model
-#' is integrated, by quadrature that needs no settings.
+#' A model's `support` may be a [continuous()] range, [whole_numbers()], or a named list of up to
+#' three such ranges and any vectors of points. Statistics are always evaluated on the raw data.
+#' Only the model is integrated, by quadrature that needs no settings.
 #'
 #' @section Quadrature:
 #' Nodes are placed where the data and the plausible models lie, in whatever units, and are refined
@@ -11,10 +11,9 @@
 #' function is exact. Counts are summed one by one, or by a rule on chosen counts where a
 #' distribution is spread over hundreds of them.
 #'
-#' With several variables, or in a chain, a jump is found only if it depends on one variable, or
-#' lies at `to == from`. With others, such as `x > y`, the posterior may not settle, which is an
-#' error; use a support of points. A density whose edge moves with a continuous parameter, such as
-#' a uniform's, settles slowly.
+#' A jump may depend on several variables, as `x$a > x$b` does. In a chain it is found only if it
+#' depends on one of `from` and `to`, or lies at `to == from`; with others the posterior may not
+#' settle, which is an error.
 #'
 #' @section Heavy tails:
 #' A heavy-tailed model can match a larger mean at almost no cost, by putting a sliver of mass very

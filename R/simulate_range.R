@@ -56,8 +56,11 @@ draw_in_cells <- function(axis, rule, cells) {
   }
   edges <- c(0, (rule$x[-1L] + rule$x[-length(rule$x)]) / 2, 0)
   edges[c(which(!duplicated(rule$panel)), length(edges))] <- axis$breaks
+  if (axis$whole) {
+    edges <- floor(edges) + 0.5
+  }
   width <- diff(edges)[cells]
-  list(x = edges[cells] + width * stats::runif(length(cells)), width = width)
+  list(x = round_counts(edges[cells] + width * stats::runif(length(cells)), axis), width = width)
 }
 
 range_chain_sampler <- function(model, at_row, start) {

@@ -21,6 +21,9 @@ complete_space <- function(support, order, ...) {
         i = "Give the support as points, such as {.code seq(-5, 5, by = 0.5)}."
       ))
     }
+    if (isTRUE(support$whole)) {
+      abort_whole_numbers("The support of a chain", "Give its states as points, such as 0:50.")
+    }
     return(new_space(support, order))
   }
   check_transition_count(support, order, ...)

@@ -33,6 +33,12 @@ model_at_points <- function(model, points) {
   stand_in(model, points, NULL)
 }
 
+without_nodes <- function(model) {
+  model$space <- new_space(model$nodes$support, model$order)
+  model$nodes <- NULL
+  model
+}
+
 # In batches, since some of these sources hold a table.
 map_node_sources <- function(model, source, f) {
   theta <- source$theta

@@ -75,7 +75,7 @@ ratio_formula <- function(model, anchors) {
   formula <- list(anchors = anchors)
   if (model$kind == "function") {
     if (model$order == 0L) {
-      formula$log_constant <- -function_log_totals(model, anchors, NULL, 1L)
+      formula$log_constant <- -function_log_totals(model, anchors)
     }
     formula$definition <- capture_function(model$log_density)
   }

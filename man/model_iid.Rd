@@ -16,9 +16,9 @@ a parameter, several make a grid, and \code{\link[=continuous]{continuous()}} gi
 first varying fastest. A data frame has a row for each value.}
 
 \item{support}{The values that an observation can take: a vector of distinct numbers or labels,
-or a \code{\link[=continuous]{continuous()}} range. For several variables, a data frame of points, or a named list of
-vectors and up to three ranges, to be crossed. An observation matches a point if it lies within
-1e-6 of the spacing from it. See \link{supports}.}
+a \code{\link[=continuous]{continuous()}} range or \code{\link[=whole_numbers]{whole_numbers()}}. For several variables, a data frame of points, or
+a named list of vectors and up to three ranges, to be crossed. An observation matches a point
+if it lies within 1e-6 of the spacing from it. See \link{supports}.}
 }
 \value{
 A model, of class \code{sanov_model}.

@@ -4,9 +4,9 @@
 \alias{supports}
 \title{Continuous and countable supports}
 \description{
-A model's \code{support} may be a \code{\link[=continuous]{continuous()}} range, all the counts, or a named list of up to three
-ranges and any vectors of points. Statistics are always evaluated on the raw data. Only the model
-is integrated, by quadrature that needs no settings.
+A model's \code{support} may be a \code{\link[=continuous]{continuous()}} range, \code{\link[=whole_numbers]{whole_numbers()}}, or a named list of up to
+three such ranges and any vectors of points. Statistics are always evaluated on the raw data.
+Only the model is integrated, by quadrature that needs no settings.
 }
 \section{Quadrature}{
 
@@ -16,10 +16,9 @@ own statistic or density. Bins on a built-in family need no nodes, since its dis
 function is exact. Counts are summed one by one, or by a rule on chosen counts where a
 distribution is spread over hundreds of them.
 
-With several variables, or in a chain, a jump is found only if it depends on one variable, or
-lies at \code{to == from}. With others, such as \code{x > y}, the posterior may not settle, which is an
-error; use a support of points. A density whose edge moves with a continuous parameter, such as
-a uniform's, settles slowly.
+A jump may depend on several variables, as \code{x$a > x$b} does. In a chain it is found only if it
+depends on one of \code{from} and \code{to}, or lies at \code{to == from}; with others the posterior may not
+settle, which is an error.
 }
 
 \section{Heavy tails}{

@@ -73,3 +73,10 @@ test_that("an SD with no mean has the delta method's spread too", {
   fit <- sanov(model_lognormal(0, continuous(0.1, 2)), known)
   expect_equal(sqrt(vcov(fit)[[1]]) / exact, 1, tolerance = 0.02)
 })
+
+test_that("the mean of a few Cauchy observations is as spread as one", {
+  for (n in c(3, 9)) {
+    fit <- sanov(model_cauchy(seq(-6, 6, by = 0.25), 1), reported_summary(n, mean = 0))
+    expect_lt(variation_from(fit, function(location) dcauchy(location, log = TRUE)), 0.05)
+  }
+})
