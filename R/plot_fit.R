@@ -149,8 +149,9 @@ as_density <- function(curve) {
 
 plot_predictive <- function(fits) {
   is_chain <- vapply(fits, function(fit) fit$model$order > 0, NA)
+  mass <- tolower(mass_label(fits[[1L]]$model))
   if (all(is_chain)) {
-    return(plot_matrices(lapply(fits, predict), "Predictive\nprobability"))
+    return(plot_matrices(lapply(fits, predict), paste0("Predictive\n", mass)))
   }
   if (any(is_chain)) {
     abort_sanov(c(
@@ -160,6 +161,5 @@ plot_predictive <- function(fits) {
   }
   shown <- lapply(fits, predictive_points)
   supports <- Map(function(fit, x) if (is.null(x)) support_points(fit$model) else x, fits, shown)
-  label <- paste("Predictive", tolower(mass_label(fits[[1L]]$model)))
-  plot_distributions(Map(predictive_at, fits, shown), supports, label)
+  plot_distributions(Map(predictive_at, fits, shown), supports, paste("Predictive", mass))
 }

@@ -97,6 +97,7 @@ autoplot.sanov_sketch <- function(object, ...) { # nolint: object_name_linter.
   }
   known <- as.data.frame(object)
   known$name <- factor(make.unique(known$name), rev(make.unique(known$name)))
+  what <- if (has_summary(object)) "Reported" else "Sample mean"
   exact <- known$lower == known$upper
   bounds <- data.frame(name = known$name[!exact], at = c(known$lower[!exact], known$upper[!exact]))
 
@@ -115,7 +116,7 @@ autoplot.sanov_sketch <- function(object, ...) { # nolint: object_name_linter.
     ) +
     ggplot2::expand_limits(x = 0) +
     ggplot2::scale_y_discrete(guide = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::labs(x = paste0("Sample mean (n = ", format_count(nobs(object)), ")"), y = NULL) +
+    ggplot2::labs(x = paste0(what, " (n = ", format_count(nobs(object)), ")"), y = NULL) +
     plot_theme()
 }
 

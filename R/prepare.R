@@ -92,12 +92,12 @@ prepare_raw <- function(data, model) {
 implied_observations <- function(sketch, model) {
   support <- model$space$support
   moments <- known_moments(sketch)
-  is_possible <- all(is_continuous(support), !isTRUE(support$whole), has_own_bounds(sketch))
-  if (!is_possible || !isTRUE(moments$is_exact)) {
+  if (!is_dense(support) || !isTRUE(moments$is_exact)) {
     return(NULL)
   }
   x <- moments$mean + c(-1, 1) * if (is.na(moments$sd)) 0 else moments$sd
-  is_known <- if (is.na(moments$sd)) sketch$n == 1 else sketch$n == 2 | moments$sd == 0
+  is_pair <- sketch$n == 2 && has_own_bounds(sketch)
+  is_known <- if (is.na(moments$sd)) sketch$n == 1 else is_pair | moments$sd == 0
   if (is_known && all(in_range(x, support))) {
     new_observations(list(x), rep(sketch$n / 2, 2L), 0)
   }

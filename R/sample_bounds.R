@@ -47,7 +47,8 @@ statistic_bound <- function(axis, side, values, sketch, measured) {
   }
   least <- lowest(1e4)
   margin <- 0.01 * (most - least)
-  limit <- most + (sketch$n - 1) * (most - least + margin) + 1e-4 * margin
+  # A lone observation lies on the bound itself, where the nodes could not surround it.
+  limit <- most + max(sketch$n - 1, 1) * (most - least + margin) + 1e-4 * margin
   # A least value that is still falling is no bound.
   limit[!(lowest(c(1e4, 1e8)) >= least - margin & margin > 0)] <- Inf
   is_beyond <- function(x) {

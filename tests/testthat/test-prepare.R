@@ -90,3 +90,16 @@ test_that("data that the support cannot hold are refused by name", {
 test_that("a sketch of no data gives the prior", {
   expect_equal(posterior_of(model_normal(1:4, 1), sketch(NULL, statistic_moments(2))), rep(0.25, 4))
 })
+
+test_that("a stream that forgets may be stuck at one value", {
+  model <- model_normal(seq(1, 3, by = 0.1), c(0.5, 1))
+  fit <- sanov(model, sketch(rep(2.1, 12), statistic_moments(2), forget = 0.9))
+  exact <- function(mean, sd) sum(0.9^(0:11)) * dnorm(2.1, mean, sd, TRUE)
+  expect_lt(variation_from(fit, exact), 1e-8)
+})
+
+test_that("two components of one observation give it away", {
+  h <- statistic(function(x) cbind(atan(x - 2), abs(x - 2.5)))
+  fit <- sanov(model_lognormal(seq(-1, 3, by = 0.25), c(0.5, 1)), sketch(5, h))
+  expect_lt(variation_from(fit, function(meanlog, sdlog) dlnorm(5, meanlog, sdlog, TRUE)), 0.01)
+})
