@@ -7,9 +7,9 @@
 #' @section Quadrature:
 #' Nodes are placed where the data and the plausible models lie, in whatever units, and are refined
 #' until the posterior settles. They respect bin edges, the ends of a range and the jumps of your
-#' own statistic or density. Bins on a built-in family need no nodes, since its distribution
-#' function is exact. Counts are summed one by one, or by a rule on chosen counts where a
-#' distribution is spread over hundreds of them.
+#' own statistic or density, even one that moves with a parameter, as a uniform's edge does.
+#' Bins on a built-in family need no nodes, since its distribution function is exact. Counts are
+#' summed one by one, or by a rule on chosen counts where a distribution is spread over hundreds.
 #'
 #' A jump may depend on several variables, as `x$a > x$b` does. In a chain it is found only if it
 #' depends on one of `from` and `to`, or lies at `to == from`; with others the posterior may not
@@ -21,7 +21,8 @@
 #' deviations from the mean, and a positive one is at most `n` times the mean. Where it matters, the
 #' divergence is minimised within such bounds. Where there is none (a mean alone on the whole line,
 #' or under forgetting), the bound is the point that such a sample would pass once in a hundred
-#' times.
+#' times. Within the bounds the minimum may still use a fraction of one observation, so for one
+#' variable the posterior sums over where the most extreme whole observation lies.
 #'
 #' @section Raw data:
 #' Continuous observations give the exact posterior. Their type is infinitely far from every

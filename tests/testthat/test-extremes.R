@@ -80,3 +80,14 @@ test_that("the mean of a few Cauchy observations is as spread as one", {
     expect_lt(variation_from(fit, function(location) dcauchy(location, log = TRUE)), 0.05)
   }
 })
+
+test_that("units change nothing, where the order of the nodes could", {
+  x <- withr::with_seed(1, rt(40, 4))
+  fit_in <- function(times, plus) {
+    model <- model_student_t(4, plus + times * -3:3 / 8, times * 6:14 / 10)
+    posterior_of(model, sketch(plus + times * x, statistic_moments(2)))
+  }
+  for (units in list(c(1e6, 0), c(1e-6, 0), c(1, 1e6))) {
+    expect_lt(max(abs(fit_in(units[[1]], units[[2]]) - fit_in(1, 0))), 1e-5)
+  }
+})

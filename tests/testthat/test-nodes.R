@@ -80,3 +80,15 @@ test_that("points and ranges can be crossed", {
   h <- statistic(function(x) cbind(x$arm == "new", x$time * (x$arm == "new")))
   expect_lt(variation_from(sanov(model, sketch(x, h)), function(rate) sum(density(x, rate))), 1e-5)
 })
+
+test_that("two sites' log ratios find a Cauchy on the whole line, with no grid", {
+  withr::local_seed(1)
+  model <- model_cauchy(location = continuous(-10, 10), scale = continuous(0.1, 10, log = TRUE))
+  h <- statistic_log_ratios(model, data.frame(location = c(-2, 0, 2, 0), scale = c(1, 1, 1, 4)))
+  fit <- sanov(model, merge(sketch(rcauchy(1e6, 1, 2), h), sketch(rcauchy(500, 1, 2), h)))
+  errors <- sqrt(diag(vcov(fit)))
+  expect_lt(max(abs(coef(fit) - c(1, 2)) / errors), 4)
+  # The full data would give 2 * sqrt(2 / n) for each.
+  ratios <- errors / (2 * sqrt(2 / 1000500))
+  expect_true(all(ratios > 0.99 & ratios < 1.5))
+})

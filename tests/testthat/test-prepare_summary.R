@@ -95,3 +95,11 @@ test_that("every real sample's summary can be fitted, and says no more than the 
     }
   }
 })
+
+test_that("a paper's mean and SD give a lognormal near the method of moments", {
+  model <- model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
+  fit <- sanov(model, reported_summary(n = 40, mean = 12.3, sd = 9.1))
+  variance <- log1p((9.1 / 12.3)^2)
+  errors <- coef(fit) - c(log(12.3) - variance / 2, sqrt(variance))
+  expect_lt(max(abs(errors) / sqrt(diag(vcov(fit)))), 1)
+})
