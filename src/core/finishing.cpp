@@ -38,6 +38,21 @@ double loosen_finishes(const Face& face, const Ends& ends, double n, const Vecto
   return (finishes > 0).select(finishes * visits.array().log(), 0).sum() / finishes.sum();
 }
 
+// Then some state is as good a start as it is a finish.
+bool has_loose_ends(const Face& face, const Vector& excess) {
+  const Network& network = face.network;
+  Mask starts(network.nodes);
+  Mask finishes(network.nodes);
+  for (Index row = 0; row < network.rows(); ++row) {
+    if (face.is_observed(row) || excess[row] < -1e-6) continue;
+    const Index from = network.from[row];
+    const Index to = network.to[network.row_start[row]];
+    if (finishes[to] != 0 || starts[from] != 0) return true;
+    starts[to] = finishes[from] = 1;
+  }
+  return false;
+}
+
 void loosen_unknown_ends(const Face& face, double sequences, double n, const Vector& row_mass,
                          const Vector& excess, Vector& springs) {
   const Network& network = face.network;

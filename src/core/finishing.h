@@ -18,6 +18,10 @@ constexpr double kStiffness = 1e7;
 double loosen_finishes(const Face& face, const Ends& ends, double n, const Vector& row_mass,
                        const Vector& excess, Vector& springs);
 
+// Whether unknown ends have nothing left to gain, so that many flows share the minimum. Newton's
+// method would give whichever is near its start, and the barrier method gives their centre.
+bool has_loose_ends(const Face& face, const Vector& excess);
+
 // The minimum puts unknown ends wherever they help, often at a tie. For the covariance they fall
 // where the chain spends its time.
 void loosen_unknown_ends(const Face& face, double sequences, double n, const Vector& row_mass,

@@ -52,7 +52,7 @@ class ChainSolver : public Solver {
     }
     // Where Newton's method keeps failing, as it does when unknown ends move, try it less often.
     const bool worth_trying = failures_ < 3 || failures_ % 4 == 0;
-    const bool solved = worth_trying && newton(log_p);
+    const bool solved = worth_trying && newton(log_p) && !has_loose_ends(frame_.face(), excess_);
     failures_ = solved ? 0 : failures_ + 1;
     if (!solved) {
       const Status status = from_barrier(log_p);

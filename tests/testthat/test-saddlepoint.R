@@ -153,3 +153,15 @@ test_that("unknown ends of a long chain add no jumps to the log term", {
   # The ends are one step in 199, so they hardly change the covariance.
   expect_lt(max(abs(diff(log_term() - log_term(ends = 0)))), 0.003)
 })
+
+test_that("where many flows share the minimum, the log term does not depend on the grid", {
+  moves <- function(from, to, a) {
+    log(rbind(c(1 - a, a, 0), c(0.2, 0.8 - a, a), c(0.2, 0, 0.8))[cbind(from, to)])
+  }
+  known <- reported(statistic(function(from, to) from != to, order = 1), 240, 0.3, sequences = 30)
+  odds <- function(a) {
+    posterior <- posterior_of(model_markov(moves, list(a = a), 1:3), known)
+    posterior[length(a)] / posterior[1]
+  }
+  expect_equal(odds(seq(0.17, 0.33, by = 0.01)), odds(c(0.17, 0.33)), tolerance = 1e-3)
+})
