@@ -31,8 +31,9 @@ Vector Slacks::by_column(const Array& by_bound) const {
 }
 
 // The face's equalities are centred, so only the count and the bounded columns have a mean.
+// Products are lazy because Eigen's others bind a null reference when there are no bounds.
 Vector Slacks::in_frame(const Vector& means) const {
-  return Vector::Unit(frame_.width(), 0) + rows_.transpose() * means;
+  return Vector::Unit(frame_.width(), 0) + rows_.transpose().lazyProduct(means);
 }
 
 void Slacks::update(const Array& amount, const Array& price) {
@@ -52,7 +53,7 @@ Vector Slacks::give() const {
 Vector Slacks::multipliers() const { return by_column(sign_ * price_).cwiseProduct(unit_); }
 
 Matrix Slacks::curvature() const {
-  return rows_.transpose() * stiffness_.cwiseInverse().asDiagonal() * rows_;
+  return rows_.transpose().lazyProduct(stiffness_.cwiseInverse().asDiagonal() * rows_);
 }
 
 double Slacks::disagreement() const {
@@ -65,7 +66,8 @@ double Slacks::disagreement() const {
 }
 
 Vector Slacks::moved(const Vector& step, const Array& products) const {
-  const Vector force = by_column((sign_ * products + price_ * limit_) / amount_) - rows_ * step;
+  const Vector force =
+      by_column((sign_ * products + price_ * limit_) / amount_) - rows_.lazyProduct(step);
   return force.cwiseQuotient(stiffness_);
 }
 

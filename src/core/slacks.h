@@ -30,7 +30,7 @@ class Slacks {
 
   // The means that the slacks stand for, and how far those of one interval disagree.
   Vector means() const { return in_frame(mean_); }
-  Vector mean_sizes() const { return rows_.cwiseAbs().transpose() * mean_.cwiseAbs(); }
+  Vector mean_sizes() const { return rows_.cwiseAbs().transpose().lazyProduct(mean_.cwiseAbs()); }
   double disagreement() const;
 
   // The means, and the change in each slack, if the multipliers take `step` towards
