@@ -31,6 +31,7 @@ find_modes <- function(target, dimension, rows, margin = negligible_mode) {
   if (dimension > 2L && length(peaks) > 0L) {
     peaks <- climb_strays(target, seen, peaks, margin)
   }
+  peaks <- climb_edges(target, peaks, margin)
   rugged <- function(peaks) whole[tabulate(mode_rows(hills(peaks)), rows) > 1L]
   distinct_modes(survey_until_settled(target, peaks, rugged, 4L * size, margin), margin)
 }
@@ -90,6 +91,19 @@ climb_strays <- function(target, seen, peaks, margin) {
   nearer <- values_towards(target, points$u, points$row, peaks, 0.01)
   starts <- highest_starts(points, which(nearer < points$value - 0.01))
   climb_starts(target, starts, peaks, margin, seen$floor, 12L)
+}
+
+# A plateau has a peak in the logits, however much higher the density is in a sliver at its edge, as
+# it is for small degrees of freedom in a range that runs to a million.
+climb_edges <- function(target, peaks, margin) {
+  starts <- edge_starts(target, peaks)
+  climbers <- lapply(seq_along(starts$row), function(i) {
+    new_climber(starts$z[i, ], starts$row[[i]], diag(0.1, ncol(starts$z)), 1)
+  })
+  if (length(climbers) == 0L) {
+    return(peaks)
+  }
+  mark_hills(target, distinct_modes(climb(target, climbers, margin), Inf, peaks), peaks, -Inf)
 }
 
 check_mode_count <- function(peaks) {

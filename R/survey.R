@@ -98,6 +98,28 @@ ray_starts <- function(target, modes) {
   highest_starts(points, which(is_top(points$value, points$first, 0.01) & !points$first))
 }
 
+# Looks ever closer to both edges, along each axis on which a peak is broad, for the density of the
+# logits to rise again. These starts have logits `z`.
+edge_starts <- function(target, peaks) {
+  rays <- unlist(lapply(peaks, function(peak) {
+    lapply(which(rowSums(peak$root^2) > 0.5), function(axis) {
+      z <- matrix(peak$z, 2L * length(edge_logits), length(peak$z), byrow = TRUE)
+      z[, axis] <- c(-edge_logits, edge_logits)
+      list(z = z, row = rep(peak$row, nrow(z)), first = abs(z[, axis]) == edge_logits[[1L]])
+    })
+  }), recursive = FALSE)
+  if (length(rays) == 0L) {
+    return(list())
+  }
+  points <- bind_fields(rays, rbind)
+  walk <- cbind(cumsum(points$first), seq_along(points$row))
+  points$value <- target(from_logits(points$z), points$row, walk)$value + log_jacobian(points$z)
+  is_weighty <- points$value > max(peak_field(peaks, "value")) - negligible_mode
+  highest_starts(points, which(is_top(points$value, points$first) & !points$first & is_weighty))
+}
+
+edge_logits <- seq(3, 24, by = 1.5)
+
 # The axes, and the diagonals of each pair, along which two labels would switch.
 ray_directions <- function(dimension) {
   axes <- diag(dimension)

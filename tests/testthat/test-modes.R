@@ -66,3 +66,12 @@ test_that("more modes than a search can tell apart are an error", {
   waves <- function(u) 1e4 * rowSums(cos(1e6 * u %*% c(1, sqrt(2), pi)))
   expect_sanov_error(integrate_density(waves, 1), "too many modes")
 })
+
+test_that("a mode is found in the sliver at the edge of a plateau", {
+  x <- qt(ppoints(500), 3)
+  df_up_to <- function(upper) {
+    coef(sanov(model_student_t(continuous(0, upper), 0, continuous(0, 10)), x))
+  }
+  expect_equal(df_up_to(1e6), df_up_to(50), tolerance = 1e-3)
+  expect_equal(df_up_to(1e9), df_up_to(50), tolerance = 1e-3)
+})
