@@ -72,14 +72,17 @@ model_distribution <- function(model, at) {
   as_distribution(model$source$family, family_theta(model, at))
 }
 
+# R warns when an extreme tail underflows or its quantile lacks digits, which no caller needs.
+log_tail <- function(f, x, theta, is_lower) {
+  suppressWarnings(do.call(f, c(list(x), theta, list(lower.tail = is_lower, log.p = TRUE))))
+}
+
 # `f` at each of `x` (the rows) for each parameter value (the columns), in logs.
 cross_tail <- function(f, x, distribution, is_lower) {
   values <- length(distribution$theta[[1L]])
   rows <- NROW(x)
-  result <- do.call(f, c(
-    list(rep_len(x, rows * values)), lapply(distribution$theta, rep, each = rows),
-    list(lower.tail = is_lower, log.p = TRUE)
-  ))
+  theta <- lapply(distribution$theta, rep, each = rows)
+  result <- log_tail(f, rep_len(x, rows * values), theta, is_lower)
   dim(result) <- c(rows, values)
   result
 }
@@ -92,9 +95,7 @@ interval_log_mass <- function(distribution, lower, upper) {
   above <- log(-expm1(below))
   far <- which(below > -1e-3 & ends < Inf)
   theta <- lapply(distribution$theta, `[`, (far - 1L) %/% length(ends) + 1L)
-  above[far] <- do.call(distribution$p, c(
-    list(ends[(far - 1L) %% length(ends) + 1L]), theta, list(lower.tail = FALSE, log.p = TRUE)
-  ))
+  above[far] <- log_tail(distribution$p, ends[(far - 1L) %% length(ends) + 1L], theta, FALSE)
   first <- match(lower, ends)
   last <- match(upper, ends)
   larger <- below[last, , drop = FALSE]
@@ -143,10 +144,7 @@ range_quantiles <- function(distribution, range, z) {
   for (is_lower in c(TRUE, FALSE)) {
     chosen <- (below <= above) == is_lower
     theta <- lapply(distribution$theta, function(values) rep(values, each = length(z))[chosen])
-    # R warns when an extreme quantile lacks its last digits, which no caller needs.
-    x[chosen] <- suppressWarnings(do.call(distribution$q, c(
-      list(pmin.int(below, above)[chosen]), theta, list(lower.tail = is_lower, log.p = TRUE)
-    )))
+    x[chosen] <- log_tail(distribution$q, pmin.int(below, above)[chosen], theta, is_lower)
   }
   x[] <- pmin.int(pmax.int(x, range$lower), range$upper)
   x

@@ -69,3 +69,9 @@ test_that("grouped and censored counts give the multinomial posterior on a whole
   }, 0)
   expect_equal(fit$posterior, prop.table(likelihood))
 })
+
+test_that("tails that underflow far from the posterior raise no warning", {
+  model <- model_negbinomial(size = 809017, mu = c(15, 2605))
+  expect_no_warning(fit <- sanov(model, reported_counts(c(5, 5), c(-Inf, 13.5, Inf))))
+  expect_equal(coef(fit), c(mu = 15))
+})
