@@ -36,6 +36,12 @@ read_raw <- function(data, space) {
   if (is.null(data) || inherits(data, c("sanov_model", "sanov_statistic", "sanov_fit"))) {
     abort_argument(data, "a sketch, a list of sketches, or observations", "data")
   }
+  if (inherits(data, "tbl_lazy")) {
+    abort_sanov(c(
+      "{.arg data} is a lazy database table.",
+      i = "Reduce it there with {.fn sketch}, or fetch its rows with {.fn dplyr::collect}."
+    ))
+  }
   if (is_summary_vector(data)) {
     abort_sanov(c(
       "{.arg data} has the names {format_values(names(data))}, so it looks like a summary.",

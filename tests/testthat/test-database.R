@@ -37,3 +37,7 @@ test_that("many sequences are binned and can go on, as in memory", {
     sketch(rbind(data, more), h, "x", "time", "id")
   )
 })
+
+test_that("a lazy table given as raw data is sent to sketch()", {
+  expect_sanov_error(sanov(die_model(), copy_to_sqlite(data.frame(x = 1:3))), "Reduce it there")
+})
