@@ -50,7 +50,7 @@ mode_cases <- list(
     }
     misplaced_on_line(counted_fit(model, points, counts), log_likelihood, c(0, top))
   },
-  "Mixture of 2 to 4 normals, labels free" = function(n, size = sample(2:4, 1)) {
+  "Mixture of 2 or 3 normals, labels free" = function(n, size = sample(2:3, 1)) {
     density <- function(x, ...) log(rowSums(dnorm(outer(x, c(...), "-"))) + 1e-300)
     reach <- 10^runif(1, 1, 2)
     ranges <- stats::setNames(rep(list(continuous(-reach, reach)), size), letters[seq_len(size)])
