@@ -34,6 +34,11 @@ sample_geometry <- function(sample, at, size, options) {
     # An exact finish on a continuous support is a node of no width, not a cell to be counted.
     p[constraints$ends$finishes[graph$to] > 0] <- 0
   }
+  if (!is.null(sample$model$nodes) && sample$model$order > 0L) {
+    # A far node whose share was rounded to zero must not pass for a state that cannot be left.
+    arrivals <- sum_by(occupancy[graph$from] * p, graph$to, graph$states)
+    occupancy <- ifelse(occupancy > 0 | size * arrivals > 1, occupancy, arrivals)
+  }
   geometry <- mean_geometry(constraints, p, graph, occupancy, size)
   if (graph$states > most_dense_states) {
     geometry$rank <- sweep_sample(sample, NULL, at, options, NULL)$rank

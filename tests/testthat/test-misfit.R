@@ -163,6 +163,14 @@ test_that("where no test is valid it says why", {
   expect_sanov_error(misfit(paper_model), "`fit` must be a fit")
 })
 
+test_that("an autoregression's far nodes add no degrees of freedom", {
+  model <- model_ar(c(0.3, 0.55, 0.9), 1)
+  lags <- statistic(function(from, to) cbind(from^2, to^2, from * to, to, abs(to)), order = 1)
+  for (path in simulate(model, 5, seed = 1, n = 500, at = 0.6)[3:5]) {
+    expect_identical(misfit(sanov(model, sketch(path, lags)))$parameter, c(df = 3))
+  }
+})
+
 test_that("an autoregression with unknown ends has a deviance that settles", {
   model <- model_ar(c(0.3, 0.55, 0.9), 1)
   lags <- statistic(function(from, to) cbind(from^2, to^2, from * to, to, abs(to)), order = 1)
