@@ -162,6 +162,15 @@ order_gates <- function(cells, n, support) {
   gates
 }
 
+# The one observation in a rounded figure's cell costs more the finer the rounding, and that is no
+# misfit. It is left to the log term, as it is for an exact figure.
+loosened <- function(cells) {
+  is_held <- cells$at_least > cells$at_most & !cells$is_point
+  count <- ifelse(cells$name == "max", cells$at_least, cells$at_most)
+  cells$at_least[is_held] <- cells$at_most[is_held] <- count[is_held]
+  cells
+}
+
 gate_divergence <- function(log_mass, gates, n) {
   core_gate_divergence(log_mass, gates$lower / n, gates$upper / n)
 }

@@ -19,7 +19,7 @@ prepare_summary <- function(data, model, at, weight, level) {
   }
   cells <- order_cells(figures, support)
   check_point_densities(cells, model)
-  order <- prepare_gates(cells, figures$n, model, aim)
+  order <- prepare_gates(if (is_dense(support)) loosened(cells) else cells, figures$n, model, aim)
   joint <- if (has_rest) prepare_joint(figures, others, model, aim)
   list(
     n = figures$n,

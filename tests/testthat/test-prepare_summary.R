@@ -103,3 +103,15 @@ test_that("a paper's mean and SD give a lognormal near the method of moments", {
   errors <- coef(fit) - c(log(12.3) - variance / 2, sqrt(variance))
   expect_lt(max(abs(errors) / sqrt(diag(vcov(fit)))), 1)
 })
+
+test_that("fine rounding of the extremes is no misfit", {
+  model <- model_normal(continuous(-5, 5), continuous(0.1, 5))
+  for (n in c(5, 20)) {
+    x <- round(qnorm(ppoints(n)), 5)
+    figures <- list(n = n, mean = 0, sd = round(sd(x), 5), min = min(x), median = 0, max = max(x))
+    rounded <- sanov(model, do.call(reported_summary, c(figures, digits = 5)))
+    expect_false(any(grepl("misfits", summary(rounded)$notes)))
+    exact <- sanov(model, do.call(reported_summary, figures))
+    expect_equal(coef(rounded), coef(exact), tolerance = 0.01)
+  }
+})
