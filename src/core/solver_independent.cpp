@@ -39,6 +39,7 @@ class IndependentSolver : public Solver {
         trail_(face.width()),
         moments_(face.width(), face.width()) {
     point_.setZero(face.width());
+    start_ = point_;
     covariance_.resize(size_, size_);
   }
 

@@ -152,3 +152,10 @@ test_that("a mean that rounds onto the edge of its range refuses no true sketch"
   value <- c(0.6087, -2.1 + 2e-13)
   expect_equal(i_projection(1:3, h, value)$divergence, log(3))
 })
+
+test_that("many points with nearly collinear components start from a sample of them", {
+  x <- seq(-50, 50, length.out = 30000)
+  h <- statistic(function(x) cbind(x, x^3))
+  shifted <- reported(h, 10, c(20.1, 20.1^3 + 3 * 20.1 * 0.2^2))
+  expect_equal(divergence(model_normal(20, 0.2, x), shifted), 0.125, tolerance = 1e-4)
+})
