@@ -10,15 +10,20 @@ rounding <- 1e-13
 
 certify <- function(program, divergence, type) {
   size <- apply(abs(program$a), 2, max)
+  # No type is further from the model than its dearest cell, so more proves that there is none.
+  impossible <- 1 - min(program$log_p)
+  least <- function(leeway) dual_bound(program, leeway * size, numeric(), impossible)
   if (divergence == Inf) {
-    # No type is further from the model than its dearest cell, so more proves that there is none.
-    goal <- 1 - min(program$log_p)
-    return(if (dual_bound(program, 0 * size, numeric(), goal) >= goal) "certified" else "refused")
+    return(if (least(0) >= impossible) "certified" else "refused")
   }
   slack <- tolerance * (1 + divergence)
   passes <- function(type, goal) dual_bound(program, rounding * size, type, goal) >= goal
   if (!passes(type, divergence - slack) && !passes(numeric(), divergence - slack)) {
-    return("too high")
+    # The minimum is convex in the limits: what their last digits can take off, they can also add.
+    exact <- least(0)
+    if (exact >= impossible || 2 * exact - least(1e-15) < divergence - slack) {
+      return("too high")
+    }
   }
   is_feasible <- shortfall(program, type) <= rounding
   if (is_feasible || !passes(numeric(), divergence + slack)) "certified" else "too low"
