@@ -84,7 +84,7 @@ build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
 	  --library=$(@D) $<
 	touch $@
 
-# Compiles every dependency from CRAN, which takes a long time.
+# Compiles every dependency from CRAN, which takes a long time. testthat's need libuv's headers.
 test-install: build/$(TARBALL)
 	$(NEED) withr
 	MAKEFLAGS=-j$(JOBS) Rscript tools/test-install.R $< $(TEST_PACKAGES)

@@ -123,10 +123,27 @@ follow_tails <- function(axis, plan, nodes, k, p, spread) {
   for (side in 1:2) {
     has_room <- axis$extensions[[side]] < 5L || any(bulk[side, ] > 1e-3)
     if (max(tilted[side, ], own[side, ]) > tolerance && has_room) {
-      axis <- extend_axis(axis, side)
+      cut <- if (plan$model$order > 0L) cut_runaway(axis, side, plan, nodes)
+      axis <- if (is.null(cut)) extend_axis(axis, side) else cut
     }
   }
   axis
+}
+
+# Where noise and statistic both have exponential tails, a chain's minimiser sends a fraction of one
+# step ever further out. The axis cut where the path would hardly go, or NULL if that is not so.
+cut_runaway <- function(axis, side, plan, nodes) {
+  is_open <- is.infinite(axis$cut[[side]]) && is.infinite(c(axis$lower, axis$upper)[[side]])
+  if (!is_open || axis$extensions[[side]] == 0L) {
+    return(NULL)
+  }
+  end <- plausible_bound(axis, side, plan)
+  is_beyond <- c(-1, 1)[[side]] * (nodes$rules[[1L]]$x - end) > 0
+  shares <- state_shares(nodes$model$space, nodes$tilted$mass[, 1L])
+  if (any(is_beyond) && plan$sketch$n * sum(shares[is_beyond]) < 0.5) {
+    axis$is_guessed[[side]] <- TRUE
+    break_at_cuts(move_cut(axis, side, end))
+  }
 }
 
 # Adds a panel, ever longer, below (`side` 1) or above (2).

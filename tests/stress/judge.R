@@ -4,8 +4,8 @@
 # Values may differ by this share of 1 + D.
 tolerance <- 1e-6
 
-# An answer may be exact for limits that differ by this share of each column's size. Nearly dependent
-# columns turn even that into a large change of D, which no solver in double precision can avoid.
+# An answer may be exact for limits that differ by this share of each column's size. Nearly
+# dependent columns turn even that into a large change of D, which double precision cannot avoid.
 rounding <- 1e-13
 
 certify <- function(program, divergence, type) {

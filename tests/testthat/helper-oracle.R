@@ -1,7 +1,7 @@
 # Independent answers: the primal problem, solved as an exponential-cone program by ECOS.
 
-# To minimise sum(r * log(r / row mass) - r * log_p) with lower <= t(a) %*% r <= upper. `h` has a row
-# for each entry of `p`, and a chain has `ends`.
+# To minimise sum(r * log(r / row mass) - r * log_p) with lower <= t(a) %*% r <= upper. `h` has a
+# row for each entry of `p`, and a chain has `ends`.
 as_program <- function(p, h, lower, upper, ends = NULL) {
   from <- if (is.null(ends)) rep(1, sum(p > 0)) else row(p)[p > 0]
   to <- if (is.null(ends)) from else col(p)[p > 0]

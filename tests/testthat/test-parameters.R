@@ -16,7 +16,9 @@ test_that("bad grids are refused", {
   expect_sanov_error(model_normal(c(0, NaN), 1, 1:3), "`mean` .* NaN")
   expect_sanov_error(model_normal(c(0, 0), 1, 1:3), "`mean` holds 0 more than once")
   expect_sanov_error(model_normal("a", 1, 1:3), "`mean` must be numeric")
-  expect_sanov_error(model_student_t(1:1e4, 1:1e4, 1:1e4, 1:3), "1,000,000,000,000 parameter values")
+  expect_sanov_error(
+    model_student_t(1:1e4, 1:1e4, 1:1e4, 1:3), "1,000,000,000,000 parameter values"
+  )
   expect_sanov_error(model_normal(1:1e9, 1, 1:3), "1,000,000,000 parameter values")
   expect_sanov_error(as_parameters(list(prior = 1:2)), "\"prior\"")
   expect_sanov_error(as_parameters(1:3), "named list")

@@ -30,3 +30,10 @@ test_that("a heavy tail with no bound still gives the mean's usual spread", {
   fit <- sanov(model, reported(statistic_moments(1), 200, 0))
   expect_equal(sqrt(vcov(fit)[[1]]), sqrt(8 / 6 / 200), tolerance = 0.03)
 })
+
+test_that("a chain's minimiser cannot run off along exponential tails", {
+  model <- model_ar(seq(0, 0.9, by = 0.05), 1, noise = "logistic")
+  path <- simulate(model, n = 100, at = 0.15, seed = 1)[[1]]
+  kept <- sketch(path, statistic_design(model, 3))
+  expect_lt(total_variation(posterior_of(model, kept), posterior_of(model, path)), 0.02)
+})
