@@ -19,8 +19,9 @@ class Column {
     if (integers_ != nullptr) return static_cast<double>(integers_[row]) - integers_[row - 1];
     if (strings_ == nullptr) return R_NaN;
     if (strings_[row] == strings_[row - 1]) return 0;
-    return std::strcmp(Rf_translateCharUTF8(strings_[row]),
-                       Rf_translateCharUTF8(strings_[row - 1]));
+    const int order =
+        std::strcmp(Rf_translateCharUTF8(strings_[row]), Rf_translateCharUTF8(strings_[row - 1]));
+    return order;
   }
 
  private:
