@@ -21,8 +21,7 @@ constexpr double kOverlap = 0.6;
 }  // namespace
 
 LargestObservation::LargestObservation(const Face& face, const Extremes& extremes, double n)
-    : shared_(0),
-      n_(n),
+    : n_(n),
       step_(face.width() - 1),
       beyond_(face.size() + 1),
       others_(face.width(), face.width()),

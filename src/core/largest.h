@@ -32,8 +32,8 @@ class LargestObservation {
   void set_moments(const Frame& frame, Index cell, const Count& count);
   double exponent(const Solver& solver);
 
-  Indices order_;  // The face's cells, the most extreme last.
-  Index shared_;   // Those from here on leave no room for a second such observation.
+  Indices order_;     // The face's cells, the most extreme last.
+  Index shared_ = 0;  // Those from here on leave no room for a second such observation.
   double n_;
   BoundedStep step_;
   Vector mass_;
