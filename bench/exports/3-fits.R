@@ -97,6 +97,15 @@ case(
   plain_sweep(function(a) dgamma(points, a), even(1, 6, n), cbind(points, sqrt(points)))
 )
 case(
+  c("sanov", "whole_numbers"), "a user's density on all counts, `n` values", c(10, 1000), {
+    density <- function(x, a) -a * x^1.5
+    model <- model_iid(density, list(a = even(0.02, 0.2, n)), whole_numbers())
+    kept <- sketch(rpois(200, 4), statistic_moments(1))
+  },
+  sanov(model, kept, control = one_thread),
+  plain_sweep(function(a) exp(density(0:199, a)), even(0.02, 0.2, n), cbind(0:199))
+)
+case(
   "sanov", "2 continuous parameters, a sketch of `n`", c(20, 1e4), {
     model <- model_weibull(continuous(0.3, 9), continuous(0.1, 30))
     kept <- sketch(rweibull(n, 2, 3), statistic(function(x) cbind(x, log(x))))
