@@ -123,7 +123,7 @@ follow_tails <- function(axis, plan, nodes, k, p, spread) {
   for (side in 1:2) {
     has_room <- axis$extensions[[side]] < 5L || any(bulk[side, ] > 1e-3)
     if (max(tilted[side, ], own[side, ]) > tolerance && has_room) {
-      cut <- if (plan$model$order > 0L) cut_runaway(axis, side, plan, nodes)
+      cut <- cut_runaway(axis, side, plan, nodes)
       axis <- if (is.null(cut)) extend_axis(axis, side) else cut
     }
   }
@@ -134,7 +134,7 @@ follow_tails <- function(axis, plan, nodes, k, p, spread) {
 # step ever further out. The axis cut where the path would hardly go, or NULL if that is not so.
 cut_runaway <- function(axis, side, plan, nodes) {
   is_open <- is.infinite(axis$cut[[side]]) && is.infinite(c(axis$lower, axis$upper)[[side]])
-  if (!is_open || axis$extensions[[side]] == 0L) {
+  if (plan$model$order == 0L || !is_open || axis$extensions[[side]] == 0L) {
     return(NULL)
   }
   end <- plausible_bound(axis, side, plan)
