@@ -24,7 +24,9 @@ moments_kind <- function() {
     names = function(part) ifelse(part$powers == 1L, "x", paste0("x^", part$powers)),
     values = function(part, steps, arg) centred_powers(steps[[1L]], part$powers, NULL, arg),
     on_cells = function(part, fact, space) {
-      centred_powers(space$support, part$powers, fact$centre, "support")
+      # Nodes are not the user's choice, and those that overflow are ruled out later.
+      is_given <- is.null(space$is_continuous)
+      centred_powers(space$support, part$powers, fact$centre, "support", is_given)
     },
     summarise = summarise_moments,
     pool = pool_moments,
@@ -47,7 +49,7 @@ as_numeric_variable <- function(x, arg) {
   numbers
 }
 
-centred_powers <- function(x, powers, centre, arg) {
+centred_powers <- function(x, powers, centre, arg, check = TRUE) {
   x <- as_numeric_variable(x, arg)
   deviations <- if (is.null(centre)) x else x - centre
   columns <- list(deviations)
@@ -55,7 +57,7 @@ centred_powers <- function(x, powers, centre, arg) {
     columns[[power]] <- columns[[power - 1L]] * deviations
   }
   values <- unlist(columns[powers], use.names = FALSE)
-  if (!core_surely_finite(values)) {
+  if (check && !core_surely_finite(values)) {
     check_no_overflow(rep.int(x, length(powers)), is.finite(values), arg)
   }
   dim(values) <- c(length(x), length(powers))

@@ -92,3 +92,11 @@ test_that("two sites' log ratios find a Cauchy on the whole line, with no grid",
   ratios <- errors / (2 * sqrt(2 / 1000500))
   expect_true(all(ratios > 0.99 & ratios < 1.5))
 })
+
+test_that("nodes at which a power overflows are no fault of the user's", {
+  known <- reported_summary(40, mean = 12.3, sd = 9.1)
+  fit_up_to <- function(most) {
+    sanov(model_lognormal(continuous(-100, 100), continuous(0, most)), known)
+  }
+  expect_equal(coef(fit_up_to(1000)), coef(fit_up_to(5)), tolerance = 1e-3)
+})
