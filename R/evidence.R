@@ -18,19 +18,30 @@ fit_evidence <- function(fit, on_lattice) {
   }
   at <- take_rows(fit$grid, mode)
   options <- sweep_options(fit$control, routes = TRUE, saddlepoint = TRUE)
-  previous <- NA
-  for (level in 0:finest_level) {
-    prepared <- prepare_samples(fit$data, fit$model, at, 1, level)
+  distance <- nobs(fit) * min(fit$divergence)
+  evidence <- function(prepared, options) {
     terms <- Map(sample_evidence, prepared, fit$data, MoreArgs = list(
       model = fit$model, at = at, options = options, on_lattice = on_lattice
     ))
     total <- sum(vapply(terms, `[[`, 0, "value"))
-    distance <- nobs(fit) * min(fit$divergence)
+    list(log_evidence = total + log_ratio, measure = lapply(terms, `[[`, "measure"))
+  }
+  previous <- plain <- NA
+  for (level in 0:finest_level) {
+    prepared <- prepare_samples(fit$data, fit$model, at, 1, level)
+    result <- evidence(prepared, options)
+    moved <- abs(result$log_evidence - previous)
     precision <- 0.005 + 1e-4 * distance + allowed_variation(prepared) * (3 + distance)
-    if (!uses_nodes(fit$model, prepared) || isTRUE(abs(total - previous) < precision)) {
-      return(list(log_evidence = total + log_ratio, measure = lapply(terms, `[[`, "measure")))
+    if (!uses_nodes(fit$model, prepared) || isTRUE(moved < precision)) {
+      return(result)
     }
-    previous <- total
+    # The sum over the most extreme observation converges slowly. If all else has settled, it may
+    # leave less than the difference that it makes.
+    plain <- c(if (level > 1L) evidence(prepared, c(options, gaussian = TRUE))$log_evidence, plain)
+    if (isTRUE(abs(diff(plain[1:2])) < precision & moved < abs(plain[1L] - result$log_evidence))) {
+      return(result)
+    }
+    previous <- result$log_evidence
   }
   abort_unsettled_nodes(paste("The evidence for the", fit$model$name, "model"))
 }

@@ -137,3 +137,11 @@ test_that("curves of continuous parameters are profiles, on one scale for raw da
   best <- log(2 * mean(abs(x - median(x)))) + 1
   expect_equal(curve$y, log(2 * pi * exp(1) * variance) / 2 - best, tolerance = 1e-3)
 })
+
+test_that("the evidence settles where it rests on the most extreme observation", {
+  model <- model_cauchy(continuous(-5, 5), 1)
+  data <- sketch(rep(2, 12), statistic_design(model, 3))
+  # All the mass is near 2, so halving the range doubles the evidence.
+  fits <- list(sanov(model_cauchy(continuous(0, 5), 1), data), sanov(model, data))
+  expect_lt(abs(log_bayes_factor(fits) - log(2)), 0.3)
+})
