@@ -55,7 +55,7 @@ seed_axes <- function(plan, moments) {
   ladders <- model_ladders(plan$model, take_rows(guides$at, rows), moments$mean)
   for (k in which(lengths(ladders) > 0L)) {
     axis <- plan$axes[[k]]
-    fixed <- c(axis$cut, statistic_breaks(plan$sketch, axis), family_kinks(plan$model, guides$at))
+    fixed <- c(axis$cut, statistic_breaks(plan$sketch, axis), family_kinks(plan))
     anchors <- anchor_ladders(plan)
     fixed <- c(fixed, anchor_breaks(anchors, ladders[[k]]))
     own <- cbind(data_ladder(moments, ladders[[k]], axis), ladders[[k]], anchors)
@@ -108,9 +108,12 @@ anchor_breaks <- function(anchors, ladders) {
   }
 }
 
-family_kinks <- function(model, at) {
-  if (identical(model$source$family, "laplace")) {
-    utils::head(unique(family_theta(model, at)[, 1L]), 16L)
+# Values between and beyond the guides have kinks of their own, which only narrow panels can serve.
+family_kinks <- function(plan) {
+  if (identical(plan$model$source$family, "laplace")) {
+    kinks <- unique(family_theta(plan$model, plan$guides$at)[, 1L])
+    between <- min(kinks) + diff(range(kinks)) * seq(-0.25, 1.25, length.out = plan$budget / 4)
+    unique(c(utils::head(kinks, 16L), if (plan$model$order == 0L) between))
   }
 }
 
