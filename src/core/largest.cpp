@@ -20,8 +20,12 @@ constexpr double kOverlap = 0.6;
 
 }  // namespace
 
-LargestObservation::LargestObservation(const Face& face, const Extremes& extremes, double n)
+LargestObservation::LargestObservation(const Face& face, const Resolution& resolution,
+                                       const Extremes& extremes, double n)
     : n_(n),
+      frame_(face),
+      saddlepoint_(resolution, n),
+
       step_(face.width() - 1),
       beyond_(face.size() + 1),
       others_(face.width(), face.width()),
@@ -39,12 +43,15 @@ LargestObservation::LargestObservation(const Face& face, const Extremes& extreme
   }
 }
 
-double LargestObservation::log_term(Solver& solver, Saddlepoint& saddlepoint, double plain) {
+double LargestObservation::log_term(Solver& solver, double plain) {
   if (mean_.size() == 0 || length(order_) < 3) return plain;
   mass_ = solver.mass();
   const double way = std::min((lumpiness(solver) - kSmoothSums) / (kLumpySums - kSmoothSums), 1.0);
   if (!(way > 0)) return plain;
-  const double cases = sum_cases(solver, saddlepoint);
+  beyond_[length(order_)] = 0;
+  for (Index i = length(order_) - 1; i >= 0; --i) beyond_[i] = beyond_[i + 1] + mass_[order_[i]];
+  fit_frame(solver);
+  const double cases = sum_cases();
   if (!std::isfinite(cases)) return plain;
   return plain + way * way * (3 - 2 * way) * (std::min(cases, 0.0) - plain);
 }
@@ -71,12 +78,18 @@ double LargestObservation::lumpiness(const Solver& solver) {
   return (mass_.array() * squares * (squares.square() / (n_ * n_ + squares.square()))).sum();
 }
 
-double LargestObservation::sum_cases(const Solver& solver, Saddlepoint& saddlepoint) {
-  const Frame& frame = solver.frame();
-  const MatrixView features = frame.features();
+// Far cells can so dominate the solver's frame that the others' covariance is lost in its rounding.
+// This one is fitted to the cells that a typical sample reaches.
+void LargestObservation::fit_frame(const Solver& solver) {
+  Vector reached = mass_;
+  for (Index i = length(order_) - 1; i > 0 && n_ * beyond_[i] < 1; --i) reached[order_[i]] = 0;
+  multipliers_ = frame_.from_unmixed(solver.frame().mixing() * solver.multipliers());
+  frame_.whiten(reached, multipliers_);
+}
+
+double LargestObservation::sum_cases() {
+  const MatrixView features = frame_.features();
   const Index cells = length(order_);
-  beyond_[cells] = 0;
-  for (Index i = cells - 1; i >= 0; --i) beyond_[i] = beyond_[i + 1] + mass_[order_[i]];
   others_.setZero();
   double total = -kInfinity;
   double peak = 0;  // The last case's log chance at its own mean. Later ones are more spread.
@@ -86,9 +99,9 @@ double LargestObservation::sum_cases(const Solver& solver, Saddlepoint& saddlepo
     if (others_(0, 0) > 0 && -n_ * beyond_[position + 1] > kNegligible) {
       const Count count = count_at(position, others_(0, 0));
       if (count.log_chance + peak > total + kNegligible) {
-        set_moments(frame, cell, count);
-        peak = saddlepoint.log_term(frame, covariance_);
-        const double term = count.log_chance + peak - exponent(solver);
+        set_moments(cell, count);
+        peak = saddlepoint_.log_term(frame_, covariance_);
+        const double term = count.log_chance + peak - exponent();
         if (term > -kInfinity)
           total = std::max(total, term) + std::log1p(std::exp(-std::abs(total - term)));
       }
@@ -114,8 +127,8 @@ LargestObservation::Count LargestObservation::count_at(Index position, double be
           std::max(mean * (1 + (n_ - 1) * share - mean), 0.0)};
 }
 
-void LargestObservation::set_moments(const Frame& frame, Index cell, const Count& count) {
-  const MatrixView features = frame.features();
+void LargestObservation::set_moments(Index cell, const Count& count) {
+  const MatrixView features = frame_.features();
   const Index size = mean_.size();
   const auto add_square = [&](double weight) {
     for (Index j = 0; j < size; ++j) {
@@ -153,21 +166,20 @@ void LargestObservation::set_moments(const Frame& frame, Index cell, const Count
 }
 
 // How far the case falls short of what is known: n times the gain of one Newton step on its dual.
-double LargestObservation::exponent(const Solver& solver) {
-  const Frame& frame = solver.frame();
+double LargestObservation::exponent() {
   const Index size = mean_.size();
-  point_ = solver.multipliers();
-  if (!step_.solve(covariance_, mean_, frame.lower().tail(size), frame.upper().tail(size),
+  point_ = multipliers_;
+  if (!step_.solve(covariance_, mean_, frame_.lower().tail(size), frame_.upper().tail(size),
                    point_.tail(size))) {
     return kInfinity;
   }
   const Vector& step = step_.step();
-  double gain = -frame.support(point_);
+  double gain = -frame_.support(point_);
   for (Index j = 0; j < size; ++j) {
     point_[j + 1] += step[j];
     gain -= step[j] * (mean_[j] + covariance_.col(j).dot(step) / 2);
   }
-  return n_ * std::max(gain + frame.support(point_), 0.0);
+  return n_ * std::max(gain + frame_.support(point_), 0.0);
 }
 
 }  // namespace sanov

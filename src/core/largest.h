@@ -13,10 +13,11 @@ namespace sanov {
 
 class LargestObservation {
  public:
-  LargestObservation(const Face& face, const Extremes& extremes, double n);
+  LargestObservation(const Face& face, const Resolution& resolution, const Extremes& extremes,
+                     double n);
 
   // For the solver's present solution, whose Gaussian term is `plain`.
-  double log_term(Solver& solver, Saddlepoint& saddlepoint, double plain);
+  double log_term(Solver& solver, double plain);
 
  private:
   // How many observations share the most extreme cell, given that one is there.
@@ -27,14 +28,18 @@ class LargestObservation {
   };
 
   double lumpiness(const Solver& solver);  // Also sets squared_steps_.
-  double sum_cases(const Solver& solver, Saddlepoint& saddlepoint);
+  void fit_frame(const Solver& solver);
+  double sum_cases();
   Count count_at(Index position, double below) const;
-  void set_moments(const Frame& frame, Index cell, const Count& count);
-  double exponent(const Solver& solver);
+  void set_moments(Index cell, const Count& count);
+  double exponent();
 
   Indices order_;     // The face's cells, the most extreme last.
   Index shared_ = 0;  // Those from here on leave no room for a second such observation.
   double n_;
+  Frame frame_;
+  Saddlepoint saddlepoint_;
+  Vector multipliers_;  // The solver's, in frame_.
   BoundedStep step_;
   Vector mass_;
   Eigen::ArrayXd squared_steps_;  // From each cell to the next, in standard deviations.

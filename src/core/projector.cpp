@@ -60,7 +60,8 @@ void Projector::match_zeros(const Vector& log_p) {
   const auto make_solver = problem.is_chain() ? chain_solver : independent_solver;
   solver_ = make_solver(face, atlas_.settings().tolerance, atlas_.monitor());
   saddlepoint_.emplace(geometry_->resolution, problem.n);
-  if (!problem.extremes.order.empty()) largest_.emplace(face, problem.extremes, problem.n);
+  if (!problem.extremes.order.empty())
+    largest_.emplace(face, geometry_->resolution, problem.extremes, problem.n);
 }
 
 bool Projector::is_whole() const {
@@ -96,7 +97,7 @@ double Projector::saddlepoint_term() {
                                ? solver_->finishing_term(problem.ends, problem.n)
                                : 0;
   const double plain = gaussian_term();
-  return finishing + (largest_ ? largest_->log_term(*solver_, *saddlepoint_, plain) : plain);
+  return finishing + (largest_ ? largest_->log_term(*solver_, plain) : plain);
 }
 
 Vector Projector::mass() {
