@@ -43,9 +43,10 @@ double room(const Array& value, const Array& change) {
   return 1 / std::max((-change / value).maxCoeff(), 1e-300);
 }
 
-// The starting masses: cells that cost more than `level` get less.
-Array first_masses(const Array& cost, double level) {
-  return level / static_cast<double>(cost.size()) / cost.max(level);
+// The cells' part of the start. Those that cost more than `dearest` get less mass.
+Iterate first_iterate(const Array& cost, double dearest) {
+  const double level = std::clamp(cost.maxCoeff(), 1.0, dearest);
+  return {Vector(), level / static_cast<double>(cost.size()) / cost.max(level), cost.max(level)};
 }
 
 Frame fitted_frame(const Face& face, const Vector& weights) {
@@ -62,15 +63,14 @@ class Barrier {
         cells_(network_.cells()),
         cost_(-log_p.head(cells_)),
         damping_(attempt.damping),
-        level_(std::clamp(cost_.maxCoeff(), 1.0, attempt.dearest)),
-        frame_(fitted_frame(face, first_masses(cost_, level_))),
+        now_(first_iterate(cost_, attempt.dearest)),
+        frame_(fitted_frame(face, now_.amount)),
         system_(frame_),
         slacks_(frame_) {
     const Index size = cells_ + slacks_.size();
-    const double product = level_ / static_cast<double>(cells_);
-    now_ = {Vector::Zero(system_.dimension()), Array::Ones(size), Array::Constant(size, product)};
-    now_.price.head(cells_) = cost_.max(level_);
-    now_.amount.head(cells_) = first_masses(cost_, level_);
+    now_.point.setZero(system_.dimension());
+    now_.price.conservativeResizeLike(Array::Constant(size, now_.amount[0] * now_.price[0]));
+    now_.amount.conservativeResizeLike(Array::Ones(size));
     update_slacks();
     const Index bounded = face.width() - face.equalities();
     now_.point.segment(face.equalities(), bounded) =
@@ -101,7 +101,7 @@ class Barrier {
   Vector by_row(const Array& by_cell) const {
     Vector sums(network_.rows());
     for (Index row = 0; row < sums.size(); ++row) {
-      sums[row] = by_cell.segment(network_.row_start[row], network_.row_size(row)).sum();
+      sums[row] = network_.in_row(by_cell, row).sum();
     }
     return sums;
   }
@@ -262,11 +262,10 @@ class Barrier {
   Index cells_;
   Array cost_;
   double damping_;
-  double level_;
+  Iterate now_;
   Frame frame_;
   FlowSystem system_;
   Slacks slacks_;
-  Iterate now_;
   Vector row_mass_;
   Array gradient_;
   Vector tilt_;

@@ -52,7 +52,7 @@ double FlowSystem::shortfall(const Vector& total, const Vector& sizes, const Vec
 Vector FlowSystem::normalise_rows(Vector& by_cell) const {
   Vector log_totals(network_.rows());
   for (Index row = 0; row < network_.rows(); ++row) {
-    auto cells = by_cell.segment(network_.row_start[row], network_.row_size(row));
+    auto cells = network_.in_row(by_cell, row);
     const double largest = cells.maxCoeff();
     const double total = kernel().exp(cells.data(), cells.size(), largest);
     cells *= 1 / total;

@@ -25,6 +25,11 @@ struct Network {
   Index cells() const { return length(to); }
   Index row_size(Index row) const { return row_start[row + 1] - row_start[row]; }
 
+  template <typename ByCell>
+  auto in_row(ByCell& by_cell, Index row) const {
+    return by_cell.segment(row_start[row], row_size(row));
+  }
+
   void add_row(Index source, const Indices& targets);
 
   // Only these cells, which must be in order. Rows left empty go, and nodes keep their numbers.

@@ -17,8 +17,7 @@ Mask remote_states(const Problem& problem, const Vector& mass) {
   Vector steps = Vector::Zero(network.nodes);
   for (Index row = 0; row < network.rows(); ++row) {
     row_of[network.from[row]] = row;
-    steps[network.from[row]] =
-        problem.n * mass.segment(network.row_start[row], network.row_size(row)).sum();
+    steps[network.from[row]] = problem.n * network.in_row(mass, row).sum();
   }
   Mask remote(network.nodes, 1);
   Vector entries = problem.ends.starts;

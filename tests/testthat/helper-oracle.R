@@ -13,6 +13,19 @@ as_program <- function(p, h, lower, upper, ends = NULL) {
   )
 }
 
+# A chain's program with no net flow, but for this `share` of starts and as many finishes. Those are
+# further cells, which cost nothing and may lie at any of the `states`.
+with_unknown_ends <- function(program, states, share) {
+  ends <- matrix(0, 2 * states, ncol(program$a))
+  ends[, 1 + seq_len(states)] <- rbind(-diag(states), diag(states))
+  list(
+    log_p = c(program$log_p, numeric(2 * states)),
+    row = c(program$row, max(program$row) + seq_len(2 * states)),
+    a = rbind(cbind(program$a, 0), cbind(ends, rep(1:0, each = states))),
+    lower = c(program$lower, share), upper = c(program$upper, share)
+  )
+}
+
 # Inf if no type is feasible, and NA if ECOS is unsure.
 cone_minimum <- function(program) {
   log_p <- program$log_p

@@ -65,6 +65,23 @@ test_that("random chains with zeros and ends match the oracle", {
   }))
 })
 
+test_that("a sweep follows unknown ends from state to state", {
+  skip_if_not_installed("ECOSolveR")
+  states <- seq(-6, 6)
+  model <- model_ar(seq(-0.9, 0.9, 0.15), 1.5, noise = "logistic", support = states)
+  moves <- function(from, to) cbind(tanh(from) * tanh(to), abs(to - from))
+  h <- moves(rep(states, 13), rep(states, each = 13))
+  for (sequences in c(1, 20)) {
+    known <- reported(statistic(moves, order = 1), 200, c(0.2, 2.3), sequences = sequences)
+    expected <- vapply(model$grid$coef, function(coef) {
+      p <- outer(states, states, function(from, to) dlogis(to, coef * from, 1.5))
+      program <- as_program(p / rowSums(p), h, c(0.2, 2.3), c(0.2, 2.3), ends = numeric(13))
+      cone_minimum(with_unknown_ends(program, 13, sequences / 200))
+    }, 0)
+    expect_equal(divergence(model, known), expected, tolerance = 1e-6)
+  }
+})
+
 test_that("a long banded chain gives the closed form of its steps", {
   skip_if_not_installed("Matrix")
   # On a ring the steps are independent, so only the share of those that stay matters.
