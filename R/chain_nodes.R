@@ -80,10 +80,7 @@ lay_chain_axis <- function(plan, bulk) {
   outer <- pmin.int(pmax.int(outer, axis$lower), axis$upper)
   axis$cut <- c(-Inf, Inf)
   fixed <- statistic_breaks(plan$sketch, axis)
-  ends <- plan$sketch$ends
-  if (has_free_ends(ends) || plan$model$kind == "function" && !is.null(ends$net)) {
-    # A free end could explain any mean from far enough out, and a user's chain that drifts could
-    # rest at the last node for nothing.
+  if (needs_guessed_cuts(plan, step)) {
     axis$is_guessed <- is.infinite(c(axis$lower, axis$upper))
     reach <- vapply(1:2, function(side) plausible_bound(axis, side, plan), 0)
     axis$cut[axis$is_guessed] <- reach[axis$is_guessed]
@@ -95,7 +92,15 @@ lay_chain_axis <- function(plan, bulk) {
   axis$free_panels <- max(panels - 10, 0)
   axis$atoms <- end_atoms(plan$sketch, unit)
   plan$axes[[1L]] <- axis
-  add_jumps(bound_tails(plan))
+  add_jumps(bound_tails(confine_path(plan)))
+}
+
+# A free end could explain any mean from far enough out. A user's chain that drifts could rest at
+# the last node for nothing, and so could one whose tails reach where the nodes are steps apart.
+needs_guessed_cuts <- function(plan, step) {
+  ends <- plan$sketch$ends
+  may_drift <- plan$model$kind == "function" && !is.null(ends$net)
+  has_free_ends(ends) || may_drift || diff(step[c(2L, 8L)]) > 1e3 * ladder_scale(cbind(step))
 }
 
 # The plan laid afresh over where the minimising chains go; NULL if it lies there already.
@@ -112,8 +117,13 @@ restart_chain <- function(plan, nodes) {
     stats::approx(below, x[sorted], stats::pnorm(ladder_scores), rule = 2L, ties = mean)$y
   })
   bulk <- ladder_bulk(ladders)
-  if (max(abs(bulk - axis$bulk)) < 0.25 * diff(axis$bulk) || plan$sketch$n < 10) {
+  if (max(abs(bulk - axis$bulk)) < 0.25 * diff(axis$bulk)) {
     return(NULL)
+  }
+  if (identical(plan$model$source$family, "normal")) {
+    # Its rows' integrals are known, so the nodes need not hold steps that no minimiser takes.
+    shrinking <- pmin.int(max(ladder_scale(ladders)) / ladder_scale(axis$step), 1)
+    plan$axes[[1L]]$step <- axis$step * rep(shrinking, each = nrow(axis$step))
   }
   plan$restarts <- plan$restarts - 1L
   plan$distance <- NULL

@@ -23,7 +23,7 @@ prepare_sample <- function(data, model, at = NULL, weight = NULL, level = 0L) {
 # A sketch may have `range`, a closed interval in which the data are known to lie.
 prepare_sketch <- function(sketch, model, at, weight, level) {
   range <- sketch[["range"]]
-  if (sketch$n == 0) {
+  if (sketch$n == 0 || model$order > 0L && knows_nothing(sketch)) {
     return(prepare_nothing(model))
   }
   check_parts_on_range(sketch$statistic$parts, model$space$support)
@@ -50,6 +50,12 @@ prepare_on_nodes <- function(sketch, model, at, weight, level) {
   prepared$offset <- nodes$offset
   prepared$variation <- if (model$order > 0L) chain_variation
   prepared
+}
+
+# Its ends alone would say little, and would need nodes for every chain that the prior allows.
+knows_nothing <- function(sketch) {
+  bounds <- unlist(lapply(sketch$facts, `[`, c("lower", "upper")))
+  length(bounds) > 0L && all(is.infinite(bounds))
 }
 
 prepare_nothing <- function(model) {

@@ -58,6 +58,45 @@ statistic_bound <- function(axis, side, values, sketch, measured) {
   outermost_within(axis, side, is_beyond)
 }
 
+# Between known ends, a path both enters and leaves each value that it takes. So a component of
+# `from` alone, or of `to` alone, bounds those values as it would independent ones.
+confine_path <- function(plan) {
+  sketch <- plan$sketch
+  measured <- if (!is.null(sketch$ends$starts) && has_own_bounds(sketch)) measured_parts(plan)
+  values <- if (length(measured) > 0L) single_value_components(plan, measured)
+  # The one value within a path of two steps can lie on the bound, and nodes must surround it.
+  sketch$n <- sketch$n + 2
+  axis <- plan$axes[[1L]]
+  for (side in if (!is.null(values)) 1:2) {
+    end <- statistic_bound(axis, side, values, sketch, measured)
+    if (isTRUE(within_cut(axis, end) & end > min(axis$breaks) & end < max(axis$breaks))) {
+      axis$is_guessed[[side]] <- FALSE
+      axis <- add_breaks(move_cut(axis, side, end), end)
+    }
+  }
+  plan$axes[[1L]] <- axis
+  plan
+}
+
+# Those components as a function of the one value, with the others zero; NULL if there are none.
+single_value_components <- function(plan, measured) {
+  lines <- probe_lines(plan, 1L)
+  along <- function(line, x) statistic_at(plan$sketch, measured, lines[[line]](x))
+  x <- probe_points(plan$axes[[1L]], 4L)
+  # The odd lines vary one of the two values, and the even lines the other.
+  is_single <- lapply(1:2, function(k) {
+    colSums(along(k, x) != along(k + 2L, x) | along(k, x) != along(k + 4L, x)) %in% 0
+  })
+  if (any(unlist(is_single))) {
+    function(x) {
+      h <- along(1L, x)
+      h[, !is_single[[1L]]] <- 0
+      h[, is_single[[2L]]] <- along(2L, x)[, is_single[[2L]]]
+      h
+    }
+  }
+}
+
 # Works inward from the last of some ever farther points that are all beyond.
 outermost_within <- function(axis, side, is_beyond) {
   x <- axis$centre

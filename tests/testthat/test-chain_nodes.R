@@ -92,3 +92,35 @@ test_that("a Cauchy chain's far states keep their narrow steps", {
   sweep <- sweep_constraints(prepared$model, prepared$constraints, at, options, NULL)
   expect_lt(sweep$divergence, 1e-5)
 })
+
+test_that("a few steps give the exact posterior over wide ranges", {
+  model <- model_ar(continuous(-1, 1), continuous(0.1, 5))
+  for (n in c(2, 5)) {
+    x <- simulate(model_ar(0.7, 1), seed = n, n = n)[[1]]
+    expect_lt(distance_from_exact(sanov(model, sketch(x, products)), function(at) {
+      mapply(path_likelihood(list(x)), at$coef, at$scale)
+    }), 0.01)
+  }
+})
+
+test_that("no value lies beyond what a sum of squares allows", {
+  kept <- sketch(c(0, 3, -4, 0), products)
+  prepared <- prepare_sample(kept, model_ar(0.5, 10))
+  space <- prepared$model$space
+  to <- space$support[space$graph$to[prepared$constraints$allowed]]
+  # The sum is 25, and the nodes leave a margin.
+  expect_gt(min(abs(range(to))), 5)
+  expect_lt(max(abs(to)), 7)
+})
+
+test_that("a sketch that knows no component gives the prior", {
+  x <- replace(simulate(model_ar(0.7, 1), seed = 1, n = 100)[[1]], 50, NA)
+  fit <- sanov(model_ar(0:8 / 10, c(0.1, 5)), sketch(x, products, missing = "worst_case"))
+  expect_equal(fit$posterior, rep(1 / 18, 18))
+})
+
+test_that("a design for Cauchy noise finds the coefficient", {
+  model <- model_ar(seq(0, 0.9, 0.1), 1, noise = "cauchy")
+  x <- simulate(model, seed = 2, n = 200, at = 0.5)[[1]]
+  expect_lt(abs(coef(sanov(model, sketch(x, statistic_design(model, 3)))) - 0.5), 0.05)
+})
