@@ -15,6 +15,9 @@ constexpr double kLumpySums = 0.1;
 // The log of a share that no case needs to be counted for.
 constexpr double kNegligible = -10;
 
+// Cases much less likely than this are lost to underflow, so a lower sum would miss its largest.
+constexpr double kUnderflow = -700;
+
 // Gaussians this wide, as a share of their spacing, add up with a ripple of 0.2%.
 constexpr double kOverlap = 0.6;
 
@@ -53,7 +56,7 @@ double LargestObservation::log_term(Solver& solver, double plain) {
   fit_frame(solver);
   const double cases = sum_cases();
   if (!std::isfinite(cases)) return plain;
-  return plain + way * way * (3 - 2 * way) * (std::min(cases, 0.0) - plain);
+  return plain + way * way * (3 - 2 * way) * (std::clamp(cases, plain + kUnderflow, 0.0) - plain);
 }
 
 // The share of a variance that comes from observations which alone move the sums by more than

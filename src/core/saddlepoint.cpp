@@ -18,6 +18,9 @@ constexpr double kNew = 1e-7;
 // Exchanges this nearly parallel trace a smooth curve, whose sums are far finer than any one step.
 constexpr double kSmooth = 1e-4;
 
+// A step this many times as long as one before is a jump, as from one bin to the next.
+constexpr double kJump = 3;
+
 // Replaces the columns by an orthonormal basis of their span, and returns what each one kept of its
 // length. Distances between rows are then the same however the components were scaled or mixed.
 Vector orthonormalise(Matrix& columns, double negligible) {
@@ -64,23 +67,32 @@ Matrix with_neighbours(const Matrix& changes) {
 }
 
 // In turn, the exchange that is shortest without its part along those before. On a lattice they
-// span one of its cells.
-Matrix smallest_steps(const Matrix& changes) {
+// span one of its cells. `changes` come from with_neighbours().
+Matrix smallest_steps(const Matrix& changes, bool is_chain) {
   Matrix even = changes;
   orthonormalise(even, kDependent);
   const Vector lengths = even.rowwise().squaredNorm();
   const double floor = kRounding * kRounding * lengths.maxCoeff();
   Matrix directions = Matrix::Zero(changes.cols(), changes.cols());
   Matrix left = even;
+  const Index pairs = changes.rows() / 2;
   double fineness = 1;
+  double finest = kInfinity;
   for (Index i = 0; i < changes.cols(); ++i) {
     const Eigen::ArrayXd novelty = left.rowwise().squaredNorm();
-    const Index row =
-        first_nearest((novelty > kNew * kNew * lengths.array() + floor).select(novelty, kInfinity));
+    const Vector open =
+        (novelty > kNew * kNew * lengths.array() + floor).select(novelty, kInfinity);
+    Index row = first_nearest(open);
     if (row < 0) break;
-    directions.row(i) = left.row(row);
+    // A jump is taken whole, and between neighbours. Its part along the finer steps would otherwise
+    // depend on where the cells are, however far from the data. Cycles have no neighbours.
+    const bool is_jump = !is_chain && novelty[row] > kJump * kJump * finest;
+    const Index jump = is_jump ? first_nearest(open.tail(pairs)) : -1;
+    if (jump >= 0) row = open.size() - pairs + jump;
+    directions.row(i) = jump >= 0 ? even.row(row) : left.row(row);
+    finest = std::min(finest, novelty[row]);
     if (novelty[row] < kSmooth * kSmooth * lengths[row]) fineness = kSmooth;
-    const Vector unit = directions.row(i).normalized();
+    const Vector unit = left.row(row).normalized();
     left.noalias() -= (left * unit).eval() * unit.transpose();
   }
   return fineness * directions * (even.transpose() * changes);
@@ -97,7 +109,8 @@ Resolution resolution_of(const Face& face, double n) {
   const Index size = length(resolution.columns);
   if (size == 0) return resolution;
   Matrix root = Matrix::Zero(2 * size, size);
-  root.topRows(size) = smallest_steps(with_neighbours(exchanges(face, resolution.columns)));
+  root.topRows(size) =
+      smallest_steps(with_neighbours(exchanges(face, resolution.columns)), face.network.nodes > 1);
   resolution.root.setZero(2 * size, face.width());
   for (Index j = 0; j < size; ++j) {
     const Column& column = face.columns[resolution.columns[j]];

@@ -105,3 +105,9 @@ test_that("the log term of nearly collinear components does not depend on the wa
   expect_false(is.null(sample$constraints$extremes))
   expect_lt(max(abs(log_term(rows) - vapply(rows, log_term, 0))), 1e-4)
 })
+
+test_that("cases too unlikely for a double leave the mean its standard error", {
+  # The model has half the variance, and one observation 40,000 scales out must supply the rest.
+  fit <- sanov(model_laplace(continuous(0, 6), 0.7), reported_summary(1e9, mean = 3, sd = 1.4))
+  expect_equal(sqrt(1e9 * vcov(fit)[[1]]), 1.4, tolerance = 0.1)
+})

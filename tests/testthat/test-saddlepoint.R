@@ -165,3 +165,23 @@ test_that("where many flows share the minimum, the log term does not depend on t
   }
   expect_equal(odds(seq(0.17, 0.33, by = 0.01)), odds(c(0.17, 0.33)), tolerance = 1e-3)
 })
+
+test_that("bins add nothing to a sufficient statistic, wherever the nodes lie", {
+  x <- withr::with_seed(1, rnorm(20, 1, 1.2))
+  both <- c(sketch(x, statistic_moments(2)), sketch(x, statistic_bins(c(-Inf, 0:2, Inf))))
+  compared <- compare_fits(a = sanov(model_normal(1, 1), both), b = sanov(model_normal(2, 3), both))
+  exact <- sum(dnorm(x, 1, 1, log = TRUE) - dnorm(x, 2, 3, log = TRUE))
+  expect_lt(abs(-diff(compared$log_evidence) - exact), 0.03)
+})
+
+test_that("a mean beside bins has the spread that it has within them", {
+  # Given the counts the sum is the scale times a fixed variable, with density 1 / scale at zero.
+  x <- rep(c(-1, 1), 5)
+  both <- c(sketch(x, statistic_moments(1)), sketch(x, statistic_bins(c(-Inf, 0, Inf))))
+  exact <- from_log_weights(-log(1:8))
+  expect_lt(total_variation(posterior_of(model_laplace(0, 1:8), both), exact), 0.02)
+  # The kink of each location needs narrow panels.
+  x <- c(2.9, 3.3, 1.3)
+  both <- c(sketch(x, statistic_moments(1)), sketch(x, statistic_bins(c(-Inf, 2:4, Inf))))
+  expect_s3_class(sanov(model_laplace(continuous(0, 6), 1:12 * 0.3), both), "sanov_fit")
+})
