@@ -80,20 +80,14 @@ confine_path <- function(plan) {
 
 # Those components as a function of the one value, with the others zero; NULL if there are none.
 single_value_components <- function(plan, measured) {
-  lines <- probe_lines(plan, 1L)
-  along <- function(line, x) statistic_at(plan$sketch, measured, lines[[line]](x))
+  on_steps <- function(to, from) statistic_at(plan$sketch, measured, list(to, from))
   x <- probe_points(plan$axes[[1L]], 4L)
-  # The odd lines vary one of the two values, and the even lines the other.
-  is_single <- lapply(1:2, function(k) {
-    colSums(along(k, x) != along(k + 2L, x) | along(k, x) != along(k + 4L, x)) %in% 0
-  })
-  if (any(unlist(is_single))) {
-    function(x) {
-      h <- along(1L, x)
-      h[, !is_single[[1L]]] <- 0
-      h[, is_single[[2L]]] <- along(2L, x)[, is_single[[2L]]]
-      h
-    }
+  to <- rep(x, length(x))
+  from <- rep(x, each = length(x))
+  h <- on_steps(to, from)
+  is_single <- colSums(h != on_steps(to, to)) %in% 0 | colSums(h != on_steps(from, from)) %in% 0
+  if (any(is_single)) {
+    function(x) on_steps(x, x) * rep(is_single, each = length(x))
   }
 }
 
