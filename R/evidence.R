@@ -26,7 +26,8 @@ fit_evidence <- function(fit, on_lattice) {
     total <- sum(vapply(terms, `[[`, 0, "value"))
     list(log_evidence = total + log_ratio, measure = lapply(terms, `[[`, "measure"))
   }
-  previous <- plain <- NA
+  previous <- NA
+  plain <- c(NA, NA)
   for (level in 0:finest_level) {
     prepared <- prepare_samples(fit$data, fit$model, at, 1, level)
     result <- evidence(prepared, options)
@@ -35,10 +36,10 @@ fit_evidence <- function(fit, on_lattice) {
     if (!uses_nodes(fit$model, prepared) || isTRUE(moved < precision)) {
       return(result)
     }
-    # The sum over the most extreme observation converges slowly. If all else has settled, it may
-    # leave less than the difference that it makes.
-    plain <- c(if (level > 1L) evidence(prepared, c(options, gaussian = TRUE))$log_evidence, plain)
-    if (isTRUE(abs(diff(plain[1:2])) < precision & moved < abs(plain[1L] - result$log_evidence))) {
+    if (level > 1L) {
+      plain <- c(plain[[2L]], evidence(prepared, c(options, gaussian = TRUE))$log_evidence)
+    }
+    if (is_only_lumpy(moved, result$log_evidence, plain, abs, precision)) {
       return(result)
     }
     previous <- result$log_evidence

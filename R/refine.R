@@ -6,9 +6,15 @@ finest_level <- 5L
 # The total variation by which a finer quadrature may still move a settled posterior.
 settled_variation <- 3e-4
 
-# The sum over the most extreme observation converges slowly, and is itself an approximation. It may
-# leave this much, if that is less than the difference that it makes.
+# What the sum over the most extreme observation may leave at the first level, and twice as much at
+# each one after.
 lumpy_variation <- 0.01
+
+# That sum converges slowly, and is itself an approximation. Where two levels' `plain` results agree
+# without it, it may still have `moved` by less than the difference that it makes.
+is_only_lumpy <- function(moved, finer, plain, size, precision) {
+  isTRUE(size(plain[[2L]] - plain[[1L]]) < precision & moved < size(plain[[2L]] - finer))
+}
 
 prepare_samples <- function(samples, model, at, weight, level) {
   lapply(samples, prepare_sample, model, at, weight, level)
@@ -37,15 +43,19 @@ refine_posterior <- function(solve, model, samples, prepared, options) {
     }
     probe <- probe_rows(fit)
     at <- take_rows(fit$grid, probe$rows)
+    coarser <- prepared
     prepared <- prepare_aimed(samples, model, at, probe$weight, level)
     finer <- sweep_log_likelihood(model, prepared, at, options)
     moved <- variation_after(probe, finer - fit$log_likelihood[probe$rows])
     if (isTRUE(moved < max(settled_variation, allowed_variation(prepared)))) {
       return(fit)
     }
-    if (isTRUE(moved < lumpy_variation)) {
-      plain <- sweep_log_likelihood(model, prepared, at, c(options, gaussian = TRUE))
-      if (isTRUE(moved < variation_after(probe, plain - finer))) {
+    if (isTRUE(moved < lumpy_variation * 2^(level - 1L))) {
+      plain <- lapply(list(coarser, prepared), function(prepared) {
+        sweep_log_likelihood(model, prepared, at, c(options, gaussian = TRUE))
+      })
+      size <- function(change) variation_after(probe, change)
+      if (is_only_lumpy(moved, finer, plain, size, lumpy_variation)) {
         return(fit)
       }
     }

@@ -111,3 +111,11 @@ test_that("cases too unlikely for a double leave the mean its standard error", {
   fit <- sanov(model_laplace(continuous(0, 6), 0.7), reported_summary(1e9, mean = 3, sd = 1.4))
   expect_equal(sqrt(1e9 * vcov(fit)[[1]]), 1.4, tolerance = 0.1)
 })
+
+test_that("a fit settles though many components each rest on a few far observations", {
+  model <- model_cauchy(continuous(-10, 10), continuous(0.1, 10, log = TRUE))
+  h <- statistic_log_ratios(model, data.frame(location = seq(-9, 9, length.out = 9), scale = 1))
+  fit <- sanov(model, sketch(withr::with_seed(7, rcauchy(100, 3, 0.12)), h))
+  expect_lt(max(abs(coef(fit) - c(3, 0.12)) / sqrt(diag(vcov(fit)))), 3)
+  expect_lt(sqrt(vcov(fit)[[1]]), 0.1)
+})
