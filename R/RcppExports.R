@@ -9,6 +9,10 @@ core_design_loss <- function(problem, coefficients) {
     .Call(`_sanov_core_design_loss`, problem, coefficients)
 }
 
+core_design_curvature <- function(problem, coefficients) {
+    .Call(`_sanov_core_design_curvature`, problem, coefficients)
+}
+
 core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }

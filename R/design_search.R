@@ -26,39 +26,87 @@ design_problem <- function(views, scores, weights, basis) {
     )
   }, views, scores)
   problem <- do.call(Map, c(list(cbind), locals))
-  problem$distances <- vapply(locals, function(local) {
+  distances <- vapply(locals, function(local) {
     gaps <- backsolve(chol(local$covariances), problem$means - c(local$means), transpose = TRUE)
     distances <- pmin.int(colSums(gaps^2), 1)
     distances * (distances > 1e-10)
   }, weights)
-  c(problem, list(weights = weights))
+  # Seen from light tails alone, a slightly heavier tail would seem far away.
+  c(problem, list(distances = pmin(distances, t(distances)), weights = weights))
 }
 
-# Two starts: the plain singular vectors, and those of the scores, each under its own value's data.
-search_design <- function(problem, size, steps) {
+# Where the whole basis would do little better, the loss that is left is mostly rounding. A search
+# would chase it, and spoil the precision that a fit needs of nearly collinear components.
+is_worth_searching <- function(start, problem) {
+  least <- core_design_loss(problem, diag(nrow(start)))$value
+  core_design_loss(problem, start)$value > least + min(least / 2, 0.005)
+}
+
+# The rival to `start` is the singular vectors of the scores, each under its own value's data.
+better_start <- function(start, problem) {
   weights <- rep(sqrt(problem$weights), each = length(problem$scores) / length(problem$weights))
-  starts <- list(diag(1, nrow(problem$means), size), svd(problem$scores * weights, size, 0L)$u)
-  trials <- lapply(starts, improve_design, problem, 40L)
-  improve_design(trials[[which.min(vapply(trials, `[[`, 0, "loss"))]]$coefficients, problem, steps)
+  rival <- svd(problem$scores * weights, ncol(start), 0L)$u
+  trials <- lapply(list(start, rival), descend_design, problem)
+  trials[[which.min(vapply(trials, `[[`, 0, "loss"))]]$coefficients
 }
 
-improve_design <- function(start, problem, steps) {
-  start <- qr.Q(qr(start))
-  last <- result <- NULL
+# The curvature changes along the way, so each round measures it afresh.
+improve_design <- function(coefficients, problem, rounds) {
+  for (round in seq_len(rounds)) {
+    found <- descend_design(coefficients, problem)
+    coefficients <- found$coefficients
+    if (found$gain < 0.01) {
+      break
+    }
+  }
+  qr.Q(qr(coefficients))
+}
+
+# A few steps on axes along which the loss curves about equally, where each does the work of twenty.
+descend_design <- function(start, problem, steps = 10L) {
+  own <- seq_len(ncol(start))
+  frame <- qr.Q(qr(start), complete = TRUE)
+  start <- frame[, own, drop = FALSE]
+  first <- result <- core_design_loss(problem, start)
+  axes <- curvature_axes(core_design_curvature(problem, start), frame[, -own, drop = FALSE])
+  # Where the loss is flat, a step of 1 still turns a component by no more than 45 degrees.
+  units <- 1 / sqrt(1 + 9 * axes$curvatures / first$value)
+  moved <- function(x) start + axes$rows %*% tcrossprod(x * units, axes$columns)
+  last <- numeric(length(units))
   evaluate <- function(x) {
     if (!identical(x, last)) {
       last <<- x + 0
-      result <<- core_design_loss(problem, matrix(x, nrow(start)))
+      result <<- core_design_loss(problem, moved(x))
     }
     result
   }
+  slopes <- function(loss) units * crossprod(axes$rows, loss$gradient %*% axes$columns) / loss$value
   # In logs, so that the search is as thorough where little is lost as where much is.
   found <- stats::optim(
-    as.vector(start), function(x) log(evaluate(x)[[1L]]),
-    function(x) evaluate(x)[-1L] / evaluate(x)[[1L]],
-    method = "L-BFGS-B", control = list(maxit = steps, factr = 1e10, lmm = 20L)
+    last, function(x) log(evaluate(x)$value), function(x) slopes(evaluate(x)),
+    method = "L-BFGS-B", control = list(maxit = steps, factr = 1e10, lmm = steps)
   )
-  list(coefficients = qr.Q(qr(matrix(found$par, nrow(start)))), loss = exp(found$value))
+  loss <- exp(found$value)
+  list(coefficients = moved(found$par), loss = loss, gain = 1 - loss / first$value)
+}
+
+# One Kronecker product stands for the sum of the `blocks`, and its two factors are fitted in turn.
+# Gives their eigenvectors, those of the rows among `directions`, and the product's eigenvalues.
+curvature_axes <- function(blocks, directions) {
+  fit <- function(own, other, axes, directions) {
+    inverse <- axes$vectors %*% (t(axes$vectors) / axes$values)
+    total <- matrix(own %*% crossprod(other, c(inverse)), nrow(directions)) / length(axes$values)
+    parts <- eigen(crossprod(directions, total %*% directions), symmetric = TRUE)
+    values <- pmax.int(parts$values, 1e-14 * parts$values[[1L]], 1e-100)
+    list(vectors = directions %*% parts$vectors, values = values)
+  }
+  components <- diag(nrow(directions) - ncol(directions))
+  columns <- list(vectors = components, values = diag(components))
+  for (turn in 1:3) {
+    rows <- fit(blocks$rows, blocks$columns, columns, directions)
+    columns <- fit(blocks$columns, blocks$rows, rows, components)
+  }
+  list(rows = rows$vectors, columns = columns$vectors, curvatures = rows$values %o% columns$values)
 }
 
 # The same components, those whose means vary most over the prior first.

@@ -31,16 +31,28 @@ is_bare_json <- function(x) {
     is.null(attributes(x)) && all(if (is.double(x)) is.finite(x) else !is.na(x))
 }
 
-# jsonlite prints at most 15 digits, and a double needs 17.
+# jsonlite prints at most 15 digits, and a double may need 17.
 json_values <- function(x, is_scalar) {
   if (!is.double(x)) {
     return(if (is_scalar) jsonlite::unbox(x) else x)
   }
   text <- sprintf("%.17g", x)
+  short <- which(is.finite(x) & signif(x, 12L) == x & trunc(x) != x)
+  text[short] <- shortest_text(x[short], text[short])
   text[text == "-0"] <- "-0.0"
   text[is.infinite(x)] <- paste0("\"", text[is.infinite(x)], "\"")
   text[is.na(x)] <- "null"
-  structure(if (is_scalar) text else paste0("[", paste(text, collapse = ", "), "]"), class = "json")
+  structure(if (is_scalar) text else json_array(text), class = "json")
+}
+
+json_array <- function(text) {
+  paste0("[", paste(text, collapse = ", "), "]")
+}
+
+# 0.1 for 0.10000000000000001. The reader itself is asked, since R's own parser may round otherwise.
+shortest_text <- function(x, text) {
+  brief <- sprintf("%.12g", x)
+  ifelse(unlist(jsonlite::parse_json(json_array(brief))) == x, brief, text)
 }
 
 from_json <- function(node) {

@@ -53,8 +53,8 @@
 #' of each open sequence, with its `key`, `weights`, `is_open` and any `clock`, from which
 #' `update()` goes on.
 #'
-#' Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have 17
-#' significant digits. Any other value is an object with a `type` (`"double"`, `"integer"`,
+#' Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
+#' to 17 significant digits. Any other value is an object with a `type` (`"double"`, `"integer"`,
 #' `"character"`, `"logical"` or `"list"`), an array of `values` and, where it has them, `names`,
 #' `dim`, `dimnames`, `class` and `units`. There, `null` is `NA`, `"Inf"` and `"-Inf"` are infinite,
 #' and a matrix is listed column by column.

@@ -59,7 +59,8 @@ check_free_parameters <- function(model) {
   }
 }
 
-# A design is `coefficients` on some `columns` of a pool.
+# A design is `coefficients` on some `columns` of a pool and, unless it loses too little to
+# measure, a function that gives the `loss` of any other coefficients.
 whole_design <- function(pool) {
   sheet <- pool$sheet[, pool$spanning, drop = FALSE]
   coefficients <- diag(1 / sqrt(colSums(sheet^2)), ncol(sheet))
@@ -68,24 +69,26 @@ whole_design <- function(pool) {
 
 # With `targets`, the search goes on from the nearest that `columns` come to those.
 best_design <- function(pool, size, columns = seq_len(ncol(pool$sheet)), targets = NULL,
-                        steps = 200L) {
+                        rounds = 8L) {
   sheet <- pool$sheet[, columns, drop = FALSE]
   basis <- principal_basis(sheet, if (is.null(targets)) 24L + 3L * size else Inf)
-  size <- min(size, ncol(basis))
   problem <- design_problem(pool$views, pool$scores, pool$weight, pool_basis(pool, columns, basis))
-  found <- if (is.null(targets)) {
-    search_design(problem, size, steps)
-  } else {
-    improve_design(crossprod(sheet %*% basis, targets), problem, steps)
+  functions <- sheet %*% basis
+  start <- if (is.null(targets)) diag(1, ncol(basis), size) else crossprod(functions, targets)
+  found <- qr.Q(qr(start))
+  loss <- NULL
+  if (is_worth_searching(found, problem)) {
+    start <- if (is.null(targets)) better_start(found, problem) else found
+    found <- improve_design(start, problem, rounds)
+    loss <- function(other) core_design_loss(problem, crossprod(functions, sheet %*% other))$value
   }
-  coefficients <- basis %*% order_components(found$coefficients, problem)
-  list(columns = columns, coefficients = coefficients)
+  list(columns = columns, coefficients = basis %*% order_components(found, problem), loss = loss)
 }
 
 # Each anchor costs a log density for every observation, and more than two a component add little.
 anchor_design <- function(pool, size) {
-  targets <- pool$sheet %*% best_design(pool, size, steps = 20L)$coefficients
-  best_design(pool, size, explaining_columns(pool$sheet, targets, 2L * size), targets, 150L)
+  targets <- pool$sheet %*% best_design(pool, size, rounds = 1L)$coefficients
+  best_design(pool, size, explaining_columns(pool$sheet, targets, 2L * size), targets)
 }
 
 designed_part <- function(design, pool) {
@@ -98,8 +101,18 @@ designed_part <- function(design, pool) {
   if (!needs_nodes(model)) {
     return(c(part, list(values = pool$table[, design$columns, drop = FALSE] %*% coefficients)))
   }
-  # From ratios to the reference, which is the first anchor, to ratios between neighbours.
-  later <- upper.tri(diag(nrow(coefficients)), diag = TRUE)
   anchors <- take_rows(pool$anchors, c(1L, design$columns + 1L))
-  c(part, ratio_formula(model, anchors), list(coefficients = -later %*% coefficients))
+  c(part, ratio_formula(model, anchors), list(coefficients = stored_coefficients(design)))
+}
+
+# From ratios to the reference, which is the first anchor, to ratios between neighbours. They would
+# fill half of a sketch's file, so they keep only the digits that matter.
+stored_coefficients <- function(design) {
+  exact <- -upper.tri(diag(nrow(design$coefficients)), diag = TRUE) %*% design$coefficients
+  if (is.null(design$loss)) {
+    return(exact)
+  }
+  allowed <- 1.001 * design$loss(design$coefficients)
+  is_enough <- function(digits) isTRUE(design$loss(diff(rbind(signif(exact, digits), 0))) < allowed)
+  signif(exact, Find(is_enough, 2:12, nomatch = 17L))
 }

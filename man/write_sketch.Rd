@@ -76,8 +76,8 @@ Discounted ends add \code{forget}, and binned ones the bins' \code{width}. \code
 of each open sequence, with its \code{key}, \code{weights}, \code{is_open} and any \code{clock}, from which
 \code{update()} goes on.
 
-Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have 17
-significant digits. Any other value is an object with a \code{type} (\code{"double"}, \code{"integer"},
+Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
+to 17 significant digits. Any other value is an object with a \code{type} (\code{"double"}, \code{"integer"},
 \code{"character"}, \code{"logical"} or \code{"list"}), an array of \code{values} and, where it has them, \code{names},
 \code{dim}, \code{dimnames}, \code{class} and \code{units}. There, \code{null} is \code{NA}, \code{"Inf"} and \code{"-Inf"} are infinite,
 and a matrix is listed column by column.

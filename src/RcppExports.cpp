@@ -22,13 +22,24 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_design_loss
-Rcpp::NumericVector core_design_loss(const Rcpp::List& problem, SEXP coefficients);
+Rcpp::List core_design_loss(const Rcpp::List& problem, SEXP coefficients);
 RcppExport SEXP _sanov_core_design_loss(SEXP problemSEXP, SEXP coefficientsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
     Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_design_loss(problem, coefficients));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_design_curvature
+Rcpp::List core_design_curvature(const Rcpp::List& problem, SEXP coefficients);
+RcppExport SEXP _sanov_core_design_curvature(SEXP problemSEXP, SEXP coefficientsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_design_curvature(problem, coefficients));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -282,6 +293,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
     {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
+    {"_sanov_core_design_curvature", (DL_FUNC) &_sanov_core_design_curvature, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},

@@ -3,6 +3,8 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
+#include "kernel.h"
+
 namespace sanov {
 namespace {
 
@@ -12,83 +14,111 @@ constexpr double kPower = 0.125;
 constexpr double kConfusedShare = 0.1;
 // Confusion with one value in this many costs as much as half the posterior.
 constexpr double kRivals = 10;
-// Beyond this many times that share, the chance of confusion is nothing.
-constexpr double kFarthestRival = 25;
+// Stands for the distance between values that no statistic tells apart.
+constexpr double kTiny = 1e-100;
 // Keeps the slope of the square root finite.
 constexpr double kLeastSquaredLoss = 1e-12;
 
-// The statistic under one parameter value.
+Matrix with_padding(const Matrix& matrix) {
+  Matrix result = Matrix::Zero(padded(matrix.rows()), matrix.cols());
+  result.topRows(matrix.rows()) = matrix;
+  return result;
+}
+
+// `left` must be padded, and `right` whole columns. Eigen's own product would be held to the oldest
+// instruction set.
+Matrix times(const Matrix& left, const Eigen::Ref<const Matrix>& right) {
+  Matrix product(left.rows(), right.cols());
+  kernel().multiply({left.data(), left.rows(), left.cols()}, right.data(), right.cols(),
+                    product.data());
+  return product;
+}
+
+// The statistic under one parameter value, and how well it predicts the scores there.
 struct Local {
+  Local(const DesignProblem& problem, Index value, const MatrixView& coefficients) {
+    const Index basis = coefficients.rows();
+    const Index size = coefficients.cols();
+    const Index count = problem.floors.rows();
+    const auto covariance = problem.covariances.middleCols(value * basis, basis);
+    const Matrix components = with_padding(coefficients.transpose());
+    cross = times(components, covariance).topRows(size).transpose();
+    whitening.setIdentity(size, size);
+    times(components, cross).topRows(size).llt().matrixL().solveInPlace(whitening);
+    scores = problem.scores.middleCols(value * count, count);
+    const Matrix seen = whitening * (coefficients.transpose() * scores);
+    slopes = whitening.transpose() * seen;
+    const Eigen::LDLT<Matrix> kept(problem.floors.middleCols(value * count, count) +
+                                   seen.transpose() * seen);
+    const double overlap = std::pow(kept.vectorD().prod(), kPower);
+    const double distance = std::sqrt(std::fmax(1 - overlap, 0) + kLeastSquaredLoss);
+    loss = problem.weights[value] * distance;
+    pulls = problem.weights[value] * kPower * overlap / distance * kept.solve(slopes.transpose());
+  }
+
   Matrix cross;  // The covariance of the basis with the components.
   // The inverse root of their covariance. The inverse itself loses too much under heavy tails.
   Matrix whitening;
+  Matrix scores;
+  Matrix slopes;  // Of the scores' regression on the components.
+  double loss;    // From the part of the scores that this leaves.
+  Matrix pulls;   // Takes that part to the loss's downward gradient.
 };
 
-// From the part of the scores that the components cannot predict.
-double add_near_loss(const DesignProblem& problem, Index value, const MatrixView& coefficients,
-                     const Local& local, Matrix& gradient) {
-  const Index count = problem.floors.rows();
-  const Matrix scores = problem.scores.middleCols(value * count, count);
-  const Matrix seen = local.whitening * (coefficients.transpose() * scores);
-  const Matrix slopes = local.whitening.transpose() * seen;
-  const Eigen::LDLT<Matrix> kept(problem.floors.middleCols(value * count, count) +
-                                 seen.transpose() * seen);
-  const double overlap = std::pow(kept.vectorD().prod(), kPower);
-  const double loss = std::sqrt(std::fmax(1 - overlap, 0) + kLeastSquaredLoss);
-  const double factor = problem.weights[value] * kPower * overlap / loss;
-  gradient -= factor * (scores - local.cross * slopes) * kept.solve(slopes.transpose());
-  return problem.weights[value] * loss;
-}
-
 // From other values with nearly the same means. Without it, a location's best statistic is
-// periodic.
+// periodic. `means` and its gradient have a row for each value, and padding.
 double add_far_loss(const DesignProblem& problem, Index value, const Matrix& means,
                     const Local& local, Matrix& gradient, Matrix& mean_gradient) {
-  const Matrix gaps = local.whitening * (means.colwise() - means.col(value));
-  Indices rivals;
-  std::vector<double> rates;
-  double confusion = 0;
-  for (Index other = 0; other < means.cols(); ++other) {
-    const double unit = kConfusedShare * problem.distances(other, value);
-    const double distance = gaps.col(other).squaredNorm();
-    if (distance >= kFarthestRival * unit) continue;
-    const double share = kRivals * problem.weights[other] * std::exp(-distance / unit);
-    confusion += share;
-    rivals.push_back(other);
-    rates.push_back(-share / unit);
-  }
-  Matrix slopes(means.rows(), length(rivals));
-  for (Index i = 0; i < length(rivals); ++i) slopes.col(i) = gaps.col(rivals[i]);
-  slopes = local.whitening.transpose() * slopes;
-  Matrix pulls(means.rows(), length(rivals));
-  const double factor = 2 * problem.weights[value] / ((1 + confusion) * (1 + confusion));
-  for (Index i = 0; i < length(rivals); ++i) {
-    pulls.col(i) = factor * rates[i] * slopes.col(i);
-    mean_gradient.col(rivals[i]) += pulls.col(i);
-  }
-  mean_gradient.col(value) -= pulls.rowwise().sum();
-  gradient.noalias() -= local.cross * (pulls * slopes.transpose());
+  const Index values = problem.weights.size();
+  const Matrix gaps = times(means.rowwise() - means.row(value), local.whitening.transpose());
+  const Eigen::ArrayXd units = (kConfusedShare * problem.distances.col(value).array()).max(kTiny);
+  Eigen::ArrayXd shares = Eigen::ArrayXd::Zero(values);
+  for (Index j = 0; j < gaps.cols(); ++j) shares -= gaps.col(j).head(values).array().square();
+  shares = (units > kTiny).select(shares / units, -kInfinity);
+  kernel().exp(shares.data(), values, 0);
+  shares *= kRivals * problem.weights.array();
+  const double confusion = shares.sum();
+  Vector rates = Vector::Zero(means.rows());
+  rates.head(values) = shares / units * (-2 * problem.weights[value] / std::pow(1 + confusion, 2));
+  const Matrix slopes = times(gaps, local.whitening);
+  mean_gradient.noalias() += rates.asDiagonal() * slopes;
+  mean_gradient.row(value).noalias() -= rates.transpose() * slopes;
+  Matrix spread(means.cols(), means.cols());
+  kernel().gram({slopes.data(), slopes.rows(), slopes.cols()}, rates.data(), spread.data());
+  gradient.noalias() -= local.cross * spread;
   return problem.weights[value] * confusion / (1 + confusion);
 }
 
 }  // namespace
 
 DesignLoss design_loss(const DesignProblem& problem, const MatrixView& coefficients) {
-  const Index basis = coefficients.rows();
-  const Index size = coefficients.cols();
-  const Matrix means = coefficients.transpose() * problem.means;
-  Matrix mean_gradient = Matrix::Zero(size, means.cols());
-  DesignLoss loss{0, Matrix::Zero(basis, size)};
-  for (Index value = 0; value < means.cols(); ++value) {
-    Local local;
-    local.cross = problem.covariances.middleCols(value * basis, basis) * coefficients;
-    const Matrix covariance = coefficients.transpose() * local.cross;
-    local.whitening = covariance.llt().matrixL().solve(Matrix::Identity(size, size));
-    loss.value += add_near_loss(problem, value, coefficients, local, loss.gradient);
+  const Index values = problem.weights.size();
+  const Matrix means = with_padding(problem.means.transpose() * coefficients);
+  Matrix mean_gradient = Matrix::Zero(means.rows(), means.cols());
+  DesignLoss loss{0, Matrix::Zero(coefficients.rows(), coefficients.cols())};
+  for (Index value = 0; value < values; ++value) {
+    const Local local(problem, value, coefficients);
+    loss.value += local.loss;
+    loss.gradient.noalias() -= (local.scores - local.cross * local.slopes) * local.pulls;
     loss.value += add_far_loss(problem, value, means, local, loss.gradient, mean_gradient);
   }
-  loss.gradient += problem.means * mean_gradient.transpose();
+  loss.gradient += problem.means * mean_gradient.topRows(values);
   return loss;
+}
+
+DesignCurvature design_curvature(const DesignProblem& problem, const MatrixView& coefficients) {
+  const Index basis = coefficients.rows();
+  const Index size = coefficients.cols();
+  const Index values = problem.means.cols();
+  DesignCurvature curvature{Matrix(basis, basis * values), Matrix(size, size * values)};
+  for (Index value = 0; value < values; ++value) {
+    const Local local(problem, value, coefficients);
+    const Matrix explained = local.cross * local.whitening.transpose();
+    curvature.rows.middleCols(value * basis, basis).noalias() =
+        problem.covariances.middleCols(value * basis, basis) - explained * explained.transpose();
+    curvature.columns.middleCols(value * size, size).noalias() = local.slopes * local.pulls;
+  }
+  return curvature;
 }
 
 }  // namespace sanov

@@ -24,6 +24,15 @@ struct DesignLoss {
 // Roughly the mean total variation from the exact posterior, in large samples.
 DesignLoss design_loss(const DesignProblem& problem, const MatrixView& coefficients);
 
+// A block of each for each value. The sum of their Kronecker products is Gauss and Newton's
+// approximation to the Hessian, less what comes from confusing distant values.
+struct DesignCurvature {
+  Matrix rows;
+  Matrix columns;
+};
+
+DesignCurvature design_curvature(const DesignProblem& problem, const MatrixView& coefficients);
+
 }  // namespace sanov
 
 #endif

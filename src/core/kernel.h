@@ -39,6 +39,9 @@ struct Kernel {
   // Writes z' diag(weights) z to `gram`.
   void (*gram)(Columns z, const double* weights, double* gram);
 
+  // Writes z * right to `product`. `right` has `columns` columns and is not padded.
+  void (*multiply)(Columns z, const double* right, std::ptrdiff_t columns, double* product);
+
   // Factors the lower triangle of `matrix` as U'U, spoiling it. `upper` has padded rows and starts
   // at zero, and `minus_ones` is as long as its columns. False unless it is positive definite.
   bool (*cholesky)(double* matrix, std::ptrdiff_t size, const double* minus_ones, double* upper);

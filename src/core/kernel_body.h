@@ -163,6 +163,30 @@ static SANOV_TARGET void gram(Columns z, const double* weights, double* sums) {
   scale_and_mirror(sums, z.count, 1);
 }
 
+// Eight rows and a few columns at a time, whose sums fit in the registers.
+static SANOV_TARGET void multiply(Columns z, const double* right, Size columns, double* product) {
+  constexpr Size kVectors = padded(1) / kLanes;
+  constexpr Size kColumns = kLanes > 2 ? 4 : 2;
+  for (Size first = 0; first < columns; first += kColumns) {
+    Size column[kColumns];
+    for (Size c = 0; c < kColumns; ++c) column[c] = smaller(first + c, columns - 1);
+    for (Size row = 0; row < z.rows; row += padded(1)) {
+      Lanes sums[kColumns * kVectors] = {};
+      for (Size j = 0; j < z.count; ++j) {
+#pragma GCC unroll 8
+        for (Size s = 0; s < kColumns * kVectors; ++s) {
+          sums[s] += right[j + column[s / kVectors] * z.count] *
+                     load(z.data + j * z.rows + row + s % kVectors * kLanes);
+        }
+      }
+#pragma GCC unroll 8
+      for (Size s = 0; s < kColumns * kVectors; ++s) {
+        store(product + column[s / kVectors] * z.rows + row + s % kVectors * kLanes, sums[s]);
+      }
+    }
+  }
+}
+
 // Three rows of U at a time. What is not yet known of U is zero, so sums may run to a whole vector.
 static SANOV_TARGET bool cholesky(double* matrix, Size size, const double* minus_ones,
                                   double* upper) {
@@ -256,7 +280,7 @@ static SANOV_TARGET double sum_log1p_square(const double* x, Size size, double c
 }
 
 static constexpr Kernel make_kernel(const char* name) {
-  return {name,        tilt,         gram,           cholesky,     range,
+  return {name,        tilt,         gram,           multiply,     cholesky,        range,
           log_sum_exp, exp_in_place, log1p_in_place, log1p_square, sum_log1p_square};
 }
 

@@ -1,3 +1,9 @@
+test_that("a short decimal is written short", {
+  expect_identical(c(as_json(c(0.1, -2.42, 1 / 3))), "[0.1, -2.42, 0.33333333333333331]")
+  x <- signif(sin(1:3000) * 10^(-150:149), 1:12)
+  expect_identical(unlist(jsonlite::parse_json(as_json(x))) + 0, x)
+})
+
 test_that("every double comes back to the last bit", {
   withr::local_seed(1)
   withr::local_options(OutDec = ",", scipen = -3)

@@ -91,7 +91,7 @@ test_that("on a range, a design is summed, selected, stored and queried like log
   path <- withr::local_tempfile()
   write_sketch(sketch(NULL, h), path)
   expect_same_sketch(update(read_sketch(path), x), whole)
-  expect_lt(file.size(path), 5000)
+  expect_lt(file.size(path), 2600)
   h$parts[[1]]$coefficients <- h$parts[[1]]$coefficients[-1, ]
   write_sketch(sketch(NULL, h), path)
   expect_sanov_error(read_sketch(path), "wrong shape")
@@ -115,7 +115,7 @@ test_that("a design over Weibull shapes from 0.5 to 5 gives nearly the exact pos
   model <- model_weibull(continuous(0.5, 5), continuous(0.5, 5))
   h <- statistic_design(model, 8)
   # At the last, the components are nearly collinear where the data lie.
-  for (at in list(c(0.7, 4), c(3.2, 4), c(1.75, 0.5))) {
+  for (at in list(c(0.7, 4), c(3.2, 4), c(1.75, 0.5), c(4, 0.8))) {
     x <- withr::with_seed(1, rweibull(100, at[1], at[2]))
     fit <- sanov(model, sketch(x, h))
     expect_lt(distance_from_exact(fit, function(at) {
@@ -132,14 +132,47 @@ test_that("a design for a narrow prior can be fitted over a wide range", {
   }
 })
 
-test_that("the search's gradient is that of its loss", {
+small_problem <- function() {
   pool <- design_pool(model_cauchy(-3:3, c(1, 2), support = -8:8), NULL, 3)
-  basis <- pool_basis(pool, seq_len(ncol(pool$sheet)), principal_basis(pool$sheet, 6))
-  problem <- design_problem(pool$views, pool$scores, pool$weight, basis)
-  at <- withr::with_seed(1, matrix(rnorm(12), 6))
-  loss <- function(i, step) core_design_loss(problem, replace(at, i, at[i] + step))[1]
-  slopes <- vapply(1:12, function(i) (loss(i, 1e-6) - loss(i, -1e-6)) / 2e-6, 0)
-  expect_equal(core_design_loss(problem, at)[-1], slopes, tolerance = 1e-5)
+  basis <- pool_basis(pool, seq_len(ncol(pool$sheet)), principal_basis(pool$sheet, 11))
+  design_problem(pool$views, pool$scores, pool$weight, basis)
+}
+
+test_that("the search's gradient is that of its loss, on every kernel", {
+  problem <- small_problem()
+  previous <- core_use_kernel("portable")
+  withr::defer(core_use_kernel(previous))
+  for (size in c(2, 9)) {
+    at <- withr::with_seed(1, matrix(rnorm(11 * size), 11))
+    loss <- function(i, step) core_design_loss(problem, replace(at, i, at[i] + step))$value
+    slopes <- vapply(seq_along(at), function(i) (loss(i, 1e-6) - loss(i, -1e-6)) / 2e-6, 0)
+    for (kernel in core_kernels()) {
+      core_use_kernel(kernel)
+      expect_equal(c(core_design_loss(problem, at)$gradient), slopes, tolerance = 1e-5)
+    }
+  }
+})
+
+test_that("the search ends where a long plain descent finds no more", {
+  problem <- small_problem()
+  found <- improve_design(diag(1, 11, 4), problem, 8)
+  loss <- function(x) core_design_loss(problem, matrix(x, 11))
+  further <- optim(found, function(x) loss(x)$value, function(x) loss(x)$gradient, method = "BFGS")
+  expect_equal(loss(found)$value, further$value, tolerance = 0.005)
+})
+
+test_that("the axes of one Kronecker product are its own", {
+  rows <- cbind(c(2, 1, 0), c(1, 3, 0), 0)
+  blocks <- list(rows = c(rows) %o% 1:2, columns = cbind(5, 1))
+  axes <- curvature_axes(blocks, diag(3)[, 1:2])
+  expect_equal(axes$rows %*% (t(axes$rows) * c(axes$curvatures)), 7 * rows)
+})
+
+test_that("a design is found where the scores say little or nothing", {
+  model <- model_iid(function(x, top) ifelse(x <= top, 0, -Inf), list(top = 2:9), support = 1:9)
+  for (size in c(1, 5)) {
+    expect_identical(design_size(model, size), as.integer(size))
+  }
 })
 
 test_that("what cannot be designed is explained", {
