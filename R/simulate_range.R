@@ -20,49 +20,6 @@ family_sampler <- function(distribution, range, at_row) {
   function(n) as.vector(range_quantiles(distribution, range, stats::rnorm(n)))
 }
 
-# Draws a node and a place in its cell, then corrects for the slope of the density across cells
-# with a few Metropolis steps that propose in the same way.
-density_sampler <- function(model, at_row, corrections = 12L) {
-  nodes <- model_nodes(model, at_row)
-  probabilities <- model_probabilities(nodes$model, at_row)[, 1L]
-  if (!any(probabilities > 0)) {
-    abort_no_mass(at_row)
-  }
-  sizes <- lengths(lapply(nodes$rules, `[[`, "x"))
-  places <- matrix_columns(arrayInd(seq_along(probabilities), sizes))
-  propose <- function(n) {
-    cells <- sample.int(length(probabilities), n, TRUE, probabilities)
-    draws <- Map(draw_in_cells, nodes$axes, nodes$rules, lapply(places, `[`, cells))
-    x <- lapply(draws, `[[`, "x")
-    log_density <- evaluate_log_density(model, list(as_variables(x)), at_row)[, 1L]
-    volume <- Reduce(`*`, lapply(draws, `[[`, "width"))
-    list(x = x, log_ratio = log_density + log(volume / probabilities[cells]))
-  }
-  function(n) {
-    current <- propose(n)
-    for (i in seq_len(corrections)) {
-      other <- propose(n)
-      moves <- which(log(stats::runif(n)) < other$log_ratio - current$log_ratio)
-      current$x <- Map(function(old, new) replace(old, moves, new[moves]), current$x, other$x)
-      current$log_ratio[moves] <- other$log_ratio[moves]
-    }
-    as_variables(current$x)
-  }
-}
-
-draw_in_cells <- function(axis, rule, cells) {
-  if (is.null(axis$breaks)) {
-    return(list(x = rule$x[cells], width = 1))
-  }
-  edges <- c(0, (rule$x[-1L] + rule$x[-length(rule$x)]) / 2, 0)
-  edges[c(which(!duplicated(rule$panel)), length(edges))] <- axis$breaks
-  if (axis$whole) {
-    edges <- floor(edges) + 0.5
-  }
-  width <- diff(edges)[cells]
-  list(x = round_counts(edges[cells] + width * stats::runif(length(cells)), axis), width = width)
-}
-
 range_chain_sampler <- function(model, at_row, start) {
   support <- model$space$support
   advance <- if (model$kind == "family") {
