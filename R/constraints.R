@@ -3,7 +3,7 @@
 sample_constraints <- function(data, model) {
   space <- .subset2(model, "space")
   if (!inherits(data, "sanov_sketch")) {
-    return(raw_constraints(data, space))
+    return(raw_constraints(read_raw(data, space), space))
   }
   check_sketch_order(data, space)
   data <- unclass(cover_gaps(data, model))
@@ -59,7 +59,6 @@ is_summary_vector <- function(data) {
 }
 
 raw_constraints <- function(data, space) {
-  data <- read_raw(data, space)
   if (data$n == 0) {
     return(empty_constraints(space))
   }

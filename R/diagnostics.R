@@ -7,7 +7,8 @@ fit_notes <- function(fit, marginals, test) {
     test_notes(test),
     unlist(lapply(setdiff(names(fit$grid), names(ranges)), function(name) {
       posterior <- if (is.null(ranges)) marginals[[name]] else listed_marginal(fit, name)
-      parameter_note(name, posterior, listed_marginal(fit, name, "prior"))
+      prior <- sum_by(listed_weights(fit, "prior"), posterior$places, length(posterior$value))
+      parameter_note(name, posterior, prior)
     })),
     if (!is.null(ranges)) range_notes(fit, marginals[names(ranges)])
   )
@@ -76,9 +77,12 @@ describe_test <- function(test) {
 }
 
 # The marginal of a parameter on a grid. Beside continuous ones, not all its values have nodes.
-listed_marginal <- function(fit, name, of = "posterior") {
-  weight <- if (is.null(fit$row_weights)) fit[[of]] else fit$row_weights[[of]]
-  marginal(fit$model$grid[[name]], weight)
+listed_marginal <- function(fit, name) {
+  marginal(fit$model$grid[[name]], listed_weights(fit, "posterior"))
+}
+
+listed_weights <- function(fit, of) {
+  if (is.null(fit$row_weights)) fit[[of]] else fit$row_weights[[of]]
 }
 
 nothing_note <- function(name) {
@@ -98,7 +102,7 @@ parameter_note <- function(name, posterior, prior) {
   if (length(weight) == 1) {
     return(NULL)
   }
-  if (isTRUE(sum(abs(weight - prior$weight)) / 2 < 1e-3)) {
+  if (isTRUE(sum(abs(weight - prior)) / 2 < 1e-3)) {
     return(nothing_note(name))
   }
   # Labels and a handful of numbers are hypotheses, not a stand-in for a range.

@@ -37,13 +37,15 @@ describe_row <- function(grid, row) {
   parameter_labels(grid[row, , drop = FALSE])
 }
 
-# The distinct values of a parameter, numbers in increasing order, and the total weight of each.
+# The distinct values of a parameter, numbers in increasing order, the total weight of each, and the
+# `places` of the column among them.
 marginal <- function(column, weight) {
   value <- unique(column)
   if (is.numeric(value)) {
     value <- sort(value)
   }
-  list(value = value, weight = sum_by(weight, match(column, value), length(value)))
+  places <- match(column, value)
+  list(value = value, weight = sum_by(weight, places, length(value)), places = places)
 }
 
 # Whether numbers are spread much more evenly on a log scale than on their own.

@@ -19,6 +19,7 @@ continuous_posterior <- function(model, samples, prior, options) {
     fit
   }
   fit <- refine_posterior(solve, model, samples, start$prepared, options)
+  fit$raw_missing <- lapply(start$prepared, .subset2, "missing")
   normalise_prior(fit, model, prior, log_prior)
 }
 

@@ -27,7 +27,8 @@ grid_posterior <- function(model, samples, prior, options) {
       status = sweep$status,
       log_likelihood = log_likelihood,
       log_evidence = top + log(sum(weight)) - offset - sum(sweep$samples$n * sweep$samples$least),
-      samples = sweep$samples
+      samples = sweep$samples,
+      raw_missing = lapply(prepared, .subset2, "missing")
     )
   }
   prepared <- prepare_samples(samples, model, NULL, rep(1, length(prior)), 0L)

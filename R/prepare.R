@@ -2,7 +2,8 @@
 # the observations themselves are known and continuous, there are instead `n` and `log_likelihood`,
 # a function of `at`. `exact` is TRUE if the arguments below made no difference, and `offset`, if
 # there is one, is a constant to take off the divergence. `variation` is how far a finer level may
-# still move a settled posterior, where that is more than usual.
+# still move a settled posterior, where that is more than usual. Raw data add how many values were
+# `missing`.
 #
 # On an infinite support the model is a stand-in that is accurate at the rows of `at` (NULL: the
 # grid) in proportion to their `weight`, and sane anywhere. Each `level` is finer than the last.
@@ -10,11 +11,12 @@ prepare_sample <- function(data, model, at = NULL, weight = NULL, level = 0L) {
   if (has_summary(data)) {
     return(prepare_summary(data, model, at, weight, level))
   }
+  if (!inherits(data, "sanov_sketch")) {
+    data <- read_raw(data, model$space)
+    return(c(prepare_raw(data, model), missing = data$missing))
+  }
   if (!needs_nodes(model)) {
     return(list(model = model, constraints = sample_constraints(data, model)))
-  }
-  if (!inherits(data, "sanov_sketch")) {
-    return(prepare_raw(read_raw(data, model$space), model))
   }
   check_sketch_order(data, model$space)
   prepare_sketch(cover_gaps(data, model), model, at, weight, level)
@@ -75,6 +77,9 @@ check_parts_on_range <- function(parts, support) {
 }
 
 prepare_raw <- function(data, model) {
+  if (!needs_nodes(model)) {
+    return(list(model = model, constraints = raw_constraints(data, model$space)))
+  }
   if (data$n == 0) {
     return(prepare_nothing(model))
   }

@@ -56,7 +56,7 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
     divergence = min(object$divergence),
     is_relative = has_relative_divergence(object),
     n = object$samples$n,
-    missing = sum(vapply(object$data, count_dropped, 0, object$model)),
+    missing = count_dropped(object),
     disagree = samples_disagree(test),
     notes = fit_notes(object, marginals, test),
     model = object$model$name,
@@ -106,8 +106,8 @@ has_relative_divergence <- function(fit) {
   needs_nodes(model) && !isTRUE(support_points(model)$whole) && !all(are_sketches(fit$data))
 }
 
-count_dropped <- function(data, model) {
-  (if (inherits(data, "sanov_sketch")) data else read_raw(data, model$space))$missing
+count_dropped <- function(fit) {
+  sum(vapply(fit$data[are_sketches(fit$data)], `[[`, 0, "missing"), unlist(fit$raw_missing))
 }
 
 summary_header <- function(x, digits) {

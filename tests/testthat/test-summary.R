@@ -58,6 +58,7 @@ test_that("a fit prints how many missing values were dropped", {
   model <- model_poisson(1:5)
   x <- c(1, NA, 3, NA)
   expect_output(print(sanov(model, x)), "2 missing values dropped")
+  expect_output(print(sanov(model_normal(continuous(0, 9), 2), x)), "2 missing values dropped")
   expect_output(print(sanov(model, sketch(x, statistic_moments(1)))), "2 missing values dropped")
   expect_equal(summary(sanov(model, c(1, 3)))$missing, 0)
 })
