@@ -129,14 +129,16 @@ read_transition_tables <- function(p, support, log) {
   # Where the support renames the states, the first names still align the other matrices.
   states <- if (is.null(labels) || !is.null(positions_by_name(labels, support))) support else labels
   entries <- lapply(p, read_transitions, states, log)
-  check_has_mass(vapply(entries, function(entry) length(entry$key), 0L))
-  keys <- sort(Reduce(union, unique(lapply(entries, `[[`, "key"))))
+  counts <- vapply(entries, function(entry) length(entry$key), 0L)
+  check_has_mass(counts)
+  is_complete <- max(counts) == NROW(support)^2
+  keys <- lapply(entries, `[[`, "key")
+  keys <- if (is_complete) seq_len(max(counts)) else sort(unique(unlist(keys)))
   check_size(as.double(length(keys)) * length(p), max_table, "probabilities", "p", "Give fewer.")
   table <- matrix(-Inf, length(keys), length(p))
   for (i in seq_along(entries)) {
     key <- entries[[i]]$key
-    cells <- if (length(keys) == NROW(support)^2) key else match(key, keys)
-    table[cells, i] <- entries[[i]]$log_weight
+    table[if (is_complete) key else match(key, keys), i] <- entries[[i]]$log_weight
   }
   list(space = keyed_space(support, 1L, keys, any(vapply(p, is_sparse, NA))), table = table)
 }
@@ -160,9 +162,10 @@ read_transitions <- function(p, states, log) {
   entries <- matrix_entries(p, "p", zero = if (log) -Inf else 0)
   log_weight <- as_log_weights(entries$value, log)
   check_orientation(entries, if (log) exp(log_weight) else entries$value, nrow(p))
-  from <- state_positions(rownames(p), colnames(p), states)[entries$row]
-  to <- state_positions(colnames(p), rownames(p), states)[entries$column]
-  list(key = transition_keys(from, to, nrow(p)), log_weight = log_weight)
+  from <- state_positions(rownames(p), colnames(p), states)
+  to <- state_positions(colnames(p), rownames(p), states)
+  key <- transition_keys(from, 0, nrow(p))[entries$row] + to[entries$column]
+  list(key = key, log_weight = log_weight)
 }
 
 # Renormalising would turn a transposed matrix into another chain without a word.

@@ -89,25 +89,27 @@ value_counts <- function(counts) {
 }
 
 transition_counts <- function(counts) {
-  entries <- matrix_entries(counts, "counts")
-  check_counts(entries$value, "counts")
   labels <- transition_labels(counts)
   states <- union(labels$from, labels$to)
   support <- support_from_names(states, nrow(counts), "dimnames(counts)")
   size <- NROW(support)
-  from <- if (is.null(states)) entries$row else match(labels$from, states)[entries$row]
-  to <- if (is.null(states)) entries$column else match(labels$to, states)[entries$column]
-  keys <- transition_keys(from, to, size)
+  places <- lapply(labels, function(x) if (is.null(x)) seq_len(size) else match(x, states))
   # A small table lists its zeros too, so that it can be merged with another.
   if (is_sparse(counts) || size > 1000L) {
-    sorted <- order(from, to, method = "radix")
+    entries <- matrix_entries(counts, "counts")
+    keys <- transition_keys(places$from[entries$row], places$to[entries$column], size)
+    sorted <- order(keys, method = "radix")
     space <- keyed_space(support, 1L, keys[sorted], is_sparse(counts))
     by_cell <- entries$value[sorted]
   } else {
+    check_numbers(counts)
     space <- complete_space(support, 1L)
-    by_cell <- sum_by(entries$value, keys, cell_count(space))
+    by_cell <- matrix(0, size, size)
+    by_cell[places$to, places$from] <- t(counts)
+    dim(by_cell) <- NULL
   }
-  net <- sum_by(entries$value, from, size) - sum_by(entries$value, to, size)
+  check_counts(by_cell, "counts")
+  net <- sum_by(by_cell, space$graph$from, size) - sum_by(by_cell, space$graph$to, size)
   counts_sketch(
     type_statistic(space, positional = is.null(states)), by_cell,
     list(net = if (is.null(states)) list(count = net) else new_tally(list(support), net))
