@@ -5,6 +5,10 @@ core_surely_finite <- function(x) {
     .Call(`_sanov_core_surely_finite`, x)
 }
 
+core_are_alike <- function(vectors) {
+    .Call(`_sanov_core_are_alike`, vectors)
+}
+
 core_design_loss <- function(problem, coefficients) {
     .Call(`_sanov_core_design_loss`, problem, coefficients)
 }

@@ -8,6 +8,10 @@
 # follow the order of a model's states, and no counts at all means zero everywhere.
 
 new_tally <- function(lags, count = NULL) {
+  size <- NROW(lags[[1L]])
+  if (size <= 1L && all(count != 0)) {
+    return(list(lags = lags, count = if (is.null(count)) rep(1, size) else as.double(count)))
+  }
   ids <- row_ids(lags)
   first <- first_rows(ids)
   count <- core_tabulate(ids, length(first), count)
@@ -18,9 +22,9 @@ new_tally <- function(lags, count = NULL) {
 }
 
 add_tallies <- function(tallies) {
-  tallies <- Filter(function(tally) any(tally$count != 0), tallies)
-  if (length(tallies) == 0L) {
-    return(list(count = double()))
+  tallies <- tallies[vapply(tallies, function(tally) any(tally$count != 0), NA)]
+  if (length(tallies) <= 1L) {
+    return(c(tallies, list(list(count = double())))[[1L]])
   }
   counts <- lapply(tallies, `[[`, "count")
   lags <- lapply(tallies, `[[`, "lags")

@@ -20,10 +20,11 @@ pool_known_ends <- function(ends, is_finite) {
     add_tallies(lapply(ends, function(each) bin_tally(each[[side]], width)))
   })
   pooled$width <- width
-  if (is_finite || length(c(pooled$starts$count, pooled$finishes$count)) == 0L) {
+  states <- c(pooled$starts$lags, pooled$finishes$lags)
+  if (is_finite || sum(vapply(states, NROW, 0)) <= max_end_values) {
     return(pooled)
   }
-  values <- variables_of(bind_points(c(pooled$starts$lags, pooled$finishes$lags)))
+  values <- variables_of(bind_points(states))
   width <- unlist(Map(bin_width, values, if (is.null(width)) 0 else width), use.names = FALSE)
   if (any(width > 0)) c(lapply(pooled[1:2], bin_tally, width), list(width = width)) else pooled
 }

@@ -20,11 +20,13 @@
 merge.sanov_sketch <- function(x, y, ...) {
   check_sketch(y)
   lapply(list(...), check_sketch, "...")
-  sketches <- lapply(unname(list(x, y, ...)), with_statistic, x$statistic)
-  filled <- Filter(function(sketch) nobs(sketch) > 0, sketches)
+  # Without their class, whose methods every subscript would look for.
+  sketches <- lapply(lapply(unname(list(x, y, ...)), unclass), with_statistic, x$statistic)
+  filled <- sketches[vapply(sketches, nobs.sanov_sketch, 0) > 0]
   check_same_forget(filled)
   pooled <- if (length(filled) > 1L) pool_sketches(filled) else c(filled, list(x))[[1L]]
-  pooled$missing <- sum(vapply(sketches, `[[`, 0, "missing"))
+  pooled$missing <- sum(vapply(sketches, .subset2, 0, "missing"))
+  class(pooled) <- "sanov_sketch"
   pooled
 }
 
@@ -63,7 +65,7 @@ with_statistic <- function(sketch, statistic) {
 
 pool_sketches <- function(sketches) {
   first <- sketches[[1L]]
-  each <- function(name) vapply(sketches, `[[`, 0, name)
+  each <- function(name) vapply(sketches, .subset2, 0, name)
   n <- each("n")
   check_size(sum(n), 2^53, "observations", "x", "Larger counts cannot be held exactly.")
   facts <- lapply(seq_along(first$facts), function(i) {
@@ -74,7 +76,7 @@ pool_sketches <- function(sketches) {
       c(facts, first$facts[i])[[1L]]
     }
   })
-  ends <- drop_null(lapply(sketches, `[[`, "ends"))
+  ends <- drop_null(lapply(sketches, .subset2, "ends"))
   ends <- if (length(ends) > 0L) pool_ends(ends, first$settings$forget, sketch_support(first))
   new_sketch(
     first$statistic, sum(n), facts, ends, sum(each("missing")), sum(each("gaps")),

@@ -24,8 +24,12 @@ plain_labels <- function(keys) {
   })
 }
 
+row_fields_of <- function(tails) {
+  names(tails)[names(tails) %in% c("key", "values", "weights", "is_open", "clock")]
+}
+
 take_tails <- function(tails, rows) {
-  fields <- intersect(c("key", "values", "weights", "is_open", "clock"), names(tails))
+  fields <- row_fields_of(tails)
   tails[fields] <- lapply(tails[fields], take_rows, rows)
   tails
 }
@@ -153,9 +157,9 @@ tails_of <- function(data, streams, is_step, order) {
 join_tails <- function(idle, tails) {
   idle <- take_tails(idle, which(!idle$key %in% tails$key))
   if (length(idle$key) > 0L && identical(idle$unit, tails$unit)) {
-    for (field in intersect(c("key", "values", "weights", "is_open", "clock"), names(tails))) {
+    for (field in row_fields_of(tails)) {
       tails[[field]] <- bind_points(list(idle[[field]], tails[[field]]))
     }
   }
-  take_tails(tails, order(tails$key, method = "radix"))
+  if (length(tails$key) > 1L) take_tails(tails, order(tails$key, method = "radix")) else tails
 }

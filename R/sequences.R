@@ -9,9 +9,7 @@ read_sequence_list <- function(x, settings, arg) {
       "Stack the sequences in one data frame, with a column that tells them apart."
     )
   }
-  classes <- unique(lapply(x[lengths(x) > 0L], class))
-  is_plain <- length(classes) == 1L && is.null(settings$column) &&
-    all(classes[[1L]] %in% c("numeric", "integer", "character", "ordered", "factor"))
+  is_plain <- is.null(settings$column) && core_are_alike(x)
   lengths <- if (is_plain) lengths(x, FALSE) else vapply(x, NROW, 0, USE.NAMES = FALSE)
   data <- if (is_plain) {
     stack_vectors(x[lengths > 0], arg)

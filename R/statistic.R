@@ -71,7 +71,12 @@ values_as_matrix <- function(values) {
 
 # The space that a built-in statistic took from a model, or NULL.
 statistic_space <- function(statistic) {
-  Find(Negate(is.null), lapply(statistic$parts, `[[`, "space"))
+  for (part in statistic$parts) {
+    if (!is.null(part[["space"]])) {
+      return(part[["space"]])
+    }
+  }
+  NULL
 }
 
 statistic_support <- function(statistic) {

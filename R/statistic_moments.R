@@ -104,11 +104,10 @@ recentre <- function(fact, centre) {
     return(fact)
   }
   shift <- sum(fact$centre) - sum(centre)
-  moments <- c(1, fact$lower)
-  fact <- exact_fact(vapply(seq_along(fact$lower), function(power) {
-    lower <- 0:power
-    sum(choose(power, lower) * moments[lower + 1L] * shift^(power - lower))
-  }, 0))
+  degree <- length(fact$lower)
+  power <- rep(seq_len(degree), each = degree + 1L)
+  terms <- choose(power, 0:degree) * c(1, fact$lower) * shift^pmax.int(power - 0:degree, 0L)
+  fact <- exact_fact(.colSums(terms, degree + 1L, degree))
   fact$centre <- centre
   fact
 }

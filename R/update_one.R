@@ -1,9 +1,10 @@
-# update() by one value, in a few microseconds. Each function returns NULL for anything unusual,
-# errors included, and leaves it to the general path, which gives the same sketch.
+# update() by one value, or by a plain chunk of numbers, in a few microseconds. Each function
+# returns NULL for anything unusual, errors included, and leaves it to the general path, which gives
+# the same sketch.
 
 add_one <- function(sketch, x) {
-  x <- as_single_value(x)
   sketch <- unclass(sketch)
+  x <- as_small_chunk(x, sketch$n)
   plan <- if (!is.null(x) && sketch$n > 0) update_plan(sketch$statistic, sketch$settings)
   if (is.null(plan) || !plan$accepts(x)) {
     return(NULL)
@@ -18,18 +19,26 @@ add_one <- function(sketch, x) {
     sketch$ends <- move_finish(sketch$ends, from, x, forget)
     sketch$tails$values <- x
   }
-  sketch$n <- n <- forget * sketch$n + 1
+  sketch$n <- n <- forget * sketch$n + length(x)
   for (i in seq_along(plan$movers)) {
-    fact <- plan$movers[[i]](sketch$facts[[i]], x, from, 1 / n)
+    fact <- plan$movers[[i]](sketch$facts[[i]], x, from, length(x) / n)
     if (is.null(fact)) {
       return(NULL)
     }
     sketch$facts[[i]] <- fact
   }
   sketch$gaps <- forget * sketch$gaps
-  sketch$squares <- forget * forget * sketch$squares + 1
+  sketch$squares <- forget * forget * sketch$squares + length(x)
   class(sketch) <- "sanov_sketch"
   sketch
+}
+
+# Means keep their digits only if the smaller sample corrects the larger.
+as_small_chunk <- function(x, n) {
+  if (length(x) <= 1L) {
+    return(as_single_value(x))
+  }
+  if (is.double(x) && is.null(attributes(x)) && length(x) <= n && core_surely_finite(x)) x
 }
 
 as_single_value <- function(x) {

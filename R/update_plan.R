@@ -1,5 +1,5 @@
 # What update_one.R needs of a statistic and settings, worked out once. A plan has `accepts(x)`,
-# which says that the value is exactly on the support, and for each part a mover,
+# which says that it can take `x` and finds it on the support, and for each part a mover,
 # function(fact, x, from, share), which gives the new fact or NULL.
 
 recent <- new.env()
@@ -20,10 +20,14 @@ new_update_plan <- function(statistic, settings) {
   movers <- lapply(statistic$parts, part_mover)
   needs_columns <- any(c("order_by", "group_by", "step", "weights") %in% names(settings))
   is_usual <- statistic$order <= 1L && !needs_columns && all(lengths(movers) > 0L)
+  is_summed <- function(part) part$kind == "moments" || isFALSE(linear_form(part)$is_whole)
+  takes_chunks <- statistic$order == 0L && settings$forget == 1 &&
+    all(vapply(statistic$parts, is_summed, NA))
+  is_on_support <- support_test(settings$support)
   list(
     statistic = statistic, settings = settings, forget = settings$forget, movers = movers,
     is_chain = statistic$order > 0L,
-    accepts = if (is_usual) support_test(settings$support) else function(x) FALSE
+    accepts = function(x) is_usual && (takes_chunks || length(x) == 1L) && is_on_support(x)
   )
 }
 
@@ -35,9 +39,9 @@ support_test <- function(support) {
     lower <- support$lower
     upper <- support$upper
     whole <- isTRUE(support$whole)
-    function(x) is.double(x) && x >= lower && x <= upper && (!whole || x == round(x))
+    function(x) is.double(x) && all(x >= lower, x <= upper, !whole | x == round(x))
   } else {
-    function(x) typeof(x) == typeof(support) && !is.na(match(x, support))
+    function(x) typeof(x) == typeof(support) && !anyNA(match(x, support))
   }
 }
 
@@ -61,7 +65,10 @@ move_exact <- function(fact, values, share) {
 moments_mover <- function(powers) {
   function(fact, x, from, share) {
     centre <- fact$centre
-    fact <- if (is.double(x) && !is.null(centre)) move_exact(fact, (x - centre)^powers, share)
+    means <- if (is.double(x) && !is.null(centre)) {
+      core_power_means(x, NULL, centre, length(powers), -Inf, Inf)
+    }
+    fact <- if (!is.null(means)) move_exact(fact, means[-1L], share)
     if (!is.null(fact) && is_well_centred(fact)) fact
   }
 }

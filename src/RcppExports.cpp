@@ -21,6 +21,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_are_alike
+bool core_are_alike(const Rcpp::List& vectors);
+RcppExport SEXP _sanov_core_are_alike(SEXP vectorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_are_alike(vectors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_design_loss
 Rcpp::List core_design_loss(const Rcpp::List& problem, SEXP coefficients);
 RcppExport SEXP _sanov_core_design_loss(SEXP problemSEXP, SEXP coefficientsSEXP) {
@@ -292,6 +302,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
+    {"_sanov_core_are_alike", (DL_FUNC) &_sanov_core_are_alike, 1},
     {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
     {"_sanov_core_design_curvature", (DL_FUNC) &_sanov_core_design_curvature, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},

@@ -28,3 +28,15 @@ test_that("a chain may have several variables", {
   expect_equal(constraints$lower, 0.5)
   expect_equal(constraints$ends, list(starts = c(1, 0, 0, 0), finishes = c(0, 0, 0, 1)))
 })
+
+test_that("only plain sequences of one kind are stacked at once", {
+  expect_true(core_are_alike(list(NULL, c(a = 1), 2 + 0:1)))
+  expect_true(core_are_alike(list(factor("a"), character(), factor("b"))))
+  unlike <- list("1", 1L, cbind(1, 2), Sys.Date(), list(1), data.frame(x = 1))
+  for (other in unlike) {
+    expect_false(core_are_alike(list(1, other)))
+  }
+  expect_false(core_are_alike(list(factor("a"), ordered("a"))))
+  expect_false(core_are_alike(list(list(1), list(2))))
+  expect_false(core_are_alike(list(NULL)))
+})

@@ -12,3 +12,16 @@ test_that("a single value is checked like any other", {
   expect_sanov_error(update(s, 1, forget = 0.5), "`forget`")
   expect_identical(update(s, NULL), s)
 })
+
+test_that("a plain chunk of numbers takes the short path to the same sketch", {
+  x <- withr::with_seed(1, rexp(300) + 1e6)
+  h <- c(statistic_moments(3), statistic_log_ratios(model_cauchy(0:1, 1), 1e6 + 0:2))
+  first <- sketch(x[1:200], h, support = continuous(0, 2e6))
+  expect_same_sketch(add_one(first, x[201:300]), sketch(x, h, support = continuous(0, 2e6)), 1e-9)
+  expect_sanov_error(update(first, c(1e6, -1)), "-1")
+  expect_identical(update(first, c(1e6, NA, 1e6))$missing, 1)
+  # Too long, discounted, or with a part that is not a plain sum.
+  expect_null(add_one(first, x))
+  expect_null(add_one(sketch(x, h, forget = 0.99), x[1:2]))
+  expect_null(add_one(sketch(x, c(h, statistic_bins(c(0, 1, Inf)))), x[1:2]))
+})
