@@ -7,7 +7,7 @@ continuous_posterior <- function(model, samples, prior, options) {
   modes <- start$modes
   solve <- function(prepared) {
     target <- posterior_target(model, prepared, log_prior, options)
-    if (uses_nodes(model, prepared)) {
+    if (!identical(prepared, start$prepared)) {
       modes <<- climb_again(target, modes)
     }
     if (length(modes) == 0L) {
@@ -35,11 +35,25 @@ search_box <- function(model, samples, log_prior, options) {
   # Nodes that serve the whole box give only a rough D, which cannot rule out a close rival.
   margin <- negligible_mode + 0.01 * sum(vapply(prepared, sample_size, 0))
   modes <- find_modes(target, dimension, nrow(model$grid), margin)
-  if (length(modes) > 0L) {
+  # On better nodes the modes may move to where those are no good either, and an integral there
+  # would be slow as well as wasted.
+  for (round in seq_len(if (length(modes) > 0L) 6L else 0L)) {
     around <- values_around(model, modes)
     prepared <- prepare_samples(samples, model, around$at, around$weight, 0L)
+    aimed <- modes
+    modes <- climb_again(posterior_target(model, prepared, log_prior, options), aimed)
+    if (length(modes) == 0L || is_served(modes[[1L]], aimed)) {
+      break
+    }
   }
   list(modes = modes, prepared = prepared)
+}
+
+# Whether nodes `aimed` at some modes will do for another `mode`. Those that a large sample moves by
+# many standard deviations may still have hardly moved at all.
+is_served <- function(mode, aimed) {
+  is_close <- vapply(aimed, function(other) max(abs(other$z - mode$z)) < 0.1, NA)
+  any(is_close, spread_distances(cbind(mode$z), mode$row, aimed) < 4)
 }
 
 # Values spread over the box and the grid.

@@ -140,3 +140,14 @@ test_that("impossible data and bad priors are errors", {
   expect_sanov_error(sanov(model, 1:3, prior = function(prob) 0 * prob), "`prior` is zero")
   expect_sanov_error(sanov(model, 1:3, prior = function(prob) log(prob)), "not negative")
 })
+
+test_that("nodes follow the modes from where a rough search leaves them", {
+  wide <- model_cauchy(continuous(-1e6, 1e6), continuous(0, 1e6))
+  # The mean of (i - x) / (i + x) under a Cauchy is its value at location + i * scale.
+  waves <- statistic(function(x) cbind((1 - x^2) / (1 + x^2), 2 * x / (1 + x^2)))
+  means <- (1i - complex(real = 1, imaginary = 0.5)) / (1i + complex(real = 1, imaginary = 0.5))
+  samples <- list(reported(waves, 1e4, c(Re(means), Im(means))))
+  options <- sweep_options(sanov_control(), routes = TRUE, saddlepoint = TRUE)
+  mode <- search_box(wide, samples, box_prior(NULL, wide), options)$modes[1]
+  expect_lt(max(abs(unlist(box_values(wide, peak_places(mode), 1L)) - c(1, 0.5))), 0.02)
+})
