@@ -56,6 +56,7 @@ lay_nodes <- function(plan) {
   log_weight <- Reduce(`+`, crossed(lapply(rules, function(rule) log(rule$weight))))
   plan$rules <- rules
   nodes <- on_points(plan, points, log_weight)
+  nodes$model$nodes$reach <- if (is_line && plan$model$order == 0L) range(plan$axes[[1L]]$breaks)
   if (plan$has_slivers && !is.null(plan$sketch)) {
     nodes$model$nodes$slivers <- find_slivers(plan$axes[[1L]], rules[[1L]])
   }

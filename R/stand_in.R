@@ -65,7 +65,21 @@ node_source <- function(model, source) {
   if (is.null(from) || source$family == "normal") {
     source$log_constant <- family_log_constants(source$family, source$theta, support, from)
   }
-  if (is.null(model$nodes$slivers)) source else fill_slivers(source, model$nodes$slivers)
+  if (!is.null(model$nodes$slivers)) {
+    return(fill_slivers(source, model$nodes$slivers))
+  }
+  reach <- model$nodes$reach
+  if (!is.null(reach)) {
+    source$log_reached <- truncated_log_mass(source, reach[[1L]], reach[[2L]])[1L, ]
+  }
+  source
+}
+
+# The log probability of each interval (the rows) under a source's family, cut to its support.
+truncated_log_mass <- function(source, from, to) {
+  distribution <- as_distribution(source$family, source$theta)
+  truncation <- source$log_constant - do.call(distribution$constant, distribution$theta)
+  interval_log_mass(distribution, from, to) + rep(truncation, each = length(from))
 }
 
 # A pole can hold much of a family's mass nearer to an end of the range than any double. So a panel
@@ -84,13 +98,10 @@ find_slivers <- function(axis, rule) {
 }
 
 fill_slivers <- function(source, slivers) {
-  distribution <- as_distribution(source$family, source$theta)
-  truncation <- source$log_constant - do.call(distribution$constant, distribution$theta)
-  mass <- interval_log_mass(distribution, slivers$from, slivers$to)
+  mass <- truncated_log_mass(source, slivers$from, slivers$to)
   source$exact <- TRUE
   table <- core_log_table(source)
-  table[slivers$cells, ] <- mass[slivers$sliver, , drop = FALSE] + log(slivers$share) +
-    rep(truncation, each = length(slivers$cells))
+  table[slivers$cells, ] <- mass[slivers$sliver, , drop = FALSE] + log(slivers$share)
   list(
     table = table, columns = seq_len(ncol(table)), normalised = FALSE,
     log_constant = matrix(0, 1L, ncol(table))

@@ -44,7 +44,8 @@ sanov::Source source(const Rcpp::List& description) {
   SEXP exact = field(description, "exact");
   result.set_measure({vector_or_empty(field(description, "log_weight")),
                       constants == R_NilValue ? sanov::Matrix() : matrix_view(constants),
-                      exact != R_NilValue && Rcpp::as<bool>(exact)});
+                      exact != R_NilValue && Rcpp::as<bool>(exact),
+                      vector_or_empty(field(description, "log_reached"))});
   return result;
 }
 

@@ -33,6 +33,20 @@ void absorb_error(ArrayMap& cells, double log_total, double log_constant) {
   }
 }
 
+// Where the true total is known, any error is the quadrature's. Past this log of a shortfall,
+// though, the nodes have missed the density and no longer show where its mass belongs.
+constexpr double kMissed = -4;
+
+void match_total(ArrayMap& cells, double log_total, double log_reached) {
+  const double error = log_total - log_reached;
+  if (error >= 0 && log_reached > -kInfinity) {
+    normalise(cells, log_total);
+    cells += log_reached;
+  } else if (error < 0 && error > 2 * kMissed) {
+    cells -= std::max(error, 2 * kMissed - error);
+  }
+}
+
 }  // namespace
 
 Source::Source(Network network, Index values, bool normalised, Weights weights)
@@ -85,7 +99,12 @@ void Source::fill(Index value, double* log_p) const {
     const double log_constant = constants(std::min(row, constants.rows() - 1), value);
     cells += log_constant;
     if (measure_.is_exact) continue;
-    absorb_error(cells, kernel().log_sum_exp(cells.data(), cells.size()), log_constant);
+    const double log_total = kernel().log_sum_exp(cells.data(), cells.size());
+    if (measure_.log_reached.size() > 0) {
+      match_total(cells, log_total, measure_.log_reached[value]);
+    } else {
+      absorb_error(cells, log_total, log_constant);
+    }
   }
 }
 

@@ -17,6 +17,7 @@ struct Measure {
   // or one for all. Mass that the nodes miss is then lost, not spread over them.
   Matrix log_constants;
   bool is_exact = false;  // The constants are applied and nothing is renormalised.
+  Vector log_reached;     // By value: the true mass of the stretch that the nodes stand for.
 };
 
 class Source {
