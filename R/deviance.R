@@ -145,8 +145,7 @@ climb_deviance <- function(problem, ranges, starts, margin) {
   })
   lapply(climb(target, climbers, margin * deviance_sharpness), function(mode) {
     u <- from_logits(mode$z)
-    log_jacobian <- sum(stats::dlogis(mode$z, log = TRUE))
-    deviance <- (log_jacobian - mode$value) / deviance_sharpness
+    deviance <- (log_jacobian(matrix(mode$z, 1L)) - mode$value) / deviance_sharpness
     c(mode, list(u = u, at = box_values(box, rbind(u), mode$row), deviance = deviance))
   })
 }
