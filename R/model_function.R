@@ -133,38 +133,43 @@ row_batches <- function(count, size) {
 evaluate_log_density <- function(model, steps, at, lenient = FALSE) {
   cells <- NROW(steps[[1L]])
   arguments <- step_arguments(steps)
-  # Calling by name keeps the points out of the call that an error or a warning would print.
   names(arguments) <- if (model$order == 0L) "x" else c("from", "to")
-  frame <- list2env(c(arguments, log_density = model$log_density))
-  leading <- c(quote(log_density), lapply(names(arguments), as.name), model$fixed)
-  columns <- unclass(at)
-  row <- NULL
-  where <- function() parameter_labels(take_rows(at, row))
-  evaluate <- function(next_row) {
-    row <<- next_row
-    values <- eval(as.call(c(leading, lapply(columns, `[[`, row))), frame)
-    check_log_density(values, steps, cells, lenient, where())
-    as.double(values)
-  }
-  table <- with_user_errors(
-    vapply(seq_len(nrow(at)), evaluate, numeric(cells)), "log_density",
-    paste0("It was given all the points at once, at ", where(), ".")
-  )
-  dim(table) <- c(cells, nrow(at))
-  table
-}
-
-check_log_density <- function(values, steps, cells, lenient, where) {
-  if (!is.numeric(values) || length(values) != cells) {
+  columns <- log_density_by_row(model, at, lapply(names(arguments), as.name), arguments)
+  where <- function(row) parameter_labels(take_rows(at, row))
+  row <- match(FALSE, lengths(columns) == cells & vapply(columns, is.numeric, NA))
+  if (!is.na(row)) {
     abort_sanov(c(
-      "{.arg log_density} must return {cells} number{?s}, but at {where} it returned
-       {describe_value(values)}.",
+      "{.arg log_density} must return {cells} number{?s}, but at {where(row)} it returned
+       {describe_value(columns[[row]])}.",
       i = "It gets all the points at once: vectorise it, for example with {.fn ifelse}."
     ))
   }
-  if (!lenient && (anyNA(values) || max(values) == Inf)) {
-    abort_log_density(values, which(is.na(values) | values == Inf)[[1L]], steps, where)
+  table <- as.double(unlist(columns, use.names = FALSE))
+  dim(table) <- c(cells, nrow(at))
+  if (!lenient && (anyNA(table) || max(table, 0) == Inf)) {
+    place <- which(is.na(table) | table == Inf, arr.ind = TRUE)[1L, ]
+    abort_log_density(table[, place[[2L]]], place[[1L]], steps, where(place[[2L]]))
   }
+  table
+}
+
+# What the user's function returns at each `row` of `at`. Its `leading` arguments are expressions
+# in `data`, which keeps the points out of the call that an error or a warning would print.
+log_density_by_row <- function(model, at, leading, data) {
+  frame <- list2env(c(data, list(log_density = model$log_density, at = unclass(at))))
+  parameters <- lapply(seq_along(at), function(j) call("[[", call("[[", quote(at), j), quote(row)))
+  names(parameters) <- names(at)
+  call <- as.call(c(quote(log_density), leading, model$fixed, parameters))
+  evaluate <- function(row) {
+    frame$row <- row
+    eval(call, frame, NULL)
+  }
+  with_user_errors(
+    lapply(seq_len(nrow(at)), evaluate), "log_density",
+    paste0(
+      "It was given all the points at once, at ", parameter_labels(take_rows(at, frame$row)), "."
+    )
+  )
 }
 
 abort_log_density <- function(values, cell, steps, where) {

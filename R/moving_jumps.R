@@ -87,13 +87,9 @@ closed_rule <- function(size) {
 # The log density at each of `x`, under the row of `at` that `value` gives. Those are in order.
 log_density_by_value <- function(model, x, value, at) {
   points <- split(x, value)
-  columns <- unclass(at)
-  evaluate <- function(x, row) {
-    values <- do.call(model$log_density, c(quote(x), model$fixed, lapply(columns, `[[`, row)))
-    if (is.numeric(values) && length(values) == length(x)) values else x + NA
-  }
-  values <- with_user_errors(
-    Map(evaluate, points, as.integer(names(points))), "log_density", "It was being integrated."
-  )
+  at <- take_rows(at, as.integer(names(points)))
+  values <- log_density_by_row(model, at, list(quote(x[[row]])), list(x = points))
+  is_faulty <- lengths(values) != lengths(points) | !vapply(values, is.numeric, NA)
+  values[is_faulty] <- lapply(points[is_faulty], `+`, NA)
   unlist(values, use.names = FALSE)
 }
