@@ -123,6 +123,8 @@ simulate_variations <- function(model, statistics, n, prior, nsim, control) {
   rows <- weighted_rows(points$weight, (seq_len(nsim) - stats::runif(nsim)) / nsim)
   report <- progress_reporter(control$progress, nsim, environment())
   control$progress <- FALSE
+  # The posteriors only place the points at which their ratio is taken, so they may be rough.
+  control$slack <- 30
   variations <- vapply(seq_len(nsim), function(i) {
     value <- take_rows(points$at, rows[[i]])
     data <- simulate_sample(model, value, n)

@@ -15,13 +15,14 @@ narrowest_panel <- 2^-44
 
 # A list of `nodes` (`u`, `row`, `log_volume` and the target's results), `log_mass`,
 # `diagnostics`, and `axes`: the panels of each axis, whose `line` is a node of the next axis or,
-# for the last, an element of `rows`.
-integrate_box <- function(target, modes) {
+# for the last, an element of `rows`. `slack` multiplies the errors allowed.
+integrate_box <- function(target, modes, slack = 1) {
   dimension <- length(modes[[1L]]$z)
   rows <- sort(unique(mode_rows(modes)))
   state <- list2env(list(
     target = target, seeds = lapply(modes, as_seed), dimension = dimension,
-    tolerance = panel_tolerances[dimension], budget = most_nodes[dimension] * sqrt(length(rows)),
+    tolerance = slack * panel_tolerances[dimension],
+    budget = most_nodes[dimension] * sqrt(length(rows)),
     counts = integer(dimension), finished = vector("list", dimension), results = list()
   ))
   lines <- list(
@@ -31,7 +32,7 @@ integrate_box <- function(target, modes) {
   top <- integrate_lines(state, dimension, lines, -Inf)
   log_mass <- log_sum_exp(top$log_mass)
   error <- exp(log_sum_exp(top$log_error) - log_mass)
-  if (!isTRUE(error < integral_tolerance)) {
+  if (!isTRUE(error < slack * integral_tolerance)) {
     abort_unsettled("The grid's estimated error is {signif(error, 2)} of the whole mass.")
   }
   diagnostics <- list(method = "grid", error = error)

@@ -14,7 +14,8 @@ continuous_posterior <- function(model, samples, prior, options) {
       abort_unexplained(model, prepared, log_prior, options)
     }
     modes <<- add_neighbouring_modes(target, modes)
-    fit <- node_fields(integrate_target(target, modes), model, environment(target)$samples)
+    integral <- integrate_target(target, modes, max(options$slack, 1))
+    fit <- node_fields(integral, model, environment(target)$samples)
     fit$divergence <- reported_divergence(fit, model, prepared, options, modes)
     fit
   }
@@ -102,15 +103,15 @@ posterior_target <- function(model, prepared, log_prior, options) {
 }
 
 # In three dimensions, jumps and poles can need more nodes than sampling needs draws.
-integrate_target <- function(target, modes) {
+integrate_target <- function(target, modes, slack = 1) {
   dimension <- length(modes[[1L]]$z)
   if (dimension < 3L) {
-    return(integrate_box(target, modes))
+    return(integrate_box(target, modes, slack))
   }
   if (dimension > 3L) {
     return(sample_box(target, modes))
   }
-  tryCatch(integrate_box(target, modes), sanov_error = function(error) {
+  tryCatch(integrate_box(target, modes, slack), sanov_error = function(error) {
     if (isTRUE(error$unsettled)) sample_box(target, modes) else stop(error)
   })
 }
