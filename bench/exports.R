@@ -49,6 +49,9 @@ measure <- function(case) {
   inputs <- inputs_of(case, case$sizes[[2]])
   large <- seconds(case$call, inputs)
   plain <- time_plain(2)
+  # The first calls in a forked process pay for copying its pages, which plain R is then spared.
+  large <- min(large, seconds(case$call, inputs))
+  plain <- min(plain, time_plain(2))
   inputs <- inputs_of(case, 10 * case$sizes[[2]])
   gc()
   cat(5, file = "/proc/self/clear_refs") # Resets the peak.
