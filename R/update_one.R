@@ -4,9 +4,9 @@
 
 add_one <- function(sketch, x) {
   sketch <- unclass(sketch)
-  x <- as_small_chunk(x, sketch$n)
-  plan <- if (!is.null(x) && sketch$n > 0) update_plan(sketch$statistic, sketch$settings)
-  if (is.null(plan) || !plan$accepts(x)) {
+  x <- if (length(x) > 1L) as_small_chunk(x, sketch$n) else as_single_value(x)
+  plan <- accepting_plan(sketch, x)
+  if (is.null(plan)) {
     return(NULL)
   }
   forget <- plan$forget
@@ -33,11 +33,13 @@ add_one <- function(sketch, x) {
   sketch
 }
 
+accepting_plan <- function(sketch, x) {
+  plan <- if (!is.null(x) && sketch$n > 0) update_plan(sketch$statistic, sketch$settings)
+  if (!is.null(plan) && length(x) <= plan$longest && plan$accepts(x)) plan
+}
+
 # Means keep their digits only if the smaller sample corrects the larger.
 as_small_chunk <- function(x, n) {
-  if (length(x) <= 1L) {
-    return(as_single_value(x))
-  }
   if (is.double(x) && is.null(attributes(x)) && length(x) <= n && core_surely_finite(x)) x
 }
 

@@ -1,6 +1,6 @@
-# What update_one.R needs of a statistic and settings, worked out once. A plan has `accepts(x)`,
-# which says that it can take `x` and finds it on the support, and for each part a mover,
-# function(fact, x, from, share), which gives the new fact or NULL.
+# What update_one.R needs of a statistic and settings, worked out once. A plan has the `longest` `x`
+# that it takes, `accepts(x)`, which says that the values are exactly on the support, and for each
+# part a mover, function(fact, x, from, share), which gives the new fact or NULL.
 
 recent <- new.env()
 
@@ -23,11 +23,10 @@ new_update_plan <- function(statistic, settings) {
   is_summed <- function(part) part$kind == "moments" || isFALSE(linear_form(part)$is_whole)
   takes_chunks <- statistic$order == 0L && settings$forget == 1 &&
     all(vapply(statistic$parts, is_summed, NA))
-  is_on_support <- support_test(settings$support)
+  longest <- if (!is_usual) 0 else if (takes_chunks) Inf else 1
   list(
     statistic = statistic, settings = settings, forget = settings$forget, movers = movers,
-    is_chain = statistic$order > 0L,
-    accepts = function(x) is_usual && (takes_chunks || length(x) == 1L) && is_on_support(x)
+    is_chain = statistic$order > 0L, longest = longest, accepts = support_test(settings$support)
   )
 }
 
@@ -39,7 +38,7 @@ support_test <- function(support) {
     lower <- support$lower
     upper <- support$upper
     whole <- isTRUE(support$whole)
-    function(x) is.double(x) && all(x >= lower, x <= upper, !whole | x == round(x))
+    function(x) is.double(x) && all(x >= lower & x <= upper) && (!whole || all(x == round(x)))
   } else {
     function(x) typeof(x) == typeof(support) && !anyNA(match(x, support))
   }
@@ -65,10 +64,15 @@ move_exact <- function(fact, values, share) {
 moments_mover <- function(powers) {
   function(fact, x, from, share) {
     centre <- fact$centre
-    means <- if (is.double(x) && !is.null(centre)) {
-      core_power_means(x, NULL, centre, length(powers), -Inf, Inf)
+    if (!is.double(x) || is.null(centre)) {
+      return(NULL)
     }
-    fact <- if (!is.null(means)) move_exact(fact, means[-1L], share)
+    means <- if (length(x) == 1L) {
+      (x - centre)^powers
+    } else {
+      core_power_means(x, NULL, centre, length(powers), -Inf, Inf)[-1L]
+    }
+    fact <- if (!is.null(means)) move_exact(fact, means, share)
     if (!is.null(fact) && is_well_centred(fact)) fact
   }
 }
