@@ -97,9 +97,10 @@ transition_counts <- function(counts) {
   # A small table lists its zeros too, so that it can be merged with another.
   if (is_sparse(counts) || size > 1000L) {
     entries <- matrix_entries(counts, "counts")
-    keys <- transition_keys(places$from[entries$row], places$to[entries$column], size)
-    sorted <- order(keys, method = "radix")
-    space <- keyed_space(support, 1L, keys[sorted], is_sparse(counts))
+    from <- places$from[entries$row]
+    to <- places$to[entries$column]
+    sorted <- order(from, to, method = "radix")
+    space <- keyed_space(support, 1L, transition_keys(from, to, size)[sorted], is_sparse(counts))
     by_cell <- entries$value[sorted]
   } else {
     check_numbers(counts)
