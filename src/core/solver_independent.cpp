@@ -25,6 +25,10 @@ constexpr Patience kNearby{12, 4};
 constexpr Patience kCold{20, 100};
 constexpr Patience kUniform{100, kInfinity};
 
+// Log probabilities are floored for a first try, if some lie in a deep tail.
+constexpr double kDeepTail = -1e10;
+constexpr double kFloor = -1e7;
+
 constexpr Index kManyCells = 20000;
 
 // Rounding excuses no larger an error than this, as a share of 1 + D.
@@ -54,7 +58,8 @@ class IndependentSolver : public Solver {
     } else if (frame_.face().size() > kManyCells) {
       start_from_sample();
     }
-    const bool solved = newton(log_p, tolerance_, warm ? kNearby : kCold) || follow(warm);
+    const bool solved = newton(log_p, tolerance_, warm ? kNearby : kCold) || follow_floored(warm) ||
+                        follow(log_p, last_log_p_, warm);
     if (!solved || is_blurred()) {
       const Status status = from_barrier();
       if (status != Status::kOptimal) {
@@ -200,18 +205,18 @@ class IndependentSolver : public Solver {
 
   // Moves log p in steps from a solved model to the present one, predicting each solution from the
   // last. The prediction is exact for an exponential family, however far apart the two are.
-  bool follow(bool warm) {
+  bool follow(const Vector& log_p, const Vector& last_log_p, bool warm) {
     const Index cells = frame_.face().size();
-    Vector reached = *log_p_;
+    Vector reached = log_p;
     point_ = start_;
     if (warm) {
-      reached = last_log_p_;
+      reached = last_log_p;
     } else {
       reached.head(cells).setZero();
       if (!newton(reached, 1e-3, kUniform)) return false;
     }
     Vector change = Vector::Zero(reached.size());
-    change.head(cells) = log_p_->head(cells) - reached.head(cells);
+    change.head(cells) = log_p.head(cells) - reached.head(cells);
     Matrix joint(size_ + 2, size_ + 2);
     Vector extended(size_ + 2);
     double left = 1;
@@ -227,7 +232,7 @@ class IndependentSolver : public Solver {
       if (!find_step(mean() + stride * drift)) return false;
       point_.tail(size_) += step_.step();
       const bool last = stride == left;
-      const Vector next = *log_p_ - (left - stride) * change;
+      const Vector next = log_p - (left - stride) * change;
       if (newton(next, last ? tolerance_ : 1e-3, kNearby)) {
         if (last) return true;
         reached = next;
@@ -240,6 +245,25 @@ class IndependentSolver : public Solver {
         stride = std::min(stride / 5, untried ? 30 / change.cwiseAbs().maxCoeff() : 1.0);
       }
     }
+    return false;
+  }
+
+  // Tails as light as a Weibull's of large shape change by too much to be followed, but seldom hold
+  // any of the solution.
+  bool follow_floored(bool warm) {
+    const Index cells = frame_.face().size();
+    const auto depth = [&](const Vector& x) { return x.head(cells).minCoeff(); };
+    if (std::min(depth(*log_p_), warm ? depth(last_log_p_) : 0) > kDeepTail) return false;
+    const auto floored = [&](Vector x) {
+      x.head(cells) = x.head(cells).cwiseMax(kFloor);
+      return x;
+    };
+    const Vector unmixed = frame_.mixing() * start_;
+    const Vector goal = floored(*log_p_);
+    if (follow(goal, warm ? floored(last_log_p_) : goal, warm) &&
+        newton(*log_p_, tolerance_, kNearby))
+      return true;
+    start_ = frame_.from_unmixed(unmixed);
     return false;
   }
 
