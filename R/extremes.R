@@ -33,10 +33,8 @@ has_free_extreme <- function(nodes) {
   range <- nodes$sketch[["reported_range"]]
   # A reported minimum and maximum have their own terms, as order statistics.
   is_known <- !is.null(range) && all(is.finite(range) | is.finite(c(axis$lower, axis$upper)))
-  # A search needs only to come near the modes.
-  is_search <- nodes$guides$is_survey && !is.null(continuous_parameters(nodes$model))
   all(
-    !is_known, !is_search, length(nodes$axes) == 1L, nodes$model$order == 0L,
+    !is_known, !nodes$guides$is_search, length(nodes$axes) == 1L, nodes$model$order == 0L,
     !is.null(nodes$constraints$h), has_own_bounds(nodes$sketch),
     nodes$sketch$n >= fewest_for_extremes(ncol(nodes$constraints$h))
   )

@@ -15,10 +15,13 @@ choose_guides <- function(model, at, weight, level) {
     rows <- union(rows, spread_rows(places, seq_len(nrow(at)), relative, 8L))
   }
   importance <- pmax.int(sqrt(relative[rows]), 1e-5)
+  # With no weights, the first level is only a survey of where the posterior lies.
+  is_survey <- is.null(weight) && level == 0L
   list(
     at = take_rows(at, rows), importance = importance, leads = leads, rows = rows,
-    # With no weights, the first level is only a survey of where the posterior lies.
-    is_survey = is.null(weight) && level == 0L
+    is_survey = is_survey,
+    # A search over continuous parameters needs only to come near the modes.
+    is_search = is_survey && !is.null(continuous_parameters(model))
   )
 }
 

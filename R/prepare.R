@@ -50,6 +50,7 @@ prepare_on_nodes <- function(sketch, model, at, weight, level) {
   nodes <- if (is_final) divide_at_jumps(nodes) else nodes
   prepared <- list(model = following_jumps(nodes), constraints = with_extremes(nodes))
   prepared$offset <- nodes$offset
+  prepared$is_search <- guides$is_search
   prepared$variation <- if (model$order > 0L) chain_variation
   prepared
 }

@@ -16,7 +16,7 @@ check_sweep_arguments <- function(model, data, control) {
 }
 
 sweep_options <- function(control, routes, saddlepoint) {
-  c(unclass(control), list(routes = routes, saddlepoint = saddlepoint, settle = FALSE))
+  c(unclass(control), list(routes = routes, saddlepoint = saddlepoint, settling = 0L))
 }
 
 # A plain list is several samples if it holds a sketch, and otherwise the sequences of one chain.
@@ -60,7 +60,7 @@ sweep_samples <- function(model, prepared, at, options) {
     distance <- distance + n[i] * result$divergence
     excess <- excess + if (least[i] < Inf) n[i] * (result$divergence - least[i]) else Inf
     status <- if (i == 1) result$status else pmax.int(status, result$status)
-    if (any(result$doubtful)) {
+    if (any(result$doubtful) && !isTRUE(sample$is_search)) {
       rows <- which(result$doubtful)
       doubt <- list(sample = sample, rows = rows, log_term = result$log_term[rows])
       doubts <- c(doubts, list(doubt))
@@ -143,45 +143,6 @@ abort_unverified <- function(where) {
     i = "The constraints may be almost contradictory, or almost repeat one another.",
     i = "Drop such components, or give rounded figures as {.arg lower} and {.arg upper}."
   ))
-}
-
-# The complete log term. A provisional one is replaced by a slow solve wherever the value could
-# matter, most promising first, since each one settled may make the others negligible.
-settle_log_terms <- function(sweep, at, log_prior, options) {
-  if (length(sweep$doubts) == 0) {
-    return(sweep$log_term)
-  }
-  options$settle <- TRUE
-  options$walk <- NULL
-  log_term <- sweep$log_term
-  pending <- seq_along(log_term) %in% unlist(lapply(sweep$doubts, `[[`, "rows"))
-  batch_size <- options$threads
-
-  repeat {
-    # An upper bound where terms are pending, since no log term is positive.
-    log_weight <- log_prior - sweep$excess + log_term
-    best <- max(-Inf, log_weight[!pending])
-    open <- which(pending & log_weight > best + log(negligible_weight))
-    if (length(open) == 0) {
-      break
-    }
-    batch <- utils::head(open[order(log_weight[open], decreasing = TRUE)], batch_size)
-    for (doubt in sweep$doubts) {
-      rows <- intersect(doubt$rows, batch)
-      if (length(rows) > 0) {
-        settled <- sweep_sample(doubt$sample, NULL, take_rows(at, rows), options, NULL)
-        log_term[rows] <- log_term[rows] + settled$log_term
-      }
-    }
-    pending[batch] <- FALSE
-    batch_size <- 2 * batch_size
-  }
-
-  for (doubt in sweep$doubts) {
-    left <- pending[doubt$rows]
-    log_term[doubt$rows[left]] <- log_term[doubt$rows[left]] + doubt$log_term[left]
-  }
-  log_term
 }
 
 # A function of the work done. It leaves cli alone until the sweep has proved long; the bar closes

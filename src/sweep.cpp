@@ -52,7 +52,7 @@ Rcpp::List core_sweep(const Rcpp::List& source, const Rcpp::List& constraints,
   const sanov::Problem problem = glue::problem(constraints, model.network());
   const sanov::Settings settings{
       Rcpp::as<double>(options["tolerance"]), Rcpp::as<bool>(options["saddlepoint"]),
-      Rcpp::as<bool>(options["routes"]), Rcpp::as<bool>(options["settle"])};
+      Rcpp::as<bool>(options["routes"]), Rcpp::as<int>(options["settling"])};
   const sanov::Atlas atlas(problem, settings, sanov::padded_log_p(model, model.values() / 2),
                            monitor);
   return run([&] {

@@ -8,9 +8,6 @@
 namespace sanov {
 namespace {
 
-// Each level of settling doubles the number of solves.
-constexpr int kDeepestSettling = 4;
-
 // Under forgetting a circulating flow grows, and so must drain to a finish of its own accord.
 bool needs_route(const Problem& problem) {
   return problem.knows_ends() && problem.ends.forget == 1;
@@ -19,7 +16,7 @@ bool needs_route(const Problem& problem) {
 Outcome solve(Projector& projector, const Vector& log_p, bool turning) {
   const Status status = projector.solve(log_p, turning);
   if (!is_solved(status)) return {status};
-  const Geometry& geometry = projector.geometry();
+  const Geometry& geometry = *projector.geometry();
   return {status, projector.divergence(),         0,
           false,  geometry.face.equalities() - 1, geometry.resolution.log_determinant / 2};
 }
@@ -32,9 +29,9 @@ double relative_to(const Outcome& whole, const Outcome& part, double n) {
 void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int depth,
              Outcome& outcome);
 
-Outcome solve_afresh(const Problem& problem, const Atlas& like, const Vector& log_p, int depth) {
-  const Atlas atlas(problem, like.settings(), log_p, like.monitor());
+Outcome solve_afresh(const Atlas& atlas, Projector& whole, const Vector& log_p, int depth) {
   Projector projector(atlas);
+  projector.start_from(whole, log_p);
   Outcome outcome = solve(projector, log_p, true);
   if (std::isfinite(outcome.divergence)) correct(atlas, projector, log_p, depth, outcome);
   return outcome;
@@ -42,8 +39,8 @@ Outcome solve_afresh(const Problem& problem, const Atlas& like, const Vector& lo
 
 // A path either never enters the remote states or enters them at least once. The convex minimum
 // can do neither, by entering a millionth of a time, so add up the two cases.
-void settle(const Atlas& atlas, const Vector& log_p, const Mask& remote, int depth,
-            Outcome& outcome) {
+void settle(const Atlas& atlas, Projector& whole, const Vector& log_p, const Mask& remote,
+            int depth, Outcome& outcome) {
   const Problem& problem = atlas.problem();
   const Index size = problem.h.cols();
   Vector avoiding = log_p;
@@ -57,11 +54,14 @@ void settle(const Atlas& atlas, const Vector& log_p, const Mask& remote, int dep
   Vector upper(size + 1);
   lower << problem.lower, 1 / problem.n;
   upper << problem.upper, kInfinity;
-  const Problem entering(problem.network, MatrixView(h.data(), h.rows(), h.cols()), lower, upper,
-                         problem.n, problem.ends, problem.allowed);
+  Problem entering(problem.network, MatrixView(h.data(), h.rows(), h.cols()), lower, upper,
+                   problem.n, problem.ends, problem.allowed);
+  entering.is_interior = problem.is_interior;
 
-  const Outcome never = solve_afresh(problem, atlas, avoiding, depth + 1);
-  const Outcome ever = solve_afresh(entering, atlas, log_p, depth + 1);
+  const Outcome never =
+      solve_afresh(Atlas(problem, atlas, whole.geometry()), whole, avoiding, depth + 1);
+  const Outcome ever =
+      solve_afresh(Atlas(entering, atlas, whole.geometry()), whole, log_p, depth + 1);
   if (never.status == Status::kUnverified || ever.status == Status::kUnverified) {
     outcome.status = Status::kUnverified;
   }
@@ -75,11 +75,12 @@ void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int 
   const Problem& problem = atlas.problem();
   outcome.log_term = projector.saddlepoint_term();
 
-  if (!needs_route(problem) || depth >= kDeepestSettling) return;
+  const int deepest = atlas.settings().settling;
+  if (!needs_route(problem) || depth >= std::max(deepest, 1)) return;
   const Mask remote = remote_states(problem, projector.mass());
   if (remote.empty()) return;
-  if (atlas.settings().settle) {
-    settle(atlas, log_p, remote, depth, outcome);
+  if (deepest > 0) {
+    settle(atlas, projector, log_p, remote, depth, outcome);
   } else {
     outcome.doubtful = true;
   }

@@ -10,7 +10,7 @@ struct Outcome {
   Status status;
   double divergence = kInfinity;
   double log_term = 0;
-  bool doubtful = false;  // The log term needs Settings::settle.
+  bool doubtful = false;  // The log term needs Settings::settling.
   Index rank = 0;         // The independent equalities on the face.
   double log_cell = 0;    // The log term less this is a density of the sums.
 };

@@ -2,18 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sanov {
-namespace {
-
-bool same_columns(const Face& a, const Face& b) {
-  return std::equal(a.columns.begin(), a.columns.end(), b.columns.begin(), b.columns.end(),
-                    [](const Column& x, const Column& y) {
-                      return x.component == y.component && x.is_equality() && y.is_equality();
-                    });
-}
-
-}  // namespace
 
 Mask possible_cells(const Problem& problem, const Vector& log_p) {
   Mask possible = problem.allowed;
@@ -26,9 +17,15 @@ Mask possible_cells(const Problem& problem, const Vector& log_p) {
 Atlas::Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
              Monitor& monitor)
     : problem_(problem), settings_(settings), monitor_(monitor) {
-  if (settings.saddlepoint) complete_ = geometry(problem.allowed);
+  if (settings.saddlepoint) standard_ = complete_ = geometry(problem.allowed);
   typical_ = geometry(possible_cells(problem, typical_log_p));
 }
+
+Atlas::Atlas(const Problem& problem, const Atlas& like, std::shared_ptr<const Geometry> standard)
+    : problem_(problem),
+      settings_(like.settings_),
+      monitor_(like.monitor_),
+      standard_(std::move(standard)) {}
 
 std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
   for (const auto* known : {&complete_, &typical_}) {
@@ -38,9 +35,11 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
       std::make_shared<Geometry>(Geometry{possible, find_face(problem_, possible, monitor_), {}});
   if (settings_.saddlepoint && made->face.status != Status::kInfeasible) {
     // Values with different zeros must be measured by the same cell wherever they can be.
-    const bool shared = complete_ && complete_->face.status != Status::kInfeasible &&
-                        same_columns(complete_->face, made->face);
-    made->resolution = shared ? complete_->resolution : resolution_of(made->face, problem_.n);
+    std::optional<Resolution> borrowed;
+    if (standard_ && standard_->face.status != Status::kInfeasible) {
+      borrowed = borrow_resolution(made->face, standard_->face, standard_->resolution);
+    }
+    made->resolution = borrowed ? *borrowed : resolution_of(made->face, problem_.n);
   }
   return made;
 }
@@ -62,6 +61,11 @@ void Projector::match_zeros(const Vector& log_p) {
   saddlepoint_.emplace(geometry_->resolution, problem.n);
   if (!problem.extremes.order.empty())
     largest_.emplace(face, geometry_->resolution, problem.extremes, problem.n);
+}
+
+void Projector::start_from(Projector& other, const Vector& log_p) {
+  match_zeros(log_p);
+  if (solver_) solver_->start_from(*other.solver_, other.mass());
 }
 
 bool Projector::is_whole() const {

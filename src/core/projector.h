@@ -16,7 +16,7 @@ struct Settings {
   double tolerance = 1e-8;
   bool saddlepoint = false;
   bool routes = false;  // Charge a chain for states that no path could use.
-  bool settle = false;  // Also for those that a path would hardly use.
+  int settling = 0;     // Also for those that it would hardly use, in cases nested this deep.
 };
 
 // The cells that are allowed and have a positive probability.
@@ -35,6 +35,9 @@ class Atlas {
   Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
         Monitor& monitor);
 
+  // For one case of another problem, measured by the cell that `standard` has there.
+  Atlas(const Problem& problem, const Atlas& like, std::shared_ptr<const Geometry> standard);
+
   const Problem& problem() const { return problem_; }
   const Settings& settings() const { return settings_; }
   Monitor& monitor() const { return monitor_; }
@@ -44,6 +47,7 @@ class Atlas {
   const Problem& problem_;
   Settings settings_;
   Monitor& monitor_;
+  std::shared_ptr<const Geometry> standard_;
   std::shared_ptr<const Geometry> complete_;
   std::shared_ptr<const Geometry> typical_;
 };
@@ -55,11 +59,14 @@ class Projector {
   // `log_p` has the model's cells, padded with -Inf, and must stay as it is while results are read.
   Status solve(const Vector& log_p, bool turning);
 
+  // Before a first solve, which then starts from the solution of a like problem.
+  void start_from(Projector& other, const Vector& log_p);
+
   // For an optimal or boundary solution:
   double divergence() const;
   double saddlepoint_term();
   double gaussian_term();  // Its part that takes the sums to be Gaussian.
-  const Geometry& geometry() const { return *geometry_; }
+  const std::shared_ptr<const Geometry>& geometry() const { return geometry_; }
   Vector mass();               // By cell of the model.
   Vector multipliers() const;  // By component.
 

@@ -98,14 +98,19 @@ Matrix smallest_steps(const Matrix& changes, bool is_chain) {
   return fineness * directions * (even.transpose() * changes);
 }
 
+Indices measured_columns(const Face& face) {
+  Indices columns;
+  for (Index j = 1; j < face.width(); ++j) {
+    if (face.columns[j].window < 1e50 * face.columns[j].spread) columns.push_back(j);
+  }
+  return columns;
+}
+
 }  // namespace
 
 Resolution resolution_of(const Face& face, double n) {
   Resolution resolution;
-  for (Index j = 1; j < face.width(); ++j) {
-    const Column& column = face.columns[j];
-    if (column.window < 1e50 * column.spread) resolution.columns.push_back(j);
-  }
+  resolution.columns = measured_columns(face);
   const Index size = length(resolution.columns);
   if (size == 0) return resolution;
   Matrix root = Matrix::Zero(2 * size, size);
@@ -119,6 +124,21 @@ Resolution resolution_of(const Face& face, double n) {
   }
   resolution.log_determinant = 2 * orthonormalise(root, 0).array().log().sum();
   return resolution;
+}
+
+std::optional<Resolution> borrow_resolution(const Face& face, const Face& other,
+                                            const Resolution& resolution) {
+  if (measured_columns(face) != resolution.columns) return {};
+  for (const Index j : resolution.columns) {
+    const Column& ours = face.columns[j];
+    const Column& theirs = other.columns[j];
+    if (ours.component != theirs.component ||
+        std::abs(ours.window - theirs.window) > 0.01 * ours.window)
+      return {};
+  }
+  Resolution borrowed = resolution;
+  borrowed.root.conservativeResizeLike(Matrix::Zero(resolution.root.rows(), face.width()));
+  return borrowed;
 }
 
 double Saddlepoint::log_term(const Frame& frame, const Matrix& covariance) {

@@ -6,6 +6,8 @@
 #ifndef SANOV_CORE_SADDLEPOINT_H
 #define SANOV_CORE_SADDLEPOINT_H
 
+#include <optional>
+
 #include "frame.h"
 
 namespace sanov {
@@ -17,6 +19,10 @@ struct Resolution {
 };
 
 Resolution resolution_of(const Face& face, double n);
+
+// The cell of another face, if it measures the same columns in about the same intervals.
+std::optional<Resolution> borrow_resolution(const Face& face, const Face& other,
+                                            const Resolution& resolution);
 
 class Saddlepoint {
  public:

@@ -22,6 +22,9 @@ class Solver {
   // results are read. `turning` says not to extrapolate from earlier solutions.
   virtual Status solve(const Vector& log_p, bool turning) = 0;
 
+  // Takes its first guess from the solution of a like problem, whose components are among its own.
+  virtual void start_from(const Solver& /*other*/, const Vector& /*mass*/) {}
+
   // The minimising type, by cell of the face.
   virtual Vector mass() = 0;
 
@@ -35,6 +38,7 @@ class Solver {
   // Both in the frame's coordinates. The covariance leaves out column 0; for a chain it is that of
   // sqrt(n) times the mean.
   auto multipliers() const { return point_.head(frame_.width()); }
+  auto potentials() const { return point_.tail(point_.size() - frame_.width()); }
   const Matrix& covariance() const { return covariance_; }
 
  protected:

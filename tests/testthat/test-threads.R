@@ -85,7 +85,7 @@ test_that("an error from the progress callback stops every thread and reaches R"
   points <- seq(-20, 20, length.out = 1e5)
   source <- list(family = "cauchy", x = points, theta = cbind(seq(-9, 9, length.out = 1e6), 2))
   constraints <- list(n = 10, h = cbind(points), lower = 1, upper = 1)
-  options <- list(threads = 2L, tolerance = 1e-8, saddlepoint = TRUE, routes = TRUE, settle = FALSE)
+  options <- list(threads = 2L, tolerance = 1e-8, saddlepoint = TRUE, routes = TRUE, settling = 0L)
   stop_now <- function(done) rlang::abort("Enough.", "test_stop", done = done)
   stopped <- expect_error(
     core_sweep(source, constraints, source$theta, options, stop_now),
