@@ -133,6 +133,33 @@ split_ties <- function(plan, cells, states) {
   Map(c, cells, above)
 }
 
+# Sums over nodes fall short where a statistic such as abs(to - from) has a kink. By Euler and
+# Maclaurin's formula, the step from a node to itself makes that up if it is a sixth of a node long.
+# `h` has a row for each cell of `model`.
+mend_kinks <- function(h, sketch, model, rule) {
+  graph <- model$space$graph
+  width <- rule$weight[graph$from]
+  is_tie <- abs(cell_steps(model$space)[[1L]] - rule$x[graph$from]) <= 1e-6 * width
+  ties <- which(is_tie & graph$from == graph$to & graph$from <= length(rule$panel))
+  if (is.null(h) || length(ties) == 0L || !"function" %in% part_kinds(sketch)) {
+    return(h)
+  }
+  state <- rep(graph$from[ties], 5L)
+  nudges <- rep(c(0, -1, 1, -2, 2) / 1e3, each = length(ties)) * rule$weight[state]
+  near <- list(from = state, to = state, x = rule$x[state] + nudges, weight = 1)
+  values <- sample_constraints(sketch, with_cells(model, near))$h
+  at <- function(k) values[(k - 1L) * length(ties) + seq_along(ties), , drop = FALSE]
+  if (!identical(ncol(values), ncol(h))) {
+    return(h)
+  }
+  bend <- at(2L) + at(3L) - 2 * at(1L)
+  # Over twice the nudge, a smooth statistic bends four times as much, and a jump no more.
+  is_kink <- abs(at(4L) + at(5L) - 2 * at(1L) - 2 * bend) < 0.02 * abs(bend) &
+    abs(bend) > 1e-3 * abs(at(3L) - at(2L)) + 1e-10 * abs(at(1L))
+  h[ties, ] <- h[ties, ] + ifelse(is_kink %in% TRUE, bend * 1e3 / 12, 0)
+  h
+}
+
 count_atoms <- function(plan) {
   length(plan$axes[[1L]]$atoms$x)
 }

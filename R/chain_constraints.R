@@ -9,6 +9,7 @@ chain_constraints <- function(plan, model) {
   sketch$ends <- list(sequences = 1)
   constraints <- sample_constraints(sketch, model)
   constraints$ends <- ends
+  constraints$h <- mend_kinks(constraints$h, sketch, model, plan$rules[[1L]])
   if (!is.null(plan$constraints)) {
     # Finer rows on the same states: the same components are free.
     kept <- c("lower", "upper", "ends")

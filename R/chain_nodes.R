@@ -4,7 +4,8 @@
 chain_variation <- 0.02
 finest_chain_level <- 3L
 
-seed_chain <- function(plan) {
+seed_chain <- function(plan, level) {
+  plan$budget <- round(8 * 1.4^level)
   places <- end_places(plan$sketch$ends)
   plan$own_ends <- plan$sketch$ends
   leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))
@@ -89,7 +90,7 @@ lay_chain_axis <- function(plan, bulk) {
   }
   axis$breaks <- NULL
   axis <- add_breaks(axis, c(outer, seq(bulk[[1L]], bulk[[2L]], length.out = panels + 1L), fixed))
-  axis$free_panels <- max(panels - 10, 0)
+  axis$free_panels <- max(panels - 10, 0) + 6 * has_heavy_tails(step)
   axis$atoms <- end_atoms(plan$sketch, unit)
   plan$axes[[1L]] <- axis
   add_jumps(bound_tails(confine_path(plan)))
@@ -100,7 +101,11 @@ lay_chain_axis <- function(plan, bulk) {
 needs_guessed_cuts <- function(plan, step) {
   ends <- plan$sketch$ends
   may_drift <- plan$model$kind == "function" && !is.null(ends$net)
-  has_free_ends(ends) || may_drift || diff(step[c(2L, 8L)]) > 1e3 * ladder_scale(cbind(step))
+  has_free_ends(ends) || may_drift || has_heavy_tails(step)
+}
+
+has_heavy_tails <- function(ladder) {
+  diff(ladder[c(2L, 8L)]) > 1e3 * ladder_scale(cbind(ladder))
 }
 
 # The plan laid afresh over where the minimising chains go; NULL if it lies there already.

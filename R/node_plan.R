@@ -17,7 +17,7 @@ new_node_plan <- function(sketch, model, guides, level, range = NULL) {
     axes = lapply(variables, new_axis, range)
   )
   if (model$order > 0L) {
-    return(seed_chain(plan))
+    return(seed_chain(plan, level))
   }
   lay_axes(plan, if (length(variables) == 1L) known_moments(sketch))
 }

@@ -14,7 +14,9 @@ continuous_posterior <- function(model, samples, prior, options) {
       abort_unexplained(model, prepared, log_prior, options)
     }
     modes <<- add_neighbouring_modes(target, modes)
-    integral <- integrate_target(target, modes, max(options$slack, 1))
+    # A likelihood that is itself rough would have the grid chase its ripples.
+    slack <- max(options$slack, 1, 500 * allowed_variation(prepared))
+    integral <- integrate_target(target, modes, slack)
     fit <- node_fields(integral, model, environment(target)$samples)
     fit$divergence <- reported_divergence(fit, model, prepared, options, modes)
     fit

@@ -124,3 +124,11 @@ test_that("a design for Cauchy noise finds the coefficient", {
   x <- simulate(model, seed = 2, n = 200, at = 0.5)[[1]]
   expect_lt(abs(coef(sanov(model, sketch(x, statistic_design(model, 3)))) - 0.5), 0.05)
 })
+
+test_that("a kink where a step has no length costs no accuracy", {
+  # The steps are normal with variance 2 / (1 + coef).
+  sizes <- statistic(function(from, to) abs(to - from), order = 1)
+  known <- reported(sizes, 1e6, sqrt(4 / 1.5 / pi), ends = 0)
+  fit <- sanov(model_ar(0.5, continuous(0.9, 1.1)), known)
+  expect_lt(abs(coef(fit) - 1), 0.1 * sqrt(vcov(fit)))
+})
