@@ -41,7 +41,7 @@ add_neighbouring_modes <- function(target, modes) {
   peaks <- fresh <- modes
   while (length(fresh) > 0L) {
     count <- length(peaks)
-    peaks <- climb_starts(target, ray_starts(target, fresh), peaks, negligible_mode)
+    peaks <- climb_starts(target, ray_starts(target, fresh, peaks), peaks, negligible_mode)
     fresh <- peaks[seq_along(peaks) > count & is_weighty(peaks)]
     if (length(peaks) >= 4L * length(peaks[[1L]]$z) && is_on_ridge(target, peaks)) {
       break

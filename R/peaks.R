@@ -36,7 +36,8 @@ is_weighty <- function(peaks) {
 # The `peaks`, and then the new ones that are reached from up to `most` of the `starts` in each row.
 # None below the `floor` counts as a hill.
 climb_starts <- function(target, starts, peaks, margin, floor = -Inf, most = most_climbs) {
-  starts <- take_nodes(starts, !is_linked(target, starts$u, starts$row, peaks, 0.01))
+  is_known <- is_linked(target, starts$u, starts$row, peaks, 0.01)
+  starts <- take_nodes(starts, replace(!is_known, starts$is_apart, TRUE))
   chosen <- unlist(lapply(unique(starts$row), function(row) {
     own <- which(starts$row == row)
     if (length(own) <= most) {

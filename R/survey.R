@@ -86,16 +86,37 @@ is_top <- function(values, first, least_rise = 0) {
   values > before + least_rise & values >= after
 }
 
-# Looks outwards from each mode, at ever longer distances, for the density to rise again.
-ray_starts <- function(target, modes) {
+# Looks outwards from each mode, at ever longer distances, for the density to rise again, or to
+# fall less. A start `is_apart` from the `peaks` if none is nearer than its own ray's mode.
+ray_starts <- function(target, modes, peaks) {
   directions <- ray_directions(length(modes[[1L]]$z))
-  rays <- lapply(modes, mode_rays, directions)
+  rays <- lapply(modes, mode_rays, directions, own_rays(ncol(directions), length(modes)))
   points <- bind_fields(rays, rbind)
   if (length(points$row) == 0L) {
     return(points)
   }
   points$value <- target(points$u, points$row, cbind(cumsum(points$first), points$spacing))$value
-  highest_starts(points, which(is_top(points$value, points$first, 0.01) & !points$first))
+  is_summit <- is_top(points$value, points$first, 0.01) & !points$first
+  is_start <- is_summit | is_notch(points$height - points$value, points$first)
+  starts <- highest_starts(points, which(is_start))
+  starts$is_apart <- rowSums(nearest_peaks(starts$u, starts$row, peaks) != starts$origin) == 0
+  starts
+}
+
+# Under one mode, the log of the `depth` below it grows steadily along a ray. A narrower mode that
+# the ray only grazes makes it lag, and then catch up.
+is_notch <- function(depth, first) {
+  depth[depth == Inf] <- NA
+  growth <- replace(c(NA, diff(log(pmax.int(depth, 1)))), first, NA)
+  shifted <- function(by) growth[pmax.int(seq_along(growth) + by, 1L)]
+  catch_up <- pmax.int(shifted(1L), shifted(2L) + 0 * shifted(1L), na.rm = TRUE)
+  (growth < shifted(-1L) - 0.1 & catch_up > growth + 0.2) %in% TRUE
+}
+
+# How many rays follow each mode's own shape. A narrower mode fills a fixed angle at any distance,
+# and so an ever smaller share of the directions in more dimensions, where integrals cost more too.
+own_rays <- function(dimension, modes) {
+  ceiling(c(0, 16, 96, 256, 512)[[min(dimension, 5L)]] * if (modes > 1L) max(8 / modes, 0.2) else 1)
 }
 
 # Looks ever closer to both edges, along each axis on which a peak is broad, for the density of the
@@ -130,11 +151,16 @@ ray_directions <- function(dimension) {
   rbind(directions, -directions)
 }
 
+even_directions <- function(count, dimension) {
+  u <- even_points(count, dimension)
+  if (dimension == 2L) cbind(cospi(2 * u[, 2L]), sinpi(2 * u[, 2L])) else stats::qnorm(u)
+}
+
 # Rays go in the `directions` both of the box and of the mode's own shape.
-mode_rays <- function(mode, directions) {
+mode_rays <- function(mode, directions, count) {
   root <- box_root(mode)
   if (ncol(root) > 1L) {
-    own <- tcrossprod(stats::qnorm(even_points(nrow(directions), ncol(root))), root)
+    own <- tcrossprod(even_directions(count, ncol(root)), root)
     directions <- rbind(directions, own / sqrt(rowSums(own^2)))
   }
   nearest <- max(2 * min(sqrt(rowSums(root^2))), 1e-12)
@@ -142,10 +168,12 @@ mode_rays <- function(mode, directions) {
   steps <- nearest * ratio^(0:max(0, -log(nearest, ratio)))
   ray <- rep(seq_len(nrow(directions)), each = length(steps))
   distance <- rep(steps, nrow(directions))
-  u <- directions[ray, , drop = FALSE] * distance + rep(stats::plogis(mode$z), each = length(ray))
+  origin <- peak_places(list(mode))[rep(1L, length(ray)), , drop = FALSE]
+  u <- directions[ray, , drop = FALSE] * distance + origin
   inside <- rowSums(u > 0 & u < 1) == ncol(u)
   list(
     u = u[inside, , drop = FALSE], row = rep(mode$row, sum(inside)), spacing = distance[inside] / 4,
-    first = !duplicated(ray[inside])
+    first = !duplicated(ray[inside]), origin = origin[inside, , drop = FALSE],
+    height = rep(peak_heights(list(mode)), sum(inside))
   )
 }

@@ -59,8 +59,8 @@ bins and for full data, and fades as bounds widen past the sampling error.
 A coarse search of the \code{\link[=continuous]{continuous()}} ranges is followed by Newton's method from several starts,
 so the time hardly depends on how narrow the posterior is. If it meets a second peak, however
 low, the search is made denser until it finds no new mode; if that never happens, the fit is an
-error. Only a mode whose slopes fill less than about a thousandth of the ranges, with no other
-peak near it, can still be missed.
+error. Only a mode whose slopes fill less than about a thousandth of the ranges, under the tail
+of one several times as broad, can still be missed.
 
 Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
 numbers. More, or three that are too rough for the grid, are integrated by adaptive importance

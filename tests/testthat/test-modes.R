@@ -75,3 +75,17 @@ test_that("a mode is found in the sliver at the edge of a plateau", {
   expect_equal(df_up_to(1e6), df_up_to(50), tolerance = 1e-3)
   expect_equal(df_up_to(1e9), df_up_to(50), tolerance = 1e-3)
 })
+
+test_that("a narrower mode is found under the tail of a lone broader one", {
+  withr::local_seed(1)
+  for (dimension in c(2, 2, 2, 2, 3, 3)) {
+    direction <- rnorm(dimension)
+    hidden <- 0.5 + direction / sqrt(sum(direction^2)) * 10^runif(1, -3, -1.5)
+    narrow <- 1e-5 * dimension / 7
+    target <- function(u, row, walk) {
+      list(value = mix_logs(normal_bump(u, 0.5, 1e-5), normal_bump(u, hidden, narrow), 0.5))
+    }
+    modes <- add_neighbouring_modes(target, find_modes(target, dimension, 1L))
+    expect_lt(min(colSums(abs(t(peak_places(modes)) - hidden))), 1e-5)
+  }
+})
