@@ -18,6 +18,10 @@ constexpr double kNegligible = -10;
 // Cases much less likely than this are lost to underflow, so a lower sum would miss its largest.
 constexpr double kUnderflow = -700;
 
+// Components can be exactly dependent where the others lie. A miss by this share of their size is
+// then rounding, and must not count.
+constexpr double kBlur = 1e-13;
+
 // Gaussians this wide, as a share of their spacing, add up with a ripple of 0.2%.
 constexpr double kOverlap = 0.6;
 
@@ -88,6 +92,12 @@ void LargestObservation::fit_frame(const Solver& solver) {
   for (Index i = length(order_) - 1; i > 0 && n_ * beyond_[i] < 1; --i) reached[order_[i]] = 0;
   multipliers_ = frame_.from_unmixed(solver.frame().mixing() * solver.multipliers());
   frame_.whiten(reached, multipliers_);
+
+  const Face& face = frame_.face();
+  Vector sizes = face.features.topRows(face.size()).cwiseAbs().transpose() * reached;
+  for (Index j = 1; j < face.width(); ++j) sizes[j] += std::abs(face.columns[j].centre);
+  blur_ =
+      n_ * (kBlur * frame_.mixing().cwiseAbs().transpose() * sizes).cwiseAbs2().tail(mean_.size());
 }
 
 double LargestObservation::sum_cases() {
@@ -150,6 +160,7 @@ void LargestObservation::set_moments(Index cell, const Count& count) {
     mean_[j] += count.mean / n_ * offset_[j];
   }
   add_square(count.variance / n_);
+  covariance_.diagonal() += blur_;
 
   // A cell stands for a stretch of the line. Where that is long beside the spread of the others'
   // sums, the observation must be spread along it, or the cases would leave gaps.

@@ -47,6 +47,7 @@ class LargestObservation {
   Matrix others_;  // Sums of products of the features, over the cells left to the others.
   Vector mean_;    // With covariance_, the moments of one case, for each observation.
   Matrix covariance_;
+  Vector blur_;  // The variances that stand for rounding.
   Vector offset_;
   Vector zero_;
   Vector point_;
