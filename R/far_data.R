@@ -61,8 +61,7 @@ without_dwarfing <- function(constraints) {
     if (bounds[[j]] > least && max(values) - least > factor * (bounds[[j]] - least)) {
       # The next value beyond the mean stays, however far it is.
       is_near <- values - least <= factor * (min(values[values > bounds[[j]]]) - least)
-      allowed <- constraints$allowed
-      constraints$allowed <- if (is.null(allowed)) is_near else allowed & is_near
+      constraints <- restrict(constraints, is_near)
     }
   }
   constraints

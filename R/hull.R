@@ -2,6 +2,27 @@
 # hull over the nodes: the data are far from the guides, or too few to leave the hull's boundary.
 # The nearest point of the nodes' hull shows where more nodes are wanted.
 
+misses_sketch <- function(nodes) {
+  !is.null(nodes$constraints) && ncol(nodes$tilted$mass) == 0L
+}
+
+# Between two kinks a statistic may be linear. Data that all lie there are on a flat face of the
+# hull, and rounding can put their means just outside. Such means are moved back onto it.
+onto_flat_face <- function(nodes) {
+  nearest <- if (misses_sketch(nodes) && nodes$model$order == 0L) nearest_type(nodes, nodes$log_p)
+  if (!isTRUE(nearest$distance < 1e-7)) {
+    return(nodes)
+  }
+  given <- nodes$constraints
+  means <- colSums(given$h[nearest$cells, , drop = FALSE] * nearest$share) / sum(nearest$share)
+  shift <- pmin.int(means - given$lower, 0) + pmax.int(means - given$upper, 0)
+  moved <- nodes
+  moved$constraints[c("lower", "upper")] <- list(given$lower + shift, given$upper + shift)
+  moved <- solve_guides(moved)
+  used <- if (misses_sketch(moved)) 0 else sum(moved$tilted$mass[, 1L] > 1e-6)
+  if (used > 2 * length(nearest$cells)) moved else nodes
+}
+
 # The plan with more nodes; or with `shares`, once the sketch is seen to allow only one type; or
 # unchanged, if the sketch is impossible.
 reach_sketch <- function(plan, nodes) {

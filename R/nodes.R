@@ -6,8 +6,8 @@ most_rounds <- 30L
 refine_nodes <- function(plan) {
   settled <- NULL
   for (round in seq_len(most_rounds)) {
-    nodes <- solve_guides(lay_nodes(plan))
-    if (!is.null(nodes$constraints) && ncol(nodes$tilted$mass) == 0L) {
+    nodes <- onto_flat_face(solve_guides(lay_nodes(plan)))
+    if (misses_sketch(nodes)) {
       plan <- reach_sketch(plan, nodes)
       if (!is.null(plan$shares)) {
         nodes$constraints <- plan$shares
@@ -90,14 +90,15 @@ within_cut <- function(axis, x) {
   if (is.null(axis$cut)) rep(TRUE, length(x)) else x > axis$cut[1] & x < axis$cut[2]
 }
 
-# The data cannot have been where a built-in statistic overflows.
+# Adds to where the data cannot have been, which includes where a built-in statistic overflows.
 restrict <- function(constraints, allowed) {
   if (!all(is.finite(constraints$h))) {
     allowed <- allowed & is.finite(rowSums(constraints$h))
     constraints$h[!allowed, ] <- 0
   }
   if (!all(allowed)) {
-    constraints$allowed <- allowed
+    before <- constraints$allowed
+    constraints$allowed <- if (is.null(before)) allowed else allowed & before
   }
   constraints
 }

@@ -119,12 +119,3 @@ test_that("a fit settles though many components each rest on a few far observati
   expect_lt(max(abs(coef(fit) - c(3, 0.12)) / sqrt(diag(vcov(fit)))), 3)
   expect_lt(sqrt(vcov(fit)[[1]]), 0.1)
 })
-
-test_that("components that are dependent where the data lie, but not beyond, add no noise", {
-  bends <- function(x) abs(outer(x, c(-51, 2.6, 9.7, 55, 77), "-")) %*% (1 / outer(1:5, 1:4, "+"))
-  kept <- sketch(withr::with_seed(1, 3 + rexp(1e5) - rexp(1e5)), statistic(bends))
-  model <- model_laplace(seq(2.99, 3.02, 0.002), c(0.995, 1, 1.005))
-  fit <- as.data.frame(sanov(model, kept))
-  # At this size the log term hardly varies, so the posterior is that of the divergence alone.
-  expect_lt(total_variation(fit$posterior, from_log_weights(-1e5 * fit$divergence)), 0.01)
-})

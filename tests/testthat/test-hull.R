@@ -29,3 +29,16 @@ test_that("non-negative least squares meets its optimality conditions", {
   gradient <- crossprod(system, target - system %*% fit$x)
   expect_true(all(fit$x >= 0) && all(gradient < 1e-9) && all(abs(gradient[fit$x > 0]) < 1e-9))
 })
+
+test_that("rounding cannot move means off a face where the statistic is linear", {
+  mixing <- withr::with_seed(1, matrix(rnorm(20), 5) / 30)
+  bends <- function(x) 1 + abs(outer(x, c(-51, 2.6, 9.7, 55, 77), "-")) %*% mixing
+  x <- withr::with_seed(1, 3 + rexp(1000) - rexp(1000))
+  # All the data lie below 9.7, so the bend at 2.6 is sufficient for these two scales.
+  model <- model_laplace(2.6, c(1.05, 1.1))
+  exact <- as.data.frame(sanov(model, x))$posterior
+  for (error in c(-1e-14, 0, 1e-14, 1e-12)) {
+    known <- reported(statistic(bends), 1000, colMeans(bends(x)) + error * c(1, -1, 1, 1))
+    expect_lt(total_variation(posterior_of(model, known), exact), 1e-3)
+  }
+})
