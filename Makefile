@@ -18,9 +18,10 @@ CPP_FILES := $(shell find src tests \( -name '*.h' -o -name '*.cpp' \) ! -name R
 using = R_LIBS="$(BUILD)/$(1)$${R_LIBS:+:$$R_LIBS}"
 
 # R CMD build copies a whole folder before it ignores anything, so it is given a copy without build/.
-build_in = rm -rf $(1)/sanov && mkdir -p $(1)/sanov && \
+copy_to = rm -rf $(1)/sanov && mkdir -p $(1)/sanov && \
   cp -R .Rbuildignore DESCRIPTION LICENSE NAMESPACE NEWS.md README.md R inst man src tests vignettes \
-    $(1)/sanov && cd $(1) && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual $(2) sanov
+    $(1)/sanov
+build_in = $(call copy_to,$(1)) && cd $(1) && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual $(2) sanov
 
 .PHONY: demo test test-wide test-stress test-memory test-races test-engines test-install bench
 .PHONY: lint lint-r lint-cpp check site document install imports clean
@@ -124,8 +125,8 @@ check: imports
 
 site: build/library/.installed
 	$(NEED) pkgdown
-	$(call using,library) Rscript -e 'options(pkgdown.internet = FALSE)' \
-	  -e 'pkgdown::build_site(install = FALSE, new_process = FALSE, preview = FALSE)'
+	$(call copy_to,build/site-source)
+	$(call using,library) Rscript tools/site.R build/site-source/sanov $(BUILD)/site
 
 document: imports
 	$(NEED) roxygen2 pkgload
@@ -149,7 +150,7 @@ build/library-memory/.installed: SANITIZE := -fsanitize=address,undefined,float-
 build/library-races/.installed: SANITIZE := -fsanitize=thread
 build/%/.installed: build/$(TARBALL)
 	mkdir -p $(@D)
-	echo 'CXX17FLAGS = -O1 -g1 $(SANITIZE)' > $(@D)/Makevars
+	$(if $(SANITIZE),echo 'CXX17FLAGS = -O1 -g1 $(SANITIZE)' > $(@D)/Makevars)
 	$(if $(SANITIZE),R_MAKEVARS_USER="$(CURDIR)/$(@D)/Makevars") $(INSTALL) --library=$(@D) \
 	  $(if $(SANITIZE),--no-test-load --no-docs) $<
 	touch $@

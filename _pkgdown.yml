@@ -1,5 +1,3 @@
-destination: build/site
-
 template:
   bootstrap: 3
 

@@ -70,6 +70,20 @@ fit_chain <- function(chain) {
   sanov::sanov(chain$model, chain$data, control = sanov::sanov_control(threads = 1))
 }
 
+# One path of a chain on 60 states, sketched, or reported without its ends.
+states <- seq(-10, 10, length.out = 60)
+model <- model_ar(seq(-0.9, 0.9, length.out = 30), 1.5, 0, "logistic", states)
+h <- statistic(function(from, to) cbind(tanh(from) * tanh(to), abs(to - from)), order = 1)
+known <- list(model = model, data = sketch(simulate(model, n = 200, at = 0.5, seed = 1)[[1]], h))
+unknown <- list(model = model, data = reported(h, 200, as.data.frame(known$data)$lower))
+seconds <- time_in_turns(
+  known = function() fit_chain(known), unknown = function() fit_chain(unknown)
+)
+cat(sprintf(
+  "\n60 states, each value: %.2f ms with known ends, %.2f ms without\n",
+  seconds[["known"]] / 30 * 1e3, seconds[["unknown"]] / 30 * 1e3
+))
+
 small <- banded_chain(1000)
 large <- banded_chain(10000)
 seconds <- time_in_turns(
