@@ -68,11 +68,21 @@ node_source <- function(model, source) {
   if (!is.null(model$nodes$slivers)) {
     return(fill_slivers(source, model$nodes$slivers))
   }
-  reach <- model$nodes$reach
-  if (!is.null(reach)) {
-    source$log_reached <- truncated_log_mass(source, reach[[1L]], reach[[2L]])[1L, ]
+  if (!is.null(model$nodes$reach)) {
+    source$log_reached <- reached_log_mass(source, model$nodes$reach, support)
   }
   source
+}
+
+# Every sweep asks for this, and two tails are quicker to find than the interval between them.
+reached_log_mass <- function(source, reach, support) {
+  distribution <- as_distribution(source$family, source$theta)
+  tail <- function(i) exp(log_tail(distribution$p, reach[[i]], distribution$theta, i == 1L))
+  beyond <- if (isTRUE(support$is_domain)) tail(1L) + tail(2L) else 1
+  if (isTRUE(max(beyond) < 0.99)) {
+    return(log1p(-beyond))
+  }
+  truncated_log_mass(source, reach[[1L]], reach[[2L]])[1L, ]
 }
 
 # The log probability of each interval (the rows) under a source's family, cut to its support.
