@@ -36,8 +36,8 @@ is_weighty <- function(peaks) {
 # The `peaks`, and then the new ones that are reached from up to `most` of the `starts` in each row.
 # None below the `floor` counts as a hill.
 climb_starts <- function(target, starts, peaks, margin, floor = -Inf, most = most_climbs) {
-  is_known <- is_linked(target, starts$u, starts$row, peaks, 0.01)
-  starts <- take_nodes(starts, replace(!is_known, starts$is_apart, TRUE))
+  starts$is_linked <- is_linked(target, starts$u, starts$row, peaks, 0.01)
+  starts <- take_nodes(starts, replace(!starts$is_linked, starts$is_apart, TRUE))
   chosen <- unlist(lapply(unique(starts$row), function(row) {
     own <- which(starts$row == row)
     if (length(own) <= most) {
@@ -46,8 +46,15 @@ climb_starts <- function(target, starts, peaks, margin, floor = -Inf, most = mos
     # The highest may all be on the slopes of one broad mode, so some are chosen to lie far apart.
     union(own[seq_len(0.75 * most)], spread_rows(starts$u, own, starts$value, most %/% 4L + 1L))
   }))
-  climbers <- lapply(chosen, function(i) new_start(starts$u[i, ], starts$row[i], starts$spacing[i]))
-  climbed <- climb(target, climbers, margin, peaks, function(...) leads_to_peak(target, ...))
+  climbers <- lapply(chosen, function(i) {
+    c(new_start(starts$u[i, ], starts$row[i], starts$spacing[i]), is_linked = starts$is_linked[[i]])
+  })
+  # A start that looks linked may hide a peak close by. One that is slow to arrive is on a ridge.
+  is_spent <- function(climbers, peaks) {
+    is_slow <- peak_field(climbers, "is_linked", NA) & peak_field(climbers, "gain") > 2
+    if (all(is_slow)) is_slow else is_slow | leads_to_peak(target, climbers, peaks)
+  }
+  climbed <- climb(target, climbers, margin, peaks, is_spent)
   mark_hills(target, distinct_modes(climbed, Inf, peaks), peaks, floor)
 }
 
