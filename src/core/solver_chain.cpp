@@ -24,6 +24,9 @@ constexpr double kBalanced = 1e-10;
 // More changes of the rows at rest would cost more than the barrier method.
 constexpr int kMostChanges = 60;
 
+// How much of a guess's earlier misses still counts against it.
+constexpr double kMemory = 0.8;
+
 class ChainSolver : public Solver {
  public:
   ChainSolver(const Face& face, double tolerance, Monitor& monitor)
@@ -35,14 +38,7 @@ class ChainSolver : public Solver {
 
   Status solve(const Vector& log_p, bool turning) override {
     const Index version = frame_.version();
-    const bool warm = last_log_p_.size() > 0;
-    if (warm) predict(log_p);
-    const Vector predicted = point_;
-    if (!trail_.empty() && !turning) {
-      Vector error;
-      trail_.guess(error, false);
-      point_ += error;
-    }
+    const Matrix guesses = start_from_best_guess(log_p, turning);
     // Where Newton's method keeps failing, try it less often.
     const bool worth_trying = failures_ < 3 || failures_ % 4 == 0;
     const bool solved =
@@ -56,8 +52,11 @@ class ChainSolver : public Solver {
       }
     }
     read_covariance();
-    if (warm && !turning && frame_.version() == version) {
-      trail_.record(point_ - predicted, false);
+    const bool compares = guesses.size() > 0 && frame_.version() == version;
+    if (compares)
+      misses_ = kMemory * misses_ + (guesses.colwise() - point_).colwise().norm().transpose();
+    if (compares && !turning) {
+      trail_.record(point_ - guesses.col(1), false);
     } else {
       trail_.clear();
     }
@@ -90,7 +89,7 @@ class ChainSolver : public Solver {
     if (ends.unknown > 0) {
       loosen_unknown_ends(face, ends.unknown, n, chain_.row_mass(), chain_.excess(), springs);
       apply(springs);
-      // These springs do not hold the ends still, as predict() would need.
+      // These springs do not hold the ends still, as a first-order guess would need.
       last_log_p_.resize(0);
       return 0;
     }
@@ -132,15 +131,23 @@ class ChainSolver : public Solver {
     chain_.restart();
   }
 
-  void take(const Move& move, double share) {
-    point_ += share * move.step;
-    chain_.take(move, share);
-  }
-
-  void predict(const Vector& log_p) {
+  // The guesses are the last solution, its change to first order, and that with its error
+  // extrapolated. The bolder ones overshoot where the model is not smooth, as on a Cauchy's far
+  // nodes, so take the one that has lately missed by least.
+  Matrix start_from_best_guess(const Vector& log_p, bool turning) {
+    if (last_log_p_.size() == 0) return {};
     const std::optional<Move> move =
         chain_.predicted_move(log_p.head(cells()) - last_log_p_.head(cells()), mass_);
-    if (move) take(*move, 1);
+    if (!move) return {};
+    Vector error = Vector::Zero(point_.size());
+    if (!trail_.empty() && !turning) trail_.guess(error, false);
+    Matrix guesses(point_.size(), 3);
+    guesses << point_, point_ + move->step, point_ + move->step + error;
+    Index best = misses_[2] <= misses_[1] ? 2 : 1;
+    if (misses_[0] < misses_[best]) best = 0;
+    if (best > 0) chain_.take(*move, 1);
+    point_ = guesses.col(best);
+    return guesses;
   }
 
   bool newton(const Vector& log_p) {
@@ -168,7 +175,9 @@ class ChainSolver : public Solver {
       // Large excesses that only all but empty rows still have can linger for hundreds of steps.
       const double worst = std::exchange(worst_excess, chain_.excess().maxCoeff());
       if (move->squared < kHiddenGain && worst_excess > std::max(1.0, 0.8 * worst)) return false;
-      take(*move, std::min(1.0, 1 / std::sqrt(move->squared)));
+      const double share = std::min(1.0, 1 / std::sqrt(move->squared));
+      point_ += share * move->step;
+      chain_.take(*move, share);
     }
     return false;
   }
@@ -221,8 +230,9 @@ class ChainSolver : public Solver {
   }
 
   TiltedChain chain_;
-  Trail trail_;       // Of predict()'s errors.
-  int failures_ = 0;  // In a row.
+  Trail trail_;                                       // Of the first-order guess's errors.
+  Eigen::Vector3d misses_ = Eigen::Vector3d::Zero();  // By guess.
+  int failures_ = 0;                                  // In a row.
   Vector last_log_p_;
   Vector mass_;
 };
