@@ -39,7 +39,7 @@ time_case <- function(case) {
   gaps <- if (is_fit) (coef(fit) - coef(sanov(case$model, case$path))) / sqrt(diag(vcov(fit)))
   data.frame(
     case[c("noise", "steps", "kind")], seconds = spent, gap_in_sd = max(abs(c(gaps, 0))),
-    outcome = if (is_fit) "fit" else if (spent < seconds) "error" else "stopped"
+    outcome = if (is_fit) "fit" else if (spent < 0.95 * seconds) "error" else "stopped"
   )
 }
 
