@@ -37,8 +37,8 @@
 #' average under 20 steps, they may lie anywhere that such a sample could go, and the posterior may
 #' not settle without `ends`. The quadrature is dear, so it is refined only until the posterior
 #' moves by less than 0.02 in total variation. Normal noise is far more accurate than that.
-#' Cauchy noise with two continuous parameters takes from ten seconds to minutes; a grid of values
-#' is far quicker.
+#' Cauchy noise with two continuous parameters takes from ten seconds to many minutes, and may not
+#' settle; a grid of values is far quicker.
 #'
 #' @examples
 #' model <- model_gamma(shape = seq(1, 6, by = 0.25), rate = seq(0.5, 3, by = 0.25))

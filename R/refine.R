@@ -36,7 +36,7 @@ allowed_variation <- function(prepared) {
 
 # Calls `solve(prepared)`, which returns a fit's fields, at each level until the posterior settles.
 refine_posterior <- function(solve, model, samples, prepared, options) {
-  for (level in seq_len(finest_level)) {
+  for (level in seq_len(if (model$order > 0L) finest_chain_level else finest_level)) {
     fit <- solve(prepared)
     if (!uses_nodes(model, prepared)) {
       return(fit)
@@ -60,7 +60,8 @@ refine_posterior <- function(solve, model, samples, prepared, options) {
       }
     }
   }
-  abort_unsettled_nodes("The posterior")
+  ends <- drop_null(lapply(samples[are_sketches(samples)], `[[`, "ends"))
+  abort_unsettled_nodes("The posterior", any(vapply(ends, has_free_ends, NA)))
 }
 
 # A grid's result is reported at all its values, so the nodes must serve those of no weight too.

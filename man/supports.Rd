@@ -48,8 +48,8 @@ example, say how their squares differ. If the statistic says nothing of them and
 average under 20 steps, they may lie anywhere that such a sample could go, and the posterior may
 not settle without \code{ends}. The quadrature is dear, so it is refined only until the posterior
 moves by less than 0.02 in total variation. Normal noise is far more accurate than that.
-Cauchy noise with two continuous parameters takes from ten seconds to minutes; a grid of values
-is far quicker.
+Cauchy noise with two continuous parameters takes from ten seconds to many minutes, and may not
+settle; a grid of values is far quicker.
 }
 
 \examples{
