@@ -137,11 +137,14 @@ split_ties <- function(plan, cells, states) {
 # Maclaurin's formula, the step from a node to itself makes that up if it is a sixth of a node long.
 # `h` has a row for each cell of `model`.
 mend_kinks <- function(h, sketch, model, rule) {
+  if (is.null(h) || !"function" %in% part_kinds(sketch)) {
+    return(h)
+  }
   graph <- model$space$graph
   width <- rule$weight[graph$from]
   is_tie <- abs(cell_steps(model$space)[[1L]] - rule$x[graph$from]) <= 1e-6 * width
   ties <- which(is_tie & graph$from == graph$to & graph$from <= length(rule$panel))
-  if (is.null(h) || length(ties) == 0L || !"function" %in% part_kinds(sketch)) {
+  if (length(ties) == 0L) {
     return(h)
   }
   state <- rep(graph$from[ties], 5L)

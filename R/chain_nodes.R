@@ -4,8 +4,7 @@
 chain_variation <- 0.02
 finest_chain_level <- 3L
 
-seed_chain <- function(plan, level) {
-  plan$budget <- round(8 * 1.4^level)
+seed_chain <- function(plan) {
   places <- end_places(plan$sketch$ends)
   plan$own_ends <- plan$sketch$ends
   leads <- take_rows(plan$guides$at, seq_len(plan$guides$leads))

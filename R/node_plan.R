@@ -11,15 +11,22 @@ new_node_plan <- function(sketch, model, guides, level, range = NULL) {
     # Near the best value, an error in a mean matters in proportion to the square root of n.
     tolerance = max(c(1e-4, 1e-3, 1e-2)[[dimensions]] / sqrt(n) / 30^level, 1e-12),
     size = c(8L, 8L, 7L)[[dimensions]] + min(level, 4L) * c(4L, 2L, 1L)[[dimensions]],
-    budget = round(c(40, 14, 6)[[dimensions]] * c(2, 1.15, 1.1)[[dimensions]]^min(level, 5L)),
+    budget = panel_budget(model, dimensions, level),
     # Only a statistic that is smooth at the ends cannot tell a sliver's points apart.
     has_slivers = !is.null(model$poles) && all(part_kinds(sketch) %in% c("moments", "bins")),
     axes = lapply(variables, new_axis, range)
   )
   if (model$order > 0L) {
-    return(seed_chain(plan, level))
+    return(seed_chain(plan))
   }
   lay_axes(plan, if (length(variables) == 1L) known_moments(sketch))
+}
+
+panel_budget <- function(model, dimensions, level) {
+  if (model$order > 0L) {
+    return(round(8 * 1.4^level))
+  }
+  round(c(40, 14, 6)[[dimensions]] * c(2, 1.15, 1.1)[[dimensions]]^min(level, 5L))
 }
 
 # `moments` are NULL, or roughly the data's `mean` and `sd` (NA if unknown).
@@ -113,7 +120,7 @@ family_kinks <- function(plan) {
   if (identical(plan$model$source$family, "laplace")) {
     kinks <- unique(family_theta(plan$model, plan$guides$at)[, 1L])
     between <- min(kinks) + diff(range(kinks)) * seq(-0.25, 1.25, length.out = plan$budget / 4)
-    unique(c(utils::head(kinks, 16L), if (plan$model$order == 0L) between))
+    unique(c(utils::head(kinks, 16L), between))
   }
 }
 

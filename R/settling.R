@@ -11,6 +11,10 @@ settling_depth <- function(sample) {
 # each one settled may make the others negligible.
 settle_log_terms <- function(sweep, at, log_prior, options) {
   log_term <- sweep$log_term
+  if (length(sweep$doubts) == 0) {
+    return(log_term)
+  }
+  variation <- allowed_variation(lapply(sweep$doubts, `[[`, "sample"))
   pending <- logical(length(log_term))
   for (doubt in sweep$doubts) {
     pending[doubt$rows] <- TRUE
@@ -21,8 +25,11 @@ settle_log_terms <- function(sweep, at, log_prior, options) {
 
   while (any(pending)) {
     best <- max(-Inf, (log_prior - sweep$excess + log_term)[!pending])
-    hope <- log_prior - sweep$excess + highest_log_terms(sweep, log_term)
-    open <- which(pending & hope > best + log(weight_worth_settling(sweep)))
+    # No log term is positive. On a range that bound is slack by the arbitrary size of a cell, so
+    # the highest term of the sweep stands in for it.
+    highest <- if (variation == 0) sweep$log_term else max(log_term[sweep$excess < Inf], -Inf)
+    hope <- log_prior - sweep$excess + highest
+    open <- which(pending & hope > best + log(max(negligible_weight, variation / 100)))
     if (length(open) == 0) {
       break
     }
@@ -40,18 +47,4 @@ settle_log_terms <- function(sweep, at, log_prior, options) {
     batch_size <- 2 * batch_size
   }
   log_term
-}
-
-# No log term is positive. On a range that bound is slack by the arbitrary size of a cell, so the
-# highest term of the sweep stands in for it.
-highest_log_terms <- function(sweep, log_term) {
-  if (doubted_variation(sweep) == 0) sweep$log_term else max(log_term[sweep$excess < Inf], -Inf)
-}
-
-weight_worth_settling <- function(sweep) {
-  max(negligible_weight, doubted_variation(sweep) / 100)
-}
-
-doubted_variation <- function(sweep) {
-  allowed_variation(lapply(sweep$doubts, `[[`, "sample"))
 }

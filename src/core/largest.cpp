@@ -32,7 +32,6 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
     : n_(n),
       frame_(face),
       saddlepoint_(resolution, n),
-
       step_(face.width() - 1),
       beyond_(face.size() + 1),
       others_(face.width(), face.width()),
