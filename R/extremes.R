@@ -1,4 +1,4 @@
-# The log term sums over where a sample's most extreme observation lies: see src/core/largest.h.
+# The log term sums over where a sample's most extreme observation lies: see src/core/projection/largest.h.
 # That needs the nodes in one order for all parameter values. Any order would be exact if the other
 # observations' sums were Gaussian, and this one brings them closest.
 

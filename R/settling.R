@@ -1,5 +1,5 @@
 # Where a chain's minimiser rests in states that a path would hardly reach, a sweep's log term is
-# only provisional. Settling it takes several more solves: see src/core/likelihood.cpp.
+# only provisional. Settling it takes several more solves: see src/core/likelihood/likelihood.cpp.
 
 # Each level of cases doubles the solves. On a range the first moves a posterior by 0.04 on average,
 # and all the others by 0.004.

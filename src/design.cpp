@@ -1,4 +1,4 @@
-#include "core/design.h"
+#include "core/statistic/design.h"
 
 #include "glue.h"
 

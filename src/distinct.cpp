@@ -1,4 +1,4 @@
-#include "core/distinct.h"
+#include "core/kernel/distinct.h"
 
 #include <array>
 #include <cstring>

@@ -7,8 +7,8 @@
 
 #include <functional>
 
-#include "core/problem.h"
-#include "core/source.h"
+#include "core/likelihood/source.h"
+#include "core/projection/problem.h"
 
 namespace glue {
 

@@ -27,7 +27,7 @@ sanov::Source unweighted_source(const Rcpp::List& description) {
   }
   const sanov::Network network = chain(graph);
   const sanov::Vector next = vector_or_empty(field(description, "next_values"));
-  std::vector<sanov::LogDensity> noise;
+  std::vector<sanov::LogKernel> noise;
   for (sanov::Index row = 0; row < network.rows() && next.size() > 0; ++row) {
     noise.push_back(
         sanov::family_on(family, next.segment(network.row_start[row], network.row_size(row))));

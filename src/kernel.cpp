@@ -1,4 +1,4 @@
-#include "core/kernel.h"
+#include "core/kernel/kernel.h"
 
 #include <Rcpp/Light>
 

@@ -1,4 +1,4 @@
-#include "core/sweep.h"
+#include "core/likelihood/sweep.h"
 #include "glue.h"
 
 namespace {

@@ -1,9 +1,9 @@
-#include "core/order_statistics.h"
+#include "core/likelihood/order_statistics.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/sweep.h"
+#include "core/likelihood/sweep.h"
 #include "glue.h"
 
 // In each of these, `log_mass` has a row for each cell and a column for each parameter value.

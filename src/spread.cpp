@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/sweep.h"
+#include "core/likelihood/sweep.h"
 #include "glue.h"
 
 namespace {

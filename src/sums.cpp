@@ -1,5 +1,5 @@
-#include "core/family_sums.h"
-#include "core/power_sums.h"
+#include "core/statistic/family_sums.h"
+#include "core/statistic/power_sums.h"
 #include "glue.h"
 
 namespace {

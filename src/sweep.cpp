@@ -1,8 +1,8 @@
-#include "core/sweep.h"
+#include "core/likelihood/sweep.h"
 
 #include <memory>
 
-#include "core/shares.h"
+#include "core/likelihood/shares.h"
 #include "glue.h"
 
 namespace {

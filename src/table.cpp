@@ -1,4 +1,4 @@
-#include "core/parallel.h"
+#include "core/kernel/parallel.h"
 #include "glue.h"
 
 // [[Rcpp::export(rng = false)]]

@@ -1,4 +1,4 @@
-#include "core/type.h"
+#include "core/statistic/type.h"
 
 #include "glue.h"
 

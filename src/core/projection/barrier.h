@@ -3,8 +3,8 @@
 #ifndef SANOV_CORE_BARRIER_H
 #define SANOV_CORE_BARRIER_H
 
+#include "../kernel/parallel.h"
 #include "face.h"
-#include "parallel.h"
 
 namespace sanov {
 

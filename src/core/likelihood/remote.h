@@ -2,7 +2,7 @@
 #ifndef SANOV_CORE_REMOTE_H
 #define SANOV_CORE_REMOTE_H
 
-#include "problem.h"
+#include "../projection/problem.h"
 
 namespace sanov {
 

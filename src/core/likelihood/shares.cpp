@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "type.h"
+#include "../statistic/type.h"
 
 namespace sanov {
 

@@ -3,7 +3,7 @@
 #ifndef SANOV_CORE_FACE_H
 #define SANOV_CORE_FACE_H
 
-#include "parallel.h"
+#include "../kernel/parallel.h"
 #include "problem.h"
 
 namespace sanov {

@@ -2,7 +2,7 @@
 #ifndef SANOV_CORE_STEP_H
 #define SANOV_CORE_STEP_H
 
-#include "base.h"
+#include "../kernel/base.h"
 
 namespace sanov {
 

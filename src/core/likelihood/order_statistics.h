@@ -3,7 +3,7 @@
 #ifndef SANOV_CORE_ORDER_STATISTICS_H
 #define SANOV_CORE_ORDER_STATISTICS_H
 
-#include "base.h"
+#include "../kernel/base.h"
 
 namespace sanov {
 

@@ -3,8 +3,8 @@
 #ifndef SANOV_CORE_FRAME_H
 #define SANOV_CORE_FRAME_H
 
+#include "../kernel/kernel.h"
 #include "face.h"
-#include "kernel.h"
 
 namespace sanov {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "kernel.h"
+#include "../kernel/kernel.h"
 
 namespace sanov {
 namespace {
@@ -55,13 +55,13 @@ Source::Source(Network network, Index values, bool normalised, Weights weights)
       normalised_(normalised),
       weights_(std::move(weights)) {}
 
-Source Source::family(const LogDensity& density, Index points, const Matrix& parameters) {
+Source Source::family(const LogKernel& density, Index points, const Matrix& parameters) {
   return {Network::independent(points), parameters.cols(), false, [=](Index value, double* out) {
             density(parameters.col(value).data(), ArrayMap(out, points));
           }};
 }
 
-Source Source::autoregression(const std::vector<LogDensity>& noise, const Vector& points,
+Source Source::autoregression(const std::vector<LogKernel>& noise, const Vector& points,
                               const Matrix& parameters, const Network& network) {
   return {network, parameters.cols(), false,
           [noise, points, parameters, start = network.row_start](Index value, double* out) {

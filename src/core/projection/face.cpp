@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "../kernel/kernel.h"
 #include "hull.h"
-#include "kernel.h"
 #include "rank.h"
 
 namespace sanov {

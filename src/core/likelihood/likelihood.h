@@ -2,18 +2,10 @@
 #ifndef SANOV_CORE_LIKELIHOOD_H
 #define SANOV_CORE_LIKELIHOOD_H
 
-#include "projector.h"
+#include "../projection/projector.h"
+#include "term.h"
 
 namespace sanov {
-
-struct Outcome {
-  Status status;
-  double divergence = kInfinity;
-  double log_term = 0;
-  bool doubtful = false;  // The log term needs Settings::settling.
-  Index rank = 0;         // The independent equalities on the face.
-  double log_cell = 0;    // The log term less this is a density of the sums.
-};
 
 class Likelihood {
  public:

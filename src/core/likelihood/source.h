@@ -5,8 +5,8 @@
 #include <functional>
 #include <utility>
 
-#include "family.h"
-#include "network.h"
+#include "../family/kernels.h"
+#include "../projection/network.h"
 
 namespace sanov {
 
@@ -23,11 +23,11 @@ struct Measure {
 class Source {
  public:
   // `parameters` has a column for each value.
-  static Source family(const LogDensity& density, Index points, const Matrix& parameters);
+  static Source family(const LogKernel& density, Index points, const Matrix& parameters);
 
   // `noise` takes a location and a scale; `parameters` has rows coef, scale and mean. There is
   // one `noise` for all the rows, or one for each, on the next values of its cells.
-  static Source autoregression(const std::vector<LogDensity>& noise, const Vector& points,
+  static Source autoregression(const std::vector<LogKernel>& noise, const Vector& points,
                                const Matrix& parameters, const Network& network);
 
   // `table` must outlive the source.

@@ -3,7 +3,7 @@
 #ifndef SANOV_CORE_POWER_SUMS_H
 #define SANOV_CORE_POWER_SUMS_H
 
-#include "base.h"
+#include "../kernel/base.h"
 
 namespace sanov {
 

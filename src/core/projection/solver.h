@@ -4,8 +4,8 @@
 
 #include <memory>
 
+#include "../kernel/parallel.h"
 #include "frame.h"
-#include "parallel.h"
 
 namespace sanov {
 

@@ -3,7 +3,7 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
-#include "kernel.h"
+#include "../kernel/kernel.h"
 
 namespace sanov {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../kernel/orthogonal.h"
 #include "cycles.h"
-#include "orthogonal.h"
 
 namespace sanov {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "family.h"
-#include "kernel.h"
+#include "../family/kernels.h"
+#include "../kernel/kernel.h"
 
 namespace sanov {
 namespace {
@@ -31,7 +31,7 @@ void FamilySums::add(const Eigen::ArrayXd& x) {
   count_ += x.size();
   log_density_.resize(x.size());
   if (x.size() == 0 || (family_ == "weibull" && add_weibull(x))) return;
-  LogDensity density;
+  LogKernel density;
   for (Index anchor = 0; anchor < anchors_.cols(); ++anchor) {
     const double* parameters = anchors_.col(anchor).data();
     double sum = sum_by_products(x, parameters);

@@ -1,9 +1,9 @@
-#include "family.h"
+#include "kernels.h"
 
 #include <cmath>
 #include <map>
 
-#include "kernel.h"
+#include "../kernel/kernel.h"
 
 namespace sanov {
 namespace {
@@ -55,24 +55,24 @@ void vanish_at_edge(const Array& edge, double shape, Out& out) {
   if (shape != 1) out = (edge == 0).select(-kInfinity, out);
 }
 
-LogDensity cauchy(const Array& x) {
+LogKernel cauchy(const Array& x) {
   return [x](const double* p, Out out) {
     kernel().log1p_square(x.data(), x.size(), p[0], 1 / p[1], -1, out.data());
   };
 }
 
-LogDensity student_t(const Array& x) {
+LogKernel student_t(const Array& x) {
   return [x](const double* p, Out out) {
     const double rate = 1 / (p[2] * std::sqrt(p[0]));
     kernel().log1p_square(x.data(), x.size(), p[1], rate, -(p[0] + 1) / 2, out.data());
   };
 }
 
-LogDensity laplace(const Array& x) {
+LogKernel laplace(const Array& x) {
   return [x](const double* p, Out out) { out = (x - p[0]).abs() * (-1 / p[1]); };
 }
 
-LogDensity logistic(const Array& x) {
+LogKernel logistic(const Array& x) {
   return [x](const double* p, Out out) {
     const auto distance = (x - p[0]).abs() * (1 / p[1]);
     out = -distance;
@@ -82,25 +82,25 @@ LogDensity logistic(const Array& x) {
   };
 }
 
-LogDensity normal(const Array& x) {
+LogKernel normal(const Array& x) {
   return [x](const double* p, Out out) { out = -0.5 * ((x - p[0]) * (1 / p[1])).square(); };
 }
 
-LogDensity lognormal(const Array& x) {
+LogKernel lognormal(const Array& x) {
   const Array log_x = log_or_zero(x);
   return [log_x, base = Array(domain(x > 0) - log_x)](const double* p, Out out) {
     out = base - 0.5 * ((log_x - p[0]) * (1 / p[1])).square();
   };
 }
 
-LogDensity gamma(const Array& x) {
+LogKernel gamma(const Array& x) {
   return [x, log_x = log_or_zero(x), base = domain(x >= 0)](const double* p, Out out) {
     out = base + (p[0] - 1) * log_x - p[1] * x;
     vanish_at_edge(x, p[0], out);
   };
 }
 
-LogDensity weibull(const Array& x) {
+LogKernel weibull(const Array& x) {
   return [x, log_x = log_or_zero(x), base = domain(x >= 0)](const double* p, Out out) {
     constexpr double kLargestExponent = 700;
     const auto log_power = p[0] * (log_x - std::log(p[1]));
@@ -112,7 +112,7 @@ LogDensity weibull(const Array& x) {
   };
 }
 
-LogDensity beta(const Array& x) {
+LogKernel beta(const Array& x) {
   const Array rest = 1 - x;
   return [x, rest, log_x = log_or_zero(x), log_rest = log_or_zero(rest),
           base = domain(x >= 0 && x <= 1)](const double* p, Out out) {
@@ -122,14 +122,14 @@ LogDensity beta(const Array& x) {
   };
 }
 
-LogDensity poisson(const Array& x) {
+LogKernel poisson(const Array& x) {
   return [x, base = inverse_factorial(x)](const double* p, Out out) {
     out = base;
     add_log_power(p[0], x, out);
   };
 }
 
-LogDensity negbinomial(const Array& x) {
+LogKernel negbinomial(const Array& x) {
   return [x, base = inverse_factorial(x)](const double* p, Out out) {
     // Neighbouring counts differ by one factor, which a huge size would lose inside log_gamma().
     const double size = p[0];
@@ -149,7 +149,7 @@ LogDensity negbinomial(const Array& x) {
   };
 }
 
-LogDensity binomial(const Array& x) {
+LogKernel binomial(const Array& x) {
   return [x, base = inverse_factorial(x)](const double* p, Out out) {
     out = base + inverse_factorial(p[0] - x);
     add_log_power(p[1], x, out);
@@ -159,8 +159,8 @@ LogDensity binomial(const Array& x) {
 
 }  // namespace
 
-LogDensity family_on(const std::string& name, const Array& points) {
-  static const std::map<std::string, LogDensity (*)(const Array&)> families = {
+LogKernel family_on(const std::string& name, const Array& points) {
+  static const std::map<std::string, LogKernel (*)(const Array&)> families = {
       {"beta", beta},           {"binomial", binomial},       {"cauchy", cauchy},
       {"gamma", gamma},         {"laplace", laplace},         {"logistic", logistic},
       {"lognormal", lognormal}, {"negbinomial", negbinomial}, {"normal", normal},

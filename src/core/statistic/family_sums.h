@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "base.h"
+#include "../kernel/base.h"
 
 namespace sanov {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "walk.h"
+#include "../projection/walk.h"
 
 namespace sanov {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "orthogonal.h"
+#include "../kernel/orthogonal.h"
 
 namespace sanov {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "dense_factor.h"
+#include "../kernel/dense_factor.h"
 
 namespace sanov {
 namespace {

@@ -1,0 +1,76 @@
+// A family of distributions of one variable. Other code asks for its traits, never for its name.
+#ifndef SANOV_CORE_FAMILY_H
+#define SANOV_CORE_FAMILY_H
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <vector>
+
+namespace sanov {
+
+enum class Side : std::uint8_t { kLower, kUpper };
+
+// Where the observations can lie.
+struct Support {
+  double lower = -std::numeric_limits<double>::infinity();
+  double upper = std::numeric_limits<double>::infinity();
+  bool is_whole = false;       // Only the whole numbers from `lower` to `upper`.
+  std::vector<double> points;  // If there are any, only these, in increasing order.
+
+  bool is_dense() const { return !is_whole && points.empty(); }
+};
+
+struct Traits {
+  int parameters = 0;
+  Support support;
+  // An exponential family has this many sufficient statistics; any other has none.
+  int sufficient_statistics = 0;
+  // The likelihood of observations, exact or in intervals, has a single mode.
+  bool has_one_mode = false;
+  // A user's R function can be called only on the main thread.
+  bool is_thread_safe = true;
+  // The parameters of a member whose tails are of the heaviest kind that the family has.
+  std::vector<double> heaviest_tails;
+};
+
+// Writes the normalised log density at some fixed points, for the parameters `theta`.
+using LogDensity = std::function<void(const double* theta, double* out)>;
+
+class Family {
+ public:
+  Family() = default;
+  Family(const Family&) = delete;
+  Family& operator=(const Family&) = delete;
+  virtual ~Family() = default;
+
+  virtual const Traits& traits() const = 0;
+
+  // Does once whatever does not depend on the parameters. Points off the support get -Inf.
+  virtual LogDensity density_at(const std::vector<double>& points) const = 0;
+
+  // log P(X <= x) on the lower side, and log P(X > x) on the upper, with full relative precision.
+  virtual double log_tail(double x, const double* theta, Side side) const = 0;
+
+  // The inverse of log_tail().
+  virtual double quantile(double log_p, const double* theta, Side side) const = 0;
+
+  // Points that divide the bulk of the mass into smooth stretches, in increasing order. They only
+  // start a quadrature, so they may be rough, and must be cheap.
+  virtual std::vector<double> landmarks(const double* theta) const = 0;
+
+  // Where the density jumps or has a corner, inside the support.
+  virtual std::vector<double> kinks(const double* /*theta*/) const { return {}; }
+
+  virtual void sufficient_statistics(double /*x*/, double* /*out*/) const {}
+
+  // Roughly the parameters of data with this mean and SD, to start a search; empty if unknown.
+  virtual std::vector<double> guess(double /*mean*/, double /*sd*/) const { return {}; }
+};
+
+using FamilyPointer = std::shared_ptr<const Family>;
+
+}  // namespace sanov
+
+#endif

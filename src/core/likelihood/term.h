@@ -1,0 +1,78 @@
+// What one sample says of a model's parameters. There is a term for each kind of knowledge.
+#ifndef SANOV_CORE_TERM_H
+#define SANOV_CORE_TERM_H
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "../kernel/parallel.h"
+
+namespace sanov {
+
+// The likelihood at one parameter value is exp(-n * divergence + log_term).
+struct Outcome {
+  Status status;
+  double divergence = kInfinity;
+  double log_term = 0;
+  bool doubtful = false;  // A greater effort could change the outcome.
+  Index rank = 0;         // The independent equalities on the face.
+  double log_cell = 0;    // The log term less this is a density of the sums.
+  double error = 0;       // Estimated, in the log likelihood.
+  // What quartiles of types 6 and 7 would add to the log term, where their rule is unknown.
+  std::array<double, 2> by_quartile_rule{};
+};
+
+enum class Effort : std::uint8_t {
+  kSurvey,      // Whatever is cheap: enough to tell where a search should start.
+  kDivergence,  // The divergence is final, but the log term may be provisional.
+  kFull
+};
+
+// Evaluates a term at one value after another, on one thread. It remembers earlier values only to
+// start warm: beyond the reported error, a final outcome depends on `theta` and the data alone.
+class Evaluator {
+ public:
+  Evaluator() = default;
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  virtual ~Evaluator() = default;
+
+  // `turning` says that `theta` does not go on in the direction of the last two values.
+  virtual Outcome operator()(const double* theta, Effort effort, bool turning) = 0;
+};
+
+// How many modes a likelihood may have, and so how hard a search must look for them.
+enum class Modes : std::uint8_t { kOne, kFew, kAny };
+
+struct TermTraits {
+  double n = 0;
+  Modes modes = Modes::kAny;
+  bool is_thread_safe = true;
+  // Part of its error shows only against an evaluator of the next level.
+  bool has_levels = false;
+  // Continuous observations: the divergence is minus their mean log density, up to a constant.
+  bool is_relative = false;
+  // Parameter values that roughly suit the data, from which to start a search.
+  std::vector<std::vector<double>> starts;
+};
+
+// It does not change once built, so threads can share it.
+class Term {
+ public:
+  Term() = default;
+  Term(const Term&) = delete;
+  Term& operator=(const Term&) = delete;
+  virtual ~Term() = default;
+
+  virtual const TermTraits& traits() const = 0;
+
+  // Levels count from 0, and each has a finer quadrature than the last.
+  virtual std::unique_ptr<Evaluator> evaluator(int level) const = 0;
+};
+
+using TermPointer = std::shared_ptr<const Term>;
+
+}  // namespace sanov
+
+#endif
