@@ -48,7 +48,8 @@ with_statistic <- function(sketch, statistic) {
   }
   facts <- if (own$order == statistic$order && length(own$parts) == length(statistic$parts)) {
     Map(function(part, fact, target) {
-      if (is_same_part(part, target)) fact else reorder_type(part, fact, target)
+      is_same <- is_same_part(defining_fields(part), defining_fields(target))
+      if (is_same) fact else reorder_type(part, fact, target)
     }, own$parts, sketch$facts, statistic$parts)
   }
   if (is.null(facts) || any(lengths(facts) == 0L)) {

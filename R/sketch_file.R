@@ -32,6 +32,7 @@
 #' | `"bins"` | `breaks` and `right`. |
 #' | `"type"` | `space`; `positional` if the counts had no names. |
 #' | `"log_ratios"` | `space`, `names`, and `values` with a row for each point or transition. |
+#' | | `impossible`, if there are any, numbers the rows that the model does not allow. |
 #' | | On a range, `family`, anchors `theta` and `log_constant` replace `values`. |
 #' | | On a chain's bounded range, `model` and `anchors` do. |
 #' | | A design has `designed`, and on a range `coefficients` with a row for each ratio. |
@@ -110,7 +111,7 @@ holds_function <- function(part) {
 }
 
 part_stub <- function(part) {
-  whole <- part[names(part) != "keep"]
+  whole <- defining_fields(part[names(part) != "keep"])
   drop_null(list(kind = part$kind, digest = part_digest(whole), keep = part$keep))
 }
 

@@ -112,7 +112,8 @@ check_stored_ratios <- function(part) {
   anchors <- if (is.null(part$coefficients)) size + 1L else NROW(part$coefficients) + 1L
   is_combined <- is.null(part$coefficients) || has_shape(part$coefficients, c(anchors - 1L, size))
   is_valid <- if (is_finite_support(part$space$support)) {
-    has_shape(part$values, c(cell_count(part$space), size))
+    has_shape(part$values, c(cell_count(part$space), size)) &&
+      (is.null(part$impossible) || is_index(part$impossible, cell_count(part$space)))
   } else if (is.null(part$model)) {
     parameters <- count_parameters(part$family, part$space$order)
     has_shape(part$theta, c(anchors, parameters)) &&

@@ -38,6 +38,12 @@ part_names <- function(part) {
   if (is.null(part$keep)) names else names[part$keep]
 }
 
+# A part less the fields that only guard its input. They do not change what its facts mean, and
+# stored sketches may lack them.
+defining_fields <- function(part) {
+  part[names(part) != "impossible"]
+}
+
 new_grouping <- function(group, size, names = NULL) {
   list(group = group, size = size, names = names)
 }

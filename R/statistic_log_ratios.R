@@ -6,7 +6,9 @@
 #'
 #' Observations must lie on the model's support. If that is continuous, the ratios are evaluated at
 #' the observations themselves.
-#' A point or transition that only some anchors allow is an error, since its ratio is infinite.
+#' A point or transition that only some anchors allow is an error, since its ratio is infinite. So
+#' is an observation that the model does not allow, such as 0 for a lognormal; on a range, that is
+#' one that no anchor allows.
 #'
 #' @param model A model, of independent data or of a chain.
 #' @param anchors Two or more distinct parameter values: a vector if one parameter is free, and
@@ -49,7 +51,8 @@ ratio_table <- function(model, anchors) {
       i = "Choose anchors that allow the same values."
     ))
   }
-  list(values = neighbour_ratios(log_s))
+  impossible <- if (any(possible == 0L)) impossible_cells(model, anchors)
+  drop_null(list(values = neighbour_ratios(log_s), impossible = impossible))
 }
 
 neighbour_ratios <- function(log_s) {
@@ -108,8 +111,12 @@ anchor_model <- function(part) {
 }
 
 formula_ratios <- function(part, steps, ...) {
+  anchor_ratios(anchor_log_densities(part, steps), part)
+}
+
+anchor_log_densities <- function(part, steps) {
   model <- if (!is.null(part$model)) anchor_model(part)$model
-  log_s <- if (is.null(model)) {
+  if (is.null(model)) {
     family_log_density(part$family, part$theta, part$space$support, steps)
   } else if (is.null(part$log_constant)) {
     step_log_density(model, steps, part$anchors)
@@ -117,6 +124,9 @@ formula_ratios <- function(part, steps, ...) {
     evaluate_log_density(model, steps, part$anchors) +
       rep(part$log_constant, each = NROW(steps[[1L]]))
   }
+}
+
+anchor_ratios <- function(log_s, part) {
   keep_components(combine_ratios(neighbour_ratios(log_s), part), part$keep)
 }
 
@@ -125,10 +135,15 @@ combine_ratios <- function(ratios, part) {
   if (is.null(part$coefficients)) ratios else ratios %*% part$coefficients
 }
 
-# As formula_ratios(), for points that must lie on the support and have finite ratios.
-checked_ratios <- function(part, steps, arg) {
+# As formula_ratios(), for points that must lie on the support and have finite ratios. Those that
+# `are_observed` must also be possible.
+checked_ratios <- function(part, steps, arg, are_observed = FALSE) {
   steps <- lapply(steps, snap_points, part$space$support, arg)
-  ratios <- formula_ratios(part, steps)
+  log_s <- anchor_log_densities(part, steps)
+  if (are_observed && any(log_s[, 1L] == -Inf, na.rm = TRUE)) {
+    refuse_unscored(steps, rowSums(log_s > -Inf) == 0L, arg)
+  }
+  ratios <- anchor_ratios(log_s, part)
   edges <- if (part$space$order == 0L && any(part$family == c("gamma", "weibull", "beta"))) {
     steps[[1L]] == 0 | (part$family == "beta" & steps[[1L]] == 1)
   }
@@ -140,6 +155,12 @@ checked_ratios <- function(part, steps, arg) {
     ))
   }
   ratios
+}
+
+refuse_unscored <- function(steps, is_impossible, arg) {
+  if (any(is_impossible, na.rm = TRUE)) {
+    abort_impossible_values(take_steps(steps, which(is_impossible)), arg, "the statistic's model")
+  }
 }
 
 log_ratios_kind <- function() {
@@ -193,13 +214,17 @@ log_ratios_on_cells <- function(part, fact, space) {
 summarise_log_ratios <- function(part, steps, weights) {
   if (is.null(part$values)) {
     summarise <- function(steps, weights) {
-      exact_fact(weighted_means(checked_ratios(part, steps, "x"), weights))
+      exact_fact(weighted_means(checked_ratios(part, steps, "x", are_observed = TRUE), weights))
     }
     tables <- 4 * max(nrow(part$theta), nrow(part$anchors))
     return(summarise_in_chunks(steps, weights, tables, summarise, pool_bounds))
   }
   counts <- count_cells(steps, weights, part$space, "x")
   seen <- counts > 0
+  if (any(seen[part$impossible])) {
+    cells <- take_steps(cell_steps(part$space), part$impossible)
+    refuse_unscored(cells, seen[part$impossible], "x")
+  }
   values <- keep_components(part$values[seen, , drop = FALSE], part$keep)
   exact_fact(weighted_means(values, counts[seen]))
 }

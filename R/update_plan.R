@@ -109,7 +109,7 @@ cell_mover <- function(part) {
       key <- transition_keys(match(from, points), cell, length(points))
       cell <- if (is_complete) key else match(key, keys)
     }
-    if (!is.na(cell)) {
+    if (!is.na(cell) && !any(part$impossible == cell)) {
       move_exact(fact, if (is.null(table)) kept == cell else table[cell, kept], share)
     }
   }

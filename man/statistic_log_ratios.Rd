@@ -24,7 +24,9 @@ anchors are then exact.
 \details{
 Observations must lie on the model's support. If that is continuous, the ratios are evaluated at
 the observations themselves.
-A point or transition that only some anchors allow is an error, since its ratio is infinite.
+A point or transition that only some anchors allow is an error, since its ratio is infinite. So
+is an observation that the model does not allow, such as 0 for a lognormal; on a range, that is
+one that no anchor allows.
 }
 \examples{
 model <- model_cauchy(location = continuous(-10, 10), scale = 2)

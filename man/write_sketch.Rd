@@ -53,6 +53,7 @@ A \code{statistic} has a \code{kind}, and \code{keep} if only some of its compon
    \code{"bins"} \tab \code{breaks} and \code{right}. \cr
    \code{"type"} \tab \code{space}; \code{positional} if the counts had no names. \cr
    \code{"log_ratios"} \tab \code{space}, \code{names}, and \code{values} with a row for each point or transition. \cr
+    \tab \code{impossible}, if there are any, numbers the rows that the model does not allow. \cr
     \tab On a range, \code{family}, anchors \code{theta} and \code{log_constant} replace \code{values}. \cr
     \tab On a chain's bounded range, \code{model} and \code{anchors} do. \cr
     \tab A design has \code{designed}, and on a range \code{coefficients} with a row for each ratio. \cr

@@ -1,0 +1,91 @@
+# Observations that lie on a model's support but that it does not allow, such as a lognormal's zero.
+# A log ratio says nothing of them, so a sketch would hide them: they are refused by name instead.
+
+# `steps` holds the observations at fault, and only those.
+abort_impossible_values <- function(steps, arg, whose = "the model") {
+  noun <- if (length(steps) > 1L) "the transition " else ""
+  labels <- if (length(steps) > 1L) step_labels(steps) else steps[[1L]]
+  abort_sanov(c(
+    "{.arg {arg}} holds {noun}{format_values(unique(labels))}, which {whose} does not allow.",
+    i = "If it stands for a missing value, replace it by {.code NA}.",
+    i = "If it was rounded, or fell below a limit of detection, use {.fn statistic_bins}.",
+    i = "Otherwise choose a model that gives it a positive probability."
+  ))
+}
+
+# The cells of a finite model that neither the rows of `at` nor its own parameter values allow, or
+# NULL if there are none.
+impossible_cells <- function(model, at) {
+  log_table <- function(at) model_log_probabilities(model, at)
+  cells <- seq_len(cell_count(model$space))
+  cells <- never_allowed(log_table, at, cells, length(cells))
+  cells <- never_allowed(log_table, trial_values(model), cells, cell_count(model$space))
+  if (length(cells) > 0L) cells
+}
+
+# Those of the `candidates` among the `size` rows of `log_table(at)` that are -Inf throughout.
+never_allowed <- function(log_table, at, candidates, size) {
+  for (rows in row_batches(nrow(at), max(1, 2^19 %/% size))) {
+    if (length(candidates) == 0L) {
+      break
+    }
+    table <- log_table(take_rows(at, rows))[candidates, , drop = FALSE]
+    candidates <- candidates[rowSums(table > -Inf, na.rm = TRUE) == 0]
+  }
+  candidates
+}
+
+# A model's grid, with each continuous parameter at its middle and near both of its ends.
+trial_values <- function(model) {
+  at <- take_rows(model$grid, seq_len(nrow(model$grid)))
+  ranges <- continuous_parameters(model)
+  for (name in names(ranges)) {
+    values <- range_values(ranges[[name]], c(0.5, 1e-6, 1 - 1e-6))
+    at <- take_rows(at, rep(seq_len(nrow(at)), each = length(values)))
+    at[[name]] <- rep_len(values, nrow(at))
+  }
+  at
+}
+
+# Runs `fit`. If no parameter value can explain the samples, names any observation that is why.
+naming_impossible_values <- function(fit, model, samples) {
+  withCallingHandlers(fit, sanov_error = function(error) {
+    if (isTRUE(error$unexplained)) {
+      lapply(samples, check_values_allowed, model)
+    }
+  })
+}
+
+check_values_allowed <- function(sample, model) {
+  steps <- seen_steps(sample, model$space)
+  size <- NROW(steps[[1L]])
+  if (size == 0L) {
+    return(invisible())
+  }
+  at <- trial_values(model)
+  rows <- if (!needs_nodes(model)) {
+    which(match_cells(steps, model$space, "data") %in% impossible_cells(model, at))
+  } else {
+    steps <- lapply(steps, snap_points, model$space$support, "data")
+    log_density <- if (model$kind == "family") step_log_density else evaluate_log_density
+    never_allowed(function(at) log_density(model, steps, at), at, seq_len(size), size)
+  }
+  if (length(rows) > 0L) {
+    abort_impossible_values(take_steps(steps, rows), "data")
+  }
+}
+
+# The steps that a sample is known to hold: its observations, or the values that were counted.
+seen_steps <- function(sample, space) {
+  if (!inherits(sample, "sanov_sketch")) {
+    return(count_observations(sample, space$order, space$support, "data")$steps)
+  }
+  i <- Position(is_whole_type, sample$statistic$parts)
+  if (!is.na(i)) {
+    part <- sample$statistic$parts[[i]]
+    if (part$positional) {
+      part$space$support <- space$support
+    }
+    take_steps(cell_steps(part$space), which(sample$facts[[i]]$lower > 0))
+  }
+}
