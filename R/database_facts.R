@@ -36,7 +36,7 @@ check_extremes <- function(steps, parts, sketch) {
     values <- unlist(fetch_aggregates(steps, sprintf("%s(%s)", c("MIN", "MAX"), column)))
     clean_observations(list(values = unname(values)), sketch_support(sketch), "x")$values
   })
-  lapply(parts, function(part) part_kind(part)$values(part, extremes, "x"))
+  lapply(parts, function(part) part_kind(part)$summarise(part, extremes, NULL))
 }
 
 sql_means <- function(steps, expressions) {

@@ -60,5 +60,5 @@ check_explained <- function(sweep, prior) {
     x = "What is known has probability zero at each of the {length(prior)} value{?s} tried.",
     i = "Widen the support, the grid or the ranges, or give rounded figures as {.arg lower} and
          {.arg upper}."
-  ))
+  ), unexplained = TRUE)
 }

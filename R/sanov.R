@@ -64,11 +64,8 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   }
   options <- sweep_options(control, routes = TRUE, saddlepoint = correction == "saddlepoint")
   samples <- as_samples(data)
-  fit <- if (is.null(continuous_parameters(model))) {
-    grid_posterior(model, samples, prior, options)
-  } else {
-    continuous_posterior(model, samples, prior, options)
-  }
+  posterior <- if (is.null(continuous_parameters(model))) grid_posterior else continuous_posterior
+  fit <- naming_impossible_values(posterior(model, samples, prior, options), model, samples)
   fit <- c(fit, list(
     model = model, data = samples, user_prior = prior, correction = correction, control = control
   ))

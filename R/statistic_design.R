@@ -99,7 +99,9 @@ designed_part <- function(design, pool) {
     names = paste0("design", seq_len(ncol(coefficients)))
   )
   if (!needs_nodes(model)) {
-    return(c(part, list(values = pool$table[, design$columns, drop = FALSE] %*% coefficients)))
+    part$values <- pool$table[, design$columns, drop = FALSE] %*% coefficients
+    part$impossible <- impossible_cells(model, pool$anchors)
+    return(part)
   }
   anchors <- take_rows(pool$anchors, c(1L, design$columns + 1L))
   c(part, ratio_formula(model, anchors), list(coefficients = stored_coefficients(design)))
