@@ -7,7 +7,10 @@
 #' Label-valued parameters are left out: [summary.sanov_fit()] gives their probabilities.
 #'
 #' @param object,x A fit from [sanov()].
-#' @param parm Names or positions of numeric parameters; all of them by default.
+#' @param parm Names or positions of numeric parameters; all of them by default. Negative positions
+#'   leave parameters out.
+#' @param complete `TRUE` or `FALSE`, as in [stats::vcov()]. It makes no difference, since no
+#'   parameter of a posterior is aliased.
 #' @param level A number between 0 and 1: the mass that an interval holds.
 #' @param probs A numeric vector of probabilities.
 #' @param ... Must be empty.
@@ -24,15 +27,17 @@
 #' quantile(fit, 0.5)
 #' nobs(fit)
 #' @export
-coef.sanov_fit <- function(object, ...) {
+coef.sanov_fit <- function(object, complete = TRUE, ...) {
   check_dots_empty(...)
+  check_flag(complete)
   vapply(numeric_grid(object), posterior_mean, 0, weight = object$posterior)
 }
 
 #' @rdname coef.sanov_fit
 #' @export
-vcov.sanov_fit <- function(object, ...) {
+vcov.sanov_fit <- function(object, complete = TRUE, ...) {
   check_dots_empty(...)
+  check_flag(complete)
   centred <- sweep(data.matrix(numeric_grid(object)), 2, coef(object))
   crossprod(centred * sqrt(object$posterior))
 }
@@ -44,9 +49,11 @@ confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
   probs <- interval_tails(level)
   names <- numeric_parameters(object$grid)
   if (!missing(parm)) {
-    names <- match_parameters(parm, names, "parm")
+    names <- if (is_exclusion(parm, names)) names[parm] else match_parameters(parm, names, "parm")
   }
-  quantile_table(marginal_points(object)[names], probs, percent_labels(probs, " %"))
+  # The labels of stats::confint(), by which callers pick the columns.
+  labels <- paste(format(100 * probs, trim = TRUE, scientific = FALSE, digits = 3), "%")
+  quantile_table(marginal_points(object)[names], probs, labels)
 }
 
 #' @rdname coef.sanov_fit
@@ -139,6 +146,11 @@ interval_tails <- function(level) {
 
 percent_labels <- function(probs, suffix) {
   paste0(signif(100 * probs, 6), suffix, recycle0 = TRUE)
+}
+
+is_exclusion <- function(chosen, available) {
+  check_length(chosen, "parm")
+  is.numeric(chosen) && all(-chosen %in% seq_along(available))
 }
 
 match_parameters <- function(chosen, available, arg) {

@@ -8,9 +8,9 @@
 \alias{nobs.sanov_fit}
 \title{Estimates from a fit}
 \usage{
-\method{coef}{sanov_fit}(object, ...)
+\method{coef}{sanov_fit}(object, complete = TRUE, ...)
 
-\method{vcov}{sanov_fit}(object, ...)
+\method{vcov}{sanov_fit}(object, complete = TRUE, ...)
 
 \method{confint}{sanov_fit}(object, parm, level = 0.95, ...)
 
@@ -21,9 +21,13 @@
 \arguments{
 \item{object, x}{A fit from \code{\link[=sanov]{sanov()}}.}
 
+\item{complete}{\code{TRUE} or \code{FALSE}, as in \code{\link[stats:vcov]{stats::vcov()}}. It makes no difference, since no
+parameter of a posterior is aliased.}
+
 \item{...}{Must be empty.}
 
-\item{parm}{Names or positions of numeric parameters; all of them by default.}
+\item{parm}{Names or positions of numeric parameters; all of them by default. Negative positions
+leave parameters out.}
 
 \item{level}{A number between 0 and 1: the mass that an interval holds.}
 

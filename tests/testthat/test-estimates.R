@@ -61,3 +61,18 @@ test_that("bad arguments are named", {
   expect_sanov_error(quantile(fit, c(0.5, 2)), "`probs`")
   expect_sanov_error(quantile(fit, NA_real_), "`probs`")
 })
+
+test_that("labels, negative positions and `complete` are as in stats", {
+  fit <- fit_with_posterior(list(a = 1:3, b = 1:2), 1:6)
+  line <- lm(y ~ 0 + a + b, data.frame(y = c(1, 3, 2, 5), a = 1:4, b = c(1, 0, 0, 1)))
+  for (level in c(0.5, 2 / 3, 0.6827, 0.95, 0.999, 0.999999)) {
+    expect_identical(dimnames(confint(fit, level = level)), dimnames(confint(line, level = level)))
+  }
+  expect_identical(confint(fit, -1), confint(fit, "b"))
+  expect_identical(dim(confint(fit, -(1:2))), dim(confint(line, -(1:2))))
+  expect_sanov_error(confint(fit, c(-1, 2)), "`parm`")
+  expect_sanov_error(confint(fit, -3), "`parm`")
+  expect_identical(vcov(fit, complete = FALSE), vcov(fit))
+  expect_identical(coef(fit, complete = FALSE), coef(fit))
+  expect_sanov_error(vcov(fit, complete = "no"), "`complete`")
+})
