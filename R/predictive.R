@@ -36,7 +36,7 @@
 #'
 #'   `simulate()`: a data frame with a column for each data set (a
 #'   list of data frames if there are several variables), whose attribute `"parameters"` holds the
-#'   values drawn.
+#'   values drawn. Its attribute `"seed"` is as in [simulate.sanov_model()].
 #' @examples
 #' fit <- sanov(model_binomial(size = 4, prob = 1:19 / 20), c(1, 3, 2, 2, 4))
 #' predict(fit)
@@ -119,7 +119,7 @@ simulate.sanov_fit <- function(object, nsim = 1, seed = NULL, n = ceiling(nobs(o
     return(with_parameters(samples, drawn))
   }
   check_simulation_size(nsim, n)
-  with_seed(seed, {
+  with_recorded_seed(seed, {
     drawn <- posterior_sample(object, nsim)
     with_parameters(collect_samples(draw_samples(object$model, drawn, n, start)), drawn)
   })

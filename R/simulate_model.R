@@ -13,7 +13,9 @@
 #'   chain for 100 steps from its centre.
 #' @param ... Must be empty.
 #' @returns A data frame with a column for each data set: `sim_1`, `sim_2` and so on. If the support
-#'   has several variables, a list of data frames with those names.
+#'   has several variables, a list of data frames with those names. Its attribute `"seed"` is that
+#'   of [stats::simulate()]: `seed` with the generator's `"kind"`, or else `.Random.seed` as it was
+#'   before the draws.
 #' @examples
 #' simulate(model_poisson(1:5), nsim = 2, seed = 1, n = 5, at = 2.5)
 #' simulate(model_ar(0.9, scale = 1, support = -5:5), seed = 1, n = 5, start = 0)
@@ -27,7 +29,7 @@ simulate.sanov_model <- function(object, nsim = 1, seed = NULL, n, at = NULL, st
     abort_sanov("{.arg at} must pick one parameter value to simulate from, not {nrow(at)}.")
   }
   draw <- new_sampler(object, at, start)
-  with_seed(seed, collect_samples(lapply(seq_len(nsim), function(i) draw(n))))
+  with_recorded_seed(seed, collect_samples(lapply(seq_len(nsim), function(i) draw(n))))
 }
 
 check_simulation_size <- function(nsim, n) {
@@ -36,14 +38,36 @@ check_simulation_size <- function(nsim, n) {
   check_size(as.double(nsim) * n, max_table, "simulated values", "n", "Lower `n` or `nsim`.")
 }
 
-with_seed <- function(seed, code) {
+check_seed <- function(seed) {
   if (!is.null(seed)) {
     check_number(seed, min = -.Machine$integer.max, max = .Machine$integer.max, whole = TRUE)
+  }
+}
+
+with_seed <- function(seed, code) {
+  check_seed(seed)
+  if (!is.null(seed)) {
     previous <- get0(".Random.seed", globalenv(), ifnotfound = rlang::zap())
     on.exit(rlang::env_bind(globalenv(), .Random.seed = previous))
     set.seed(seed)
   }
   code
+}
+
+# As with_seed(), and the result has the attribute "seed" that stats::simulate() promises.
+with_recorded_seed <- function(seed, code) {
+  check_seed(seed)
+  if (is.null(seed) && !exists(".Random.seed", globalenv(), inherits = FALSE)) {
+    stats::runif(1L) # The generator has no state until it is first used.
+  }
+  state <- if (is.null(seed)) {
+    globalenv()$.Random.seed
+  } else {
+    structure(seed, kind = as.list(RNGkind()))
+  }
+  result <- with_seed(seed, code)
+  attr(result, "seed") <- state
+  result
 }
 
 collect_samples <- function(samples) {

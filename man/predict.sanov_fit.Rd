@@ -68,7 +68,7 @@ there are several. For a chain, the columns \code{start} and \code{step} come fi
 
 \code{simulate()}: a data frame with a column for each data set (a
 list of data frames if there are several variables), whose attribute \code{"parameters"} holds the
-values drawn.
+values drawn. Its attribute \code{"seed"} is as in \code{\link[=simulate.sanov_model]{simulate.sanov_model()}}.
 }
 \description{
 \code{predict()} gives the posterior predictive distribution: the model's probabilities, averaged over

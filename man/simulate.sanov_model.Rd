@@ -28,7 +28,9 @@ chain for 100 steps from its centre.}
 }
 \value{
 A data frame with a column for each data set: \code{sim_1}, \code{sim_2} and so on. If the support
-has several variables, a list of data frames with those names.
+has several variables, a list of data frames with those names. Its attribute \code{"seed"} is that
+of \code{\link[stats:simulate]{stats::simulate()}}: \code{seed} with the generator's \code{"kind"}, or else \code{.Random.seed} as it was
+before the draws.
 }
 \description{
 Simulate data from a model

@@ -29,7 +29,8 @@ test_that("a second-order chain continues its start", {
 
 test_that("several variables give a data frame for each data set", {
   model <- model_table(c(0, 0, 1, 0), support = list(a = 1:2, b = c("u", "v")))
-  expect_identical(simulate(model, n = 2), list(sim_1 = data.frame(a = c(1, 1), b = "v")))
+  expected <- list(sim_1 = data.frame(a = c(1, 1), b = "v"))
+  expect_identical(simulate(model, n = 2), expected, ignore_attr = "seed")
 })
 
 test_that("what cannot be simulated is refused", {
@@ -38,4 +39,23 @@ test_that("what cannot be simulated is refused", {
   expect_sanov_error(simulate(die_model(), n = 5, start = 1), "`start`")
   expect_sanov_error(simulate(die_model(), n = 5, seed = "a"), "`seed`")
   expect_sanov_error(simulate(model_table(list(rbind(0:1, 0))), n = 5), "no exit")
+})
+
+test_that("the attribute \"seed\" is that of stats, and repeats the draws", {
+  withr::local_seed(1)
+  model <- model_binomial(9, 1:9 / 10)
+  fit <- sanov(model, c(2, 5, 4))
+  draws <- list(
+    function(...) simulate(model, n = 20, at = 0.5, ...),
+    function(...) simulate(fit, n = 20, ...),
+    function(...) simulate(fit, n = 20, at = 0.5, ...)
+  )
+  expected <- attr(simulate(lm(dist ~ speed, cars), seed = 7), "seed")
+  for (draw in draws) {
+    expect_identical(attr(draw(seed = 7), "seed"), expected)
+    rm(".Random.seed", envir = globalenv())
+    first <- draw()
+    rlang::env_bind(globalenv(), .Random.seed = attr(first, "seed"))
+    expect_identical(draw(), first)
+  }
 })
