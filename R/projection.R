@@ -21,6 +21,11 @@
 #'     `p * exp(h %*% multipliers)`. Some are infinite on a boundary, and all `NA` if infeasible;
 #'   * `status`: `"optimal"`; `"boundary"` if the constraints force some probabilities to zero; or
 #'     `"infeasible"` if no distribution meets them.
+#'
+#'   An infeasible result also has:
+#'   * `conflict`: the positions, with any names, of components whose constraints cannot hold
+#'     together, but can once any one of them is dropped. There may be other such sets;
+#'   * `reason`: a sentence that names them.
 #' @seealso [markov_projection()] for chains.
 #' @examples
 #' die <- rep(1 / 6, 6)
@@ -28,6 +33,9 @@
 #'
 #' # A mean of 4.5, with at most a quarter of sixes
 #' i_projection(die, cbind(face = 1:6, six = 1:6 == 6), c(face = 4.5), upper = c(six = 0.25))
+#'
+#' # With so few sixes, the mean cannot reach 5.5
+#' i_projection(die, cbind(face = 1:6, six = 1:6 == 6), c(face = 5.5), upper = c(six = 0.25))$reason
 #' @export
 i_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf) {
   check_non_negative(p)
@@ -63,7 +71,7 @@ i_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf) {
 #'   number of sequences that start there, less the number that finish there, over the number of
 #'   transitions. Names, if any, are matched to the states.
 #' @return A list like that of [i_projection()], whose `distribution` is a `[from, to]` matrix that
-#'   sums to one, sparse if `p` is.
+#'   sums to one, sparse if `p` is. Its `conflict` is empty if no flow has the given `ends`.
 #' @examples
 #' p <- rbind(c(0.7, 0.3), c(0.4, 0.6))
 #' switches <- 1 - diag(2)
@@ -112,6 +120,9 @@ project <- function(source, h, value, lower, upper, ends = NULL) {
   }
   names(result$multipliers) <- colnames(h)
   result$status <- status_names[result$status]
+  if (result$status == "infeasible") {
+    result <- c(result, explain_infeasible(source, constraints))
+  }
   result
 }
 

@@ -28,6 +28,13 @@ A list of:
 \item \code{status}: \code{"optimal"}; \code{"boundary"} if the constraints force some probabilities to zero; or
 \code{"infeasible"} if no distribution meets them.
 }
+
+An infeasible result also has:
+\itemize{
+\item \code{conflict}: the positions, with any names, of components whose constraints cannot hold
+together, but can once any one of them is dropped. There may be other such sets;
+\item \code{reason}: a sentence that names them.
+}
 }
 \description{
 Finds the distribution of least relative entropy from \code{p} among those under which the means of
@@ -44,6 +51,9 @@ i_projection(die, 1:6, value = 4.5)
 
 # A mean of 4.5, with at most a quarter of sixes
 i_projection(die, cbind(face = 1:6, six = 1:6 == 6), c(face = 4.5), upper = c(six = 0.25))
+
+# With so few sixes, the mean cannot reach 5.5
+i_projection(die, cbind(face = 1:6, six = 1:6 == 6), c(face = 5.5), upper = c(six = 0.25))$reason
 }
 \seealso{
 \code{\link[=markov_projection]{markov_projection()}} for chains.

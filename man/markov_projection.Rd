@@ -25,7 +25,7 @@ transitions. Names, if any, are matched to the states.}
 }
 \value{
 A list like that of \code{\link[=i_projection]{i_projection()}}, whose \code{distribution} is a \verb{[from, to]} matrix that
-sums to one, sparse if \code{p} is.
+sums to one, sparse if \code{p} is. Its \code{conflict} is empty if no flow has the given \code{ends}.
 }
 \description{
 Finds the joint distribution of \verb{[from, to]} of least conditional relative entropy from the

@@ -76,3 +76,33 @@ test_that("markov_projection() names bad input", {
   refuses("`ends`.*x", ends = c(x = 0.1, y = -0.1))
   refuses("sum to zero", ends = c(0.1, 0.1))
 })
+
+test_that("an infeasible projection names the components at fault, and no others", {
+  die <- rep(1, 6)
+  h <- cbind(even = 1:6 %% 2 == 0, face = 1:6, one = 1:6 == 1, `{six}` = 1:6 == 6)
+  alone <- i_projection(c(die[-6], 0), h, c(even = 0.5, face = 5.5))
+  expect_identical(alone$status, "infeasible")
+  expect_identical(alone$conflict, c(face = 2L))
+  expect_match(alone$reason, "`face` a mean of 5.5: .* from 1 to 5")
+
+  # A mean of 5.5 takes at least half sixes.
+  pair <- i_projection(die, h, c(face = 5.5), upper = c(even = 0.9, one = 0.5, `{six}` = 0.25))
+  expect_identical(pair$conflict, c(face = 2L, `{six}` = 4L))
+  expect_match(pair$reason, "5.5 and `{six}` a mean of at most 0.25", fixed = TRUE)
+
+  shares <- i_projection(rep(1, 40), diag(40), lower = replace(numeric(40), c(3, 17, 38), 0.4))
+  expect_identical(shares$conflict, c(3L, 17L, 38L))
+  expect_match(shares$reason, "component 17 a mean of at least 0.4")
+})
+
+test_that("an infeasible chain names its components, or its ends", {
+  h <- list(stay = diag(2), up = rbind(0:1, 0))
+  # Each step up needs a step down.
+  result <- markov_projection(matrix(0.5, 2, 2), h, lower = c(0, 0.6), upper = c(0.5, 0.7))
+  expect_identical(result$conflict, c(up = 2L))
+  expect_match(result$reason, "`up` a mean from 0.6 to 0.7")
+
+  result <- markov_projection(rbind(c(0.5, 0.5), 0:1), h, c(0.9, NA), ends = c(-0.1, 0.1))
+  expect_length(result$conflict, 0)
+  expect_match(result$reason, "has these `ends`")
+})
