@@ -45,6 +45,7 @@ reference:
   - predict.sanov_fit
   - update.sanov_fit
   - tidy.sanov_fit
+  - as_draws.sanov_fit
 - title: Judge a model
   contents:
   - misfit

@@ -1,16 +1,12 @@
-#' A fit as tidy tables and draws
+#' A fit as tidy tables
 #'
-#' Methods for other packages' verbs, which appear when those packages are loaded:
-#' `generics::tidy()` and `generics::glance()`, which broom also exports, and
-#' `posterior::as_draws_df()`, whose result bayesplot takes. Through `posterior::as_draws()`, the
-#' other functions of posterior take a fit directly.
+#' Methods for `generics::tidy()` and `generics::glance()`, which broom also exports. They appear
+#' when generics is loaded.
 #'
 #' @param x A fit from [sanov()].
 #' @param conf.int `TRUE` or `FALSE`: whether to give credible intervals.
 #' @param conf.level A number between 0 and 1: the mass that an interval holds.
 #' @inheritParams summary.sanov_fit
-#' @param ndraws A whole number: how many draws.
-#' @inheritParams predict.sanov_fit
 #' @param ... Ignored, since callers of these generics pass their own arguments to every method.
 #' @return `tidy()`: a data frame with a row for each numeric parameter and derived quantity: its
 #'   `term`, posterior mean `estimate`, standard deviation `std.error`, `conf.low` and `conf.high`.
@@ -18,17 +14,12 @@
 #'   `glance()`: a data frame of one row, with the least `divergence`; the `statistic`, `df` and
 #'   `p.value` of [misfit()]; the `log_evidence`; and `nobs`. Use [compare_fits()] to weigh models,
 #'   as it checks that their evidence is on one scale.
-#'
-#'   `as_draws_df()`: independent, unweighted draws from the posterior, as one chain. A parameter
-#'   whose values are strings is given by their positions, and a logical one as 0 and 1.
+#' @seealso [as_draws.sanov_fit()] for draws.
 #' @examples
 #' fit <- sanov(model_poisson(continuous(0, 10)), sketch(discoveries, statistic_moments(2)))
 #' if (requireNamespace("generics", quietly = TRUE)) {
 #'   print(generics::tidy(fit, derive = function(lambda) list(none = exp(-lambda))))
 #'   print(generics::glance(fit))
-#' }
-#' if (requireNamespace("posterior", quietly = TRUE)) {
-#'   posterior::as_draws_df(fit, ndraws = 100, seed = 1)
 #' }
 #' @name tidy.sanov_fit
 NULL
@@ -57,29 +48,6 @@ glance.sanov_fit <- function(x, ...) {
     statistic = unname(test$statistic), df = unname(test$parameter), p.value = test$p.value,
     log_evidence = fit_evidence(x, on_lattice = !needs_nodes(x$model))$log_evidence, nobs = nobs(x)
   )
-}
-
-#' @rdname tidy.sanov_fit
-#' @exportS3Method posterior::as_draws_df
-as_draws_df.sanov_fit <- function(x, ndraws = 4000, seed = NULL, derive = NULL, ...) {
-  check_number(ndraws, min = 1, max = max_draws, whole = TRUE)
-  if (ncol(x$grid) == 0L) {
-    abort_sanov(c(
-      "There is nothing to draw: the model of {.arg x} has no free parameter.",
-      i = "For new data, use {.fn simulate}."
-    ))
-  }
-  drawn <- with_seed(seed, posterior_sample(x, ndraws))
-  numbers <- Map(function(values, listed) {
-    as.double(if (is.character(values)) match(values, unique(listed)) else values)
-  }, drawn, x$model$grid[names(drawn)])
-  posterior::as_draws_df(new_data_frame(c(numbers, derived_columns(derive, x$model, drawn))))
-}
-
-#' @rdname tidy.sanov_fit
-#' @exportS3Method posterior::as_draws
-as_draws.sanov_fit <- function(x, ...) {
-  as_draws_df.sanov_fit(x, ...)
 }
 
 # nolint end

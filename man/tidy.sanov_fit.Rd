@@ -3,17 +3,11 @@
 \name{tidy.sanov_fit}
 \alias{tidy.sanov_fit}
 \alias{glance.sanov_fit}
-\alias{as_draws_df.sanov_fit}
-\alias{as_draws.sanov_fit}
-\title{A fit as tidy tables and draws}
+\title{A fit as tidy tables}
 \usage{
 tidy.sanov_fit(x, conf.int = TRUE, conf.level = 0.95, derive = NULL, ...)
 
 glance.sanov_fit(x, ...)
-
-as_draws_df.sanov_fit(x, ndraws = 4000, seed = NULL, derive = NULL, ...)
-
-as_draws.sanov_fit(x, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=sanov]{sanov()}}.}
@@ -27,11 +21,6 @@ returns a numeric or logical vector, or a named list, data frame or matrix of se
 summarised like a parameter; the mean of a logical is its posterior probability.}
 
 \item{...}{Ignored, since callers of these generics pass their own arguments to every method.}
-
-\item{ndraws}{A whole number: how many draws.}
-
-\item{seed}{\code{NULL}, or a whole number that seeds this call and leaves the session's random
-numbers as they were.}
 }
 \value{
 \code{tidy()}: a data frame with a row for each numeric parameter and derived quantity: its
@@ -40,15 +29,10 @@ numbers as they were.}
 \code{glance()}: a data frame of one row, with the least \code{divergence}; the \code{statistic}, \code{df} and
 \code{p.value} of \code{\link[=misfit]{misfit()}}; the \code{log_evidence}; and \code{nobs}. Use \code{\link[=compare_fits]{compare_fits()}} to weigh models,
 as it checks that their evidence is on one scale.
-
-\code{as_draws_df()}: independent, unweighted draws from the posterior, as one chain. A parameter
-whose values are strings is given by their positions, and a logical one as 0 and 1.
 }
 \description{
-Methods for other packages' verbs, which appear when those packages are loaded:
-\code{generics::tidy()} and \code{generics::glance()}, which broom also exports, and
-\code{posterior::as_draws_df()}, whose result bayesplot takes. Through \code{posterior::as_draws()}, the
-other functions of posterior take a fit directly.
+Methods for \code{generics::tidy()} and \code{generics::glance()}, which broom also exports. They appear
+when generics is loaded.
 }
 \examples{
 fit <- sanov(model_poisson(continuous(0, 10)), sketch(discoveries, statistic_moments(2)))
@@ -56,7 +40,7 @@ if (requireNamespace("generics", quietly = TRUE)) {
   print(generics::tidy(fit, derive = function(lambda) list(none = exp(-lambda))))
   print(generics::glance(fit))
 }
-if (requireNamespace("posterior", quietly = TRUE)) {
-  posterior::as_draws_df(fit, ndraws = 100, seed = 1)
 }
+\seealso{
+\code{\link[=as_draws.sanov_fit]{as_draws.sanov_fit()}} for draws.
 }

@@ -193,7 +193,11 @@ case(
   simulate(fit, nsim = n), lapply(runif(n, 2, 4), rgamma, n = 50)
 )
 case(
-  c("as_draws_df.sanov_fit", "as_draws.sanov_fit"), "`n` draws", c(10, 5e4), {
+  paste0(c(
+    "as_draws_df", "as_draws", "as_draws_array", "as_draws_matrix", "as_draws_list",
+    "as_draws_rvars", "extract_variable", "extract_variable_matrix", "summarise_draws"
+  ), ".sanov_fit"),
+  "`n` draws", c(10, 5e4), {
     fit <- smooth_fit(50)
     loadNamespace("posterior")
   },

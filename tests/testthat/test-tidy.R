@@ -33,3 +33,45 @@ test_that("draws follow the posterior, and bayesplot takes them", {
   skip_if_not_installed("bayesplot")
   expect_equal(bayesplot::mcmc_intervals_data(draws, pars = "prob")$m, median(draws$prob))
 })
+
+test_that("every verb of posterior sees one set of draws", {
+  skip_if_not_installed("posterior")
+  withr::local_seed(1)
+  before <- .Random.seed
+  fit <- fit_with_posterior(list(a = 0:1, b = 0:1), c(9, 1, 1, 9))
+  a <- posterior::extract_variable(fit, "a")
+  expect_equal(cor(a, posterior::extract_variable(fit, "b")), 0.8, tolerance = 0.04)
+  expect_identical(posterior::as_draws_df(unserialize(serialize(fit, NULL)))$a, a)
+  expect_equal(as.double(posterior::summarise_draws(fit, "mean")$mean[[1]]), mean(a))
+  expect_identical(.Random.seed, before)
+})
+
+test_that("every verb honours `ndraws`, `seed` and `derive`", {
+  skip_if_not_installed("posterior")
+  fit <- beta_fit()
+  ask <- function(verb, ..., seed = 3) {
+    verb(fit, ..., ndraws = 10, seed = seed, derive = function(prob) list(miss = 1 - prob))
+  }
+  miss <- 1 - ask(posterior::as_draws)$prob
+  expect_length(miss, 10)
+  for (format in paste0("draws_", c("df", "array", "matrix", "list", "rvars"))) {
+    draws <- ask(getExportedValue("posterior", paste0("as_", format)))
+    expect_s3_class(draws, format)
+    expect_equal(posterior::as_draws_df(draws)$miss, miss)
+  }
+  expect_equal(ask(posterior::extract_variable, "miss"), miss)
+  expect_equal(c(ask(posterior::extract_variable_matrix, "miss")), miss)
+  expect_equal(as.double(ask(posterior::summarise_draws, "mean")$mean[[2]]), mean(miss))
+  expect_false(any(ask(posterior::as_draws, seed = 4)$miss %in% miss))
+  expect_sanov_error(ask(posterior::as_draws_matrix, seed = "a"), "`seed`")
+  expect_sanov_error(posterior::as_draws_array(fit, ndraws = 0), "`ndraws`")
+})
+
+test_that("the draws of two fits are independent", {
+  skip_if_not_installed("posterior")
+  other <- sanov(coin_model(continuous(0, 1)), reported_counts(c("0" = 13, "1" = 7)))
+  for (seed in list(NULL, 1)) {
+    draws <- lapply(list(beta_fit(), other), posterior::extract_variable, "prob", seed = seed)
+    expect_lt(abs(cor(draws[[1]], draws[[2]])), 4 / sqrt(4000))
+  }
+})
