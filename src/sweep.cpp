@@ -38,7 +38,7 @@ Rcpp::List core_sweep(const Rcpp::List& source, const Rcpp::List& constraints,
   const sanov::Source model = glue::source(source);
   if (model.values() == 0) return as_columns({});
   sanov::Monitor monitor(glue::poll(tick));
-  const auto run = [&](const std::function<sanov::Evaluator()>& new_evaluator) {
+  const auto run = [&](const std::function<sanov::TableEvaluator()>& new_evaluator) {
     return as_columns(sanov::sweep(model, glue::matrix_view(coordinates),
                                    Rcpp::as<int>(options["threads"]), monitor, new_evaluator));
   };

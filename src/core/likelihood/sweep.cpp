@@ -22,7 +22,7 @@ Vector padded_log_p(const Source& source, Index value) {
 }
 
 std::vector<Outcome> sweep(const Source& source, const MatrixView& coordinates, int threads,
-                           Monitor& monitor, const std::function<Evaluator()>& new_evaluator) {
+                           Monitor& monitor, const std::function<TableEvaluator()>& new_evaluator) {
   const Index values = source.values();
   const Index cells = source.network().cells();
   const Walk walk = plan_walk(coordinates);
@@ -30,7 +30,7 @@ std::vector<Outcome> sweep(const Source& source, const MatrixView& coordinates, 
   const Index report_every = 1 + 100000 / (cells + 100);
   std::vector<Outcome> outcomes(values);
   parallel_for(stretches, threads, monitor, [&](Index stretch) {
-    const Evaluator evaluate = new_evaluator();
+    const TableEvaluator evaluate = new_evaluator();
     Vector log_p = Vector::Constant(padded(cells), -kInfinity);
     const Index end = values * (stretch + 1) / stretches;
     for (Index step = values * stretch / stretches; step < end;) {

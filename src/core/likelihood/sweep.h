@@ -10,7 +10,7 @@
 namespace sanov {
 
 // Gives the outcome for one value's log probabilities, and may remember earlier ones.
-using Evaluator = std::function<Outcome(const Vector& log_p, bool turning)>;
+using TableEvaluator = std::function<Outcome(const Vector& log_p, bool turning)>;
 
 // One value's log probabilities, padded with -Inf.
 Vector padded_log_p(const Source& source, Index value);
@@ -18,7 +18,7 @@ Vector padded_log_p(const Source& source, Index value);
 // The values are cut into stretches that do not depend on `threads`, each with a new evaluator, so
 // the results do not depend on it either. `coordinates` has a row for each value.
 std::vector<Outcome> sweep(const Source& source, const MatrixView& coordinates, int threads,
-                           Monitor& monitor, const std::function<Evaluator()>& new_evaluator);
+                           Monitor& monitor, const std::function<TableEvaluator()>& new_evaluator);
 
 }  // namespace sanov
 
