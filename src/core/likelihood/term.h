@@ -21,6 +21,8 @@ struct Outcome {
   double error = 0;       // Estimated, in the log likelihood.
   // What quartiles of types 6 and 7 would add to the log term, where their rule is unknown.
   std::array<double, 2> by_quartile_rule{};
+  // If doubtful: how far at most a greater effort could raise the log likelihood.
+  double headroom = kInfinity;
 };
 
 enum class Effort : std::uint8_t {
@@ -47,6 +49,10 @@ enum class Modes : std::uint8_t { kOne, kFew, kAny };
 
 struct TermTraits {
   double n = 0;
+  // Completes the log likelihood. It is kept apart because it could round the rest away.
+  double log_constant = 0;
+  // Roughly how many cells one evaluation visits, which decides whether threads would pay.
+  Index cost = 1000;
   Modes modes = Modes::kAny;
   bool is_thread_safe = true;
   // Part of its error shows only against an evaluator of the next level.
@@ -56,6 +62,8 @@ struct TermTraits {
   // Parameter values that roughly suit the data, from which to start a search.
   std::vector<std::vector<double>> starts;
 };
+
+struct Cells;
 
 // It does not change once built, so threads can share it.
 class Term {
@@ -69,6 +77,16 @@ class Term {
 
   // Levels count from 0, and each has a finer quadrature than the last.
   virtual std::unique_ptr<Evaluator> evaluator(int level) const = 0;
+
+  // Hands over the finite problem that the term solves at the first column of `thetas`, with the
+  // model's probabilities on the same cells for every column. False if it solves no such problem.
+  virtual bool cells(const Matrix& /*thetas*/, int /*level*/, Cells& /*out*/) const {
+    return false;
+  }
+
+  // A term that is not thread safe may call R for all the columns of `thetas` at once, and return
+  // one that is. The only parameter of that term is a column's number, counted from 1.
+  virtual std::shared_ptr<const Term> tabulated(const Matrix& /*thetas*/) const { return nullptr; }
 };
 
 using TermPointer = std::shared_ptr<const Term>;
