@@ -102,7 +102,7 @@ lint-r: build/library/.installed
 
 lint-cpp: imports
 	clang-format --dry-run --Werror $(CPP_FILES)
-	includes=$$(Rscript -e 'cat(paste("-isystem", c(R.home("include"), file.path(find.package(c("Rcpp", "RcppEigen")), "include"))))') && \
+	includes=$$(Rscript -e 'cat(paste("-isystem", c(R.home("include"), file.path(find.package(c("BH", "Rcpp", "RcppEigen")), "include"))))') && \
 	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -I FILE \
 	  clang-tidy --quiet --warnings-as-errors='*' FILE -- -std=c++17 -DNDEBUG -Isrc $$includes \
 	    -idirafter "$$(g++ -print-file-name=include)"
