@@ -6,7 +6,8 @@
 #' @param n A whole number: how many observations or, for a chain, transitions there were.
 #' @param value Numbers: the mean of each component, in the statistic's order or by name. `NA`
 #'   leaves a component to its bounds, and `NULL` leaves them all. For [statistic_moments()] these
-#'   are the means of plain powers.
+#'   are the means of plain powers. The names of shares must match their bins, as in
+#'   [reported_counts()], or their points.
 #' @param lower,upper Numbers: bounds on the means, one for all components or one for each.
 #' @param ends For a chain, what is known of where its sequences start and finish:
 #'   * `NULL`: nothing.
@@ -34,6 +35,9 @@ reported <- function(statistic, n, value = NULL, lower = -Inf, upper = Inf, ends
   }
   given <- list(value = value, lower = lower, upper = upper)
   Map(check_length, given, names(given))
+  shares <- match_share_names(given, statistic)
+  given <- shares$given
+  statistic <- shares$statistic
   sizes <- reported_sizes(statistic, max(lengths(given)))
   check_components(sum(sizes[vapply(statistic$parts, `[[`, "", "kind") == "function"]), "value")
   owner <- rep.int(seq_along(sizes), sizes)
@@ -44,6 +48,38 @@ reported <- function(statistic, n, value = NULL, lower = -Inf, upper = Inf, ends
     reported_fact(statistic$parts[[i]], select_bounds(bounds, owner == i), names[owner == i])
   })
   new_sketch(statistic, n, facts, as_ends(ends, sequences, n, statistic$order))
+}
+
+# The name of a share says what was counted, so it is never only the user's own label. Returns the
+# `statistic`, and `given` with the labels of bands replaced by the names of its bins.
+match_share_names <- function(given, statistic) {
+  kinds <- vapply(statistic$parts, `[[`, "", "kind")
+  is_share <- kinds %in% c("bins", "type")
+  labels <- unique(unlist(lapply(given, names), use.names = FALSE))
+  if (any(is_share) && !all(is_share) && length(labels) > 0L) {
+    labels <- labels[gives_interval(labels)]
+  }
+  if (!any(is_share) || length(labels) == 0L) {
+    return(list(given = given, statistic = statistic))
+  }
+  arg <- Find(function(arg) labels[[1L]] %in% names(given[[arg]]), names(given))
+  own <- labels
+  if (identical(kinds[is_share], "bins")) {
+    matched <- match_bands(labels, statistic$parts[[which(is_share)]], arg)
+    statistic$parts[[which(is_share)]] <- matched$part
+    own <- bin_names(matched$part)[matched$band]
+  }
+  known <- unlist(lapply(statistic$parts[is_share], part_names))
+  advice <- paste0("Use ", format_values(known), ", or no names.")
+  check_each(labels, own %in% known, "the names of shares", paste0("names(", arg, ")"), advice)
+  given <- lapply(given, function(x) {
+    is_label <- names(x) %in% labels
+    if (any(is_label)) {
+      names(x)[is_label] <- own[match(names(x)[is_label], labels)]
+    }
+    x
+  })
+  list(given = given, statistic = statistic)
 }
 
 # How many of the `total` reported numbers belong to each part. A function's share is what is left;

@@ -8,15 +8,34 @@
 #' are different samples: give [sanov()] a list with a sketch for each. Values that were seen
 #' exactly go in the same list, as a vector.
 #'
-#' @param counts Whole numbers. With `breaks`, a vector with a count for each band. Without, a
-#'   vector or one-way table of counts by value, or a `[from, to]` matrix (dense or sparse) or
-#'   two-way table of transition counts. Names are matched to the model's support, and values that
-#'   are not listed were not seen. Counts with no names must follow the whole support, in its order.
+#' @section Names of bands:
+#' With `breaks`, counts that have names are matched to the bands by them, in any order. A name that
+#' cannot be matched is an error: use [unname()] to go by position. These are understood:
+#'
+#' | Kind | Examples |
+#' |---|---|
+#' | From [cut()], to any number of digits | `"(0,5]"`, `"[1e+03,5e+03)"` |
+#' | Two breaks | `"5-10"`, `"5 to 10"`, `"5 to <10"` |
+#' | The first and last value recorded | `"0-4"` beside `"5-9"`, `"$10,000 to $14,999"`, `"3"` |
+#' | One end | `"<5"`, `">=20"`, `"20+"`, `"Under 5 years"`, `"65 and over"` |
+#'
+#' A name that says which side a break belongs to must agree with `right`, if that is given. One
+#' that takes in the outermost break, as `"[0,5]"` does under `right = TRUE`, is followed.
+#'
+#' @section Tables of transitions:
+#' Rows and columns are both states. A table in which most rows name no column, such as one of
+#' periods by states, is refused, unless its two sides are named `from` and `to`.
+#'
+#' @param counts Whole numbers. With `breaks`, a vector or one-way table of counts by band. Without,
+#'   a vector or one-way table of counts by value, or a `[from, to]` matrix (dense or sparse) or
+#'   two-way table of transition counts. Names are matched to the bands or to the model's support,
+#'   and what is not listed was not seen. Counts with no names must cover all of these, in order.
 #' @param breaks,right The bands, as in [statistic_bins()].
 #' @returns A sketch, of class `sanov_sketch`.
 #' @seealso [reported()] for means and bounds, and [reported_summary()] for published figures.
 #' @examples
 #' reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
+#' reported_counts(c("50+" = 8, "10-49" = 30, "<10" = 12), breaks = c(0, 10, 50, Inf))
 #'
 #' # Two batches of parts, whose tests stopped after 100 and after 250 hours
 #' lives <- model_weibull(shape = continuous(0.3, 5), scale = continuous(50, 1000))
@@ -69,14 +88,31 @@ count_names <- function(counts) {
 band_counts <- function(counts, statistic) {
   check_counts(counts)
   part <- statistic$parts[[1L]]
-  if (length(counts) != part_size(part) || NCOL(counts) > 1L) {
+  labels <- count_names(counts)
+  if (NCOL(counts) > 1L || (is.null(labels) && length(counts) != part_size(part))) {
     abort_argument(
       counts, paste("one count for each of the", part_size(part), "bands"), "counts",
       "There is one break more than there are bands; the outer ones may be infinite."
     )
   }
-  positions <- match_component_names(count_names(counts), part_names(part), "counts")
-  counts_sketch(statistic, if (is.null(positions)) counts else counts[order(positions)])
+  if (is.null(labels)) {
+    return(counts_sketch(statistic, counts))
+  }
+  is_named <- !is.na(labels)
+  check_unnamed_count(sum(as.double(counts[!is_named])))
+  matched <- match_bands(labels[is_named], part, "counts")
+  statistic$parts[[1L]] <- matched$part
+  counts_sketch(statistic, sum_by(counts[is_named], matched$band, part_size(part)))
+}
+
+check_unnamed_count <- function(count) {
+  if (count > 0) {
+    abort_sanov(c(
+      "{.arg counts} has {format_count(count)} under the name {.code NA}.",
+      i = "If those values are missing, leave that count out.",
+      i = "{.fn cut} also gives {.code NA} to values outside its breaks: those need a band."
+    ))
+  }
 }
 
 value_counts <- function(counts) {
@@ -129,5 +165,26 @@ transition_labels <- function(counts) {
   }
   lapply(labels, check_distinct, "dimnames(counts)")
   labels[unnamed] <- rev(labels)[unnamed]
+  check_not_periods(labels, names(dimnames(counts)))
   labels
+}
+
+# A cross-table of periods by states has the shape of a table of transitions, and only its labels
+# can tell them apart. Most states that are left are also entered.
+check_not_periods <- function(labels, sides) {
+  if (identical(tolower(sides), c("from", "to"))) {
+    return(invisible())
+  }
+  periods <- "period|time|date|year|quarter|month|week|day|wave"
+  is_period <- grepl(periods, sides, ignore.case = TRUE)
+  has_periods <- !setequal(labels$from, labels$to) && sum(is_period) == 1L
+  if (has_periods || sum(!labels$from %in% labels$to) > length(labels$from) / 2) {
+    abort_sanov(c(
+      "{.arg counts} has the rows {format_values(labels$from)} and the columns
+       {format_values(labels$to)}, so it is not a table of transitions.",
+      i = "Counts of each state in each period do not say who moved where.",
+      i = "If the rows are separate samples, give {.fn sanov} a list with a sketch for each.",
+      i = "If they are the states that were left, name the two sides {.field from} and {.field to}."
+    ))
+  }
 }

@@ -21,7 +21,8 @@ reported(
 
 \item{value}{Numbers: the mean of each component, in the statistic's order or by name. \code{NA}
 leaves a component to its bounds, and \code{NULL} leaves them all. For \code{\link[=statistic_moments]{statistic_moments()}} these
-are the means of plain powers.}
+are the means of plain powers. The names of shares must match their bins, as in
+\code{\link[=reported_counts]{reported_counts()}}, or their points.}
 
 \item{lower, upper}{Numbers: bounds on the means, one for all components or one for each.}
 

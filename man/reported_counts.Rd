@@ -7,10 +7,10 @@
 reported_counts(counts, breaks = NULL, right = NULL)
 }
 \arguments{
-\item{counts}{Whole numbers. With \code{breaks}, a vector with a count for each band. Without, a
-vector or one-way table of counts by value, or a \verb{[from, to]} matrix (dense or sparse) or
-two-way table of transition counts. Names are matched to the model's support, and values that
-are not listed were not seen. Counts with no names must follow the whole support, in its order.}
+\item{counts}{Whole numbers. With \code{breaks}, a vector or one-way table of counts by band. Without,
+a vector or one-way table of counts by value, or a \verb{[from, to]} matrix (dense or sparse) or
+two-way table of transition counts. Names are matched to the bands or to the model's support,
+and what is not listed was not seen. Counts with no names must cover all of these, in order.}
 
 \item{breaks, right}{The bands, as in \code{\link[=statistic_bins]{statistic_bins()}}.}
 }
@@ -27,8 +27,31 @@ A censored count is a band with an infinite end. Groups that were censored at di
 are different samples: give \code{\link[=sanov]{sanov()}} a list with a sketch for each. Values that were seen
 exactly go in the same list, as a vector.
 }
+\section{Names of bands}{
+
+With \code{breaks}, counts that have names are matched to the bands by them, in any order. A name that
+cannot be matched is an error: use \code{\link[=unname]{unname()}} to go by position. These are understood:\tabular{ll}{
+   Kind \tab Examples \cr
+   From \code{\link[=cut]{cut()}}, to any number of digits \tab \code{"(0,5]"}, \code{"[1e+03,5e+03)"} \cr
+   Two breaks \tab \code{"5-10"}, \code{"5 to 10"}, \code{"5 to <10"} \cr
+   The first and last value recorded \tab \code{"0-4"} beside \code{"5-9"}, \code{"$10,000 to $14,999"}, \code{"3"} \cr
+   One end \tab \code{"<5"}, \code{">=20"}, \code{"20+"}, \code{"Under 5 years"}, \code{"65 and over"} \cr
+}
+
+
+A name that says which side a break belongs to must agree with \code{right}, if that is given. One
+that takes in the outermost break, as \code{"[0,5]"} does under \code{right = TRUE}, is followed.
+}
+
+\section{Tables of transitions}{
+
+Rows and columns are both states. A table in which most rows name no column, such as one of
+periods by states, is refused, unless its two sides are named \code{from} and \code{to}.
+}
+
 \examples{
 reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
+reported_counts(c("50+" = 8, "10-49" = 30, "<10" = 12), breaks = c(0, 10, 50, Inf))
 
 # Two batches of parts, whose tests stopped after 100 and after 250 hours
 lives <- model_weibull(shape = continuous(0.3, 5), scale = continuous(50, 1000))

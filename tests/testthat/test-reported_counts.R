@@ -75,3 +75,14 @@ test_that("tails that underflow far from the posterior raise no warning", {
   expect_no_warning(fit <- sanov(model, reported_counts(c(5, 5), c(-Inf, 13.5, Inf))))
   expect_equal(coef(fit), c(mu = 15))
 })
+
+test_that("periods by states are not read as transitions", {
+  months <- matrix(1:6, 3, dimnames = list(c("Jan", "Feb", "Mar"), c("work", "school")))
+  for (counts in list(months, t(months), months[1:2, ], as.table(months))) {
+    expect_sanov_error(reported_counts(counts), "\"Jan\".* not a table of transitions")
+  }
+  expect_sanov_error(reported_counts(table(rep(1:12, 2), rep(1:2, 12))), "not a table of trans")
+  expect_sanov_error(reported_counts(table(wave = 1:3, state = c(1, 2, 2))), "not a table of trans")
+  deaths <- table(from = rep("ill", 3), to = c("dead", "well", "well"))
+  expect_identical(nobs(reported_counts(deaths)), 3)
+})
