@@ -3,8 +3,8 @@
 #' Methods for the verbs of the posterior package, whose draws bayesplot takes. They appear when
 #' posterior is loaded.
 #'
-#' A fit has one set of draws for each `ndraws` and `seed`, as if it had stored them. Every verb sees
-#' that set, so variables that are extracted one at a time keep their joint distribution. The
+#' A fit has one set of draws for each `ndraws` and `seed`, as if it had stored them. Every verb
+#' sees that set, so variables that are extracted one at a time keep their joint distribution. The
 #' session's random numbers are neither used nor changed.
 #'
 #' Fits with different posteriors have independent draws, even under one `seed`, so their draws can

@@ -70,8 +70,8 @@ Methods for the verbs of the posterior package, whose draws bayesplot takes. The
 posterior is loaded.
 }
 \details{
-A fit has one set of draws for each \code{ndraws} and \code{seed}, as if it had stored them. Every verb sees
-that set, so variables that are extracted one at a time keep their joint distribution. The
+A fit has one set of draws for each \code{ndraws} and \code{seed}, as if it had stored them. Every verb
+sees that set, so variables that are extracted one at a time keep their joint distribution. The
 session's random numbers are neither used nor changed.
 
 Fits with different posteriors have independent draws, even under one \code{seed}, so their draws can
