@@ -60,9 +60,11 @@ share_geometry <- function(constraints, p, graph) {
   from <- graph$from[match(seq_len(size), group)]
   visits <- sum_by(constraints$share, from[seq_along(constraints$share)], graph$states)
   flow <- replace(visits[from] * sum_by(p, group, size), is.na(from), 0)
-  used <- which(flow > 0)
+  # The only way out of a state says nothing, however seldom it is taken.
+  exits <- tabulate(from[flow > 0], graph$states)
+  used <- which(flow > 0 & exits[from] > 1L)
   list(
-    flow = flow[used], rank = length(used) - sum(visits > 0), slack = 0,
+    flow = flow[used], rank = length(used) - sum(exits > 1L), slack = 0,
     shifts = function(change) {
       changes <- vapply(seq_len(ncol(change)), function(j) sum_by(change[, j], group, size), flow)
       matrix(changes, size)[used, , drop = FALSE] * (visits[from] / sqrt(flow))[used]

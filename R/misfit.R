@@ -10,6 +10,11 @@
 #' support are first counted in bins of equal size; the model is also rejected if the values that
 #' suit the observations are far from suiting the bins.
 #'
+#' Where bins, values or transitions have small expected counts, neighbours are pooled for the test,
+#' from the tails inwards, until each pool expects five observations, or more if there are very many
+#' pools. Labels are pooled rarest first, and transitions within the state that they leave. A mean
+#' beside such counts is left out. The posterior, `estimate` and `divergence` use all that is known.
+#'
 #' The extremes and quartiles of a [reported_summary()] of ten or more continuous observations are
 #' tested by their normal scores, each given the figures on either side; the deviance is the least
 #' sum of their squares. A five-number summary thus has three degrees of freedom under a model with
@@ -25,8 +30,9 @@
 #' * the statistic has **no spare components**;
 #' * it is known only within **wide bounds**, over a quarter of a standard error (the unknown ends
 #'   of many short sequences count as such);
-#' * there are **small expected counts**: by Cochran's rule, one below 1 or a fifth below 5. For a
-#'   statistic other than counts, a component's variance rests on values as rare as that;
+#' * there are **small expected counts** (by Cochran's rule, one below 1 or a fifth below 5), and
+#'   too few observations to pool them. For a statistic other than counts, a component's variance
+#'   rests on values as rare as that;
 #' * a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 #' * a **table is coarser than the posterior**, or its values are scattered;
 #' * the data are order statistics that are tied, discrete or of fewer than ten observations, or
@@ -38,8 +44,9 @@
 #' @param fit A fit from [sanov()].
 #' @return An `htest`, with the deviance as its `statistic`, the degrees of freedom as its
 #'   `parameter`, a `p.value`, and the nearest numeric parameter values as its `estimate`. It also
-#'   has the least `divergence` and the `reason` (`NULL` for a valid test). For a list of sketches,
-#'   `agreement` is a test of the same form of whether the samples share one parameter value.
+#'   has the least `divergence`, and the `reason` with a one-word `fault` that names it (both `NULL`
+#'   for a valid test). For a list of sketches, `agreement` is a test of the same form of whether
+#'   the samples share one parameter value.
 #' @seealso [compare_fits()] to weigh models against each other.
 #' @examples
 #' set.seed(1)
@@ -89,11 +96,15 @@ test_samples <- function(fit, name, title, prepare = prepare_sample) {
   }
   shape <- deviance_shape(minimum)
   test <- test_fit(title, name, minimum, shape)
+  divergence <- unname(test$statistic) / (2 * sum(minimum$problem$sizes))
+  if (any(test$fault == c("sparse", "wide"))) {
+    test <- test_pooled(test, fit, samples, prepare, minimum, shape)
+  }
   test$estimate <- if (shape$rank > 0) unlist(minimum$best$at[numeric_parameters(fit$grid)])
   if (needs_bins(fit) && !is_rejected(test)) {
     test <- test_raw_estimate(test, fit, minimum, shape)
   }
-  test$divergence <- unname(test$statistic) / (2 * sum(minimum$problem$sizes))
+  test$divergence <- divergence
   if (length(shape$samples) > 1L && ncol(fit$grid) > 0L) {
     test$agreement <- test_agreement(name, minimum, shape, separate_deviances(minimum, fit))
   }
@@ -122,13 +133,25 @@ needs_bins <- function(fit) {
   is_continuous(model$space$support) && model$order == 0L && !any(are_sketches(fit$data))
 }
 
-# As many bins as Moore advises, each of ten observations or more. Breaks lie between the values, so
-# that ties stay together.
-equal_bins <- function(x, model) {
+# The distinct `values` of `n` raw observations, in order, and their `counts`.
+tally_raw <- function(x, model) {
   data <- read_raw(x, model$space)
   values <- sort(unique(data$steps[[1L]]))
-  below <- cumsum(core_tabulate(match(data$steps[[1L]], values), length(values), data$weights))
-  bins <- max(min(ceiling(2 * data$n^0.4), data$n %/% 10, 200), 1)
+  counts <- core_tabulate(match(data$steps[[1L]], values), length(values), data$weights)
+  list(n = data$n, values = values, counts = counts)
+}
+
+# As many as Moore advises, each of ten observations or more.
+count_bins <- function(n) {
+  max(min(ceiling(2 * n^0.4), n %/% 10, 200), 1)
+}
+
+# Breaks lie between the values, so that ties stay together.
+equal_bins <- function(x, model) {
+  data <- tally_raw(x, model)
+  values <- data$values
+  below <- cumsum(data$counts)
+  bins <- count_bins(data$n)
   lasts <- integer()
   for (wanted in data$n * seq_len(bins - 1L) / bins) {
     last <- which.min(abs(below - wanted))

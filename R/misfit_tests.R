@@ -33,18 +33,31 @@ no_test_reasons <- c(
     "a parameter sets the spread of the statistic, which does not measure it.",
     "Fix that parameter, or keep a component for it."
   ),
-  outliers = "the best values for the observations do not suit their bins, as with outliers.",
+  outliers = paste(
+    "the best values for the observations do not suit their bins,",
+    "as with outliers or coarse rounding."
+  ),
   edge = "a parameter is a label, a count or on the edge of its range. Fix it, or widen the range.",
   shared = "no two samples measure the same parameter.",
   sparse = paste(
     "there are small expected counts, or the statistic rests on values too rare for this sample.",
-    "Use fewer and wider bins, or bounded components."
+    "It takes more data, or bounded components such as bins."
   ),
   coarse = paste(
     "the table is coarser than the posterior, and the truth may lie between its values.",
     "List values closer together."
   ),
   scattered = "the parameter values are scattered, so their dimension is unknown. Use a full grid."
+)
+
+# The same in a few words, for print() of a fit.
+no_test_phrases <- c(
+  empty = "no data", raw = "raw observations that cannot be binned",
+  censored = "a count in one band", unsettled = "the quadrature does not settle",
+  order = "tied, discrete or few order statistics", wide = "wide bounds or unknown ends",
+  spare = "no spare components", hidden = "a spread that is not measured",
+  sparse = "small expected counts", coarse = "a table coarser than the posterior",
+  scattered = "scattered parameter values"
 )
 
 # `faults` name reasons, the first being given. `bound` is at least the p-value in spite of them.
@@ -56,7 +69,8 @@ new_test <- function(method, name, deviance, freedom, faults = NULL, bound = 1) 
   if (length(faults) == 0L) {
     test$p.value <- stats::pchisq(deviance, freedom, lower.tail = FALSE)
   } else {
-    test$reason <- no_test_reasons[[faults[[1L]]]]
+    test$fault <- faults[[1L]]
+    test$reason <- no_test_reasons[[test$fault]]
     if (bound < false_alarm_rate) {
       test$p.value <- bound
     }

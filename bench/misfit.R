@@ -88,6 +88,15 @@ five_numbers <- function(x, digits = NULL) {
 }
 studies <- function(x) lapply(x, five_numbers)
 
+log_grid <- model_lognormal(seq(0, 2, by = 0.25), seq(0.2, 1, by = 0.2))
+log_bins <- function(count) statistic_bins(c(0, exp(seq(-2, 4, length.out = count - 1)), Inf))
+wide_walk <- model_markov(
+  function(from, to, pull) -pull * abs(to - from), list(pull = seq(0.1, 2, by = 0.1)), 1:15
+)
+words <- model_iid(
+  function(x, power) -power * log(match(x, letters)), list(power = continuous(0.5, 4)), letters
+)
+
 cases <- list(
   "paper's grid" = case(paper, 1, keep(ratios)),
   "paper's grid, between points, n = 5,000" = case(paper, 0.8163, keep(ratios), 5000),
@@ -95,7 +104,17 @@ cases <- list(
     case(paper, 0.8163, keep(statistic_log_ratios(paper, c(-2, 0, 2))), 5000),
   "fine table" = case(as_table(fine), 1.02, keep(ratios), truth = paper),
   "coarse table" = case(as_table(-2:4), 1.4, keep(ratios), truth = paper),
-  "sparse counts" = case(paper, 1, identity),
+  "pooled: points" = case(paper, 1, identity),
+  "pooled: 40 bins, n = 40" = case(log_grid, skewed, keep(log_bins(40)), 40),
+  "pooled: 40 bins, n = 175" = case(log_grid, skewed, keep(log_bins(40)), 175),
+  "pooled: 1,000 bins, n = 5,000" = case(log_grid, skewed, keep(log_bins(1000)), 5000),
+  "pooled: bins beside a mean" =
+    case(log_grid, skewed, keep(c(log_bins(20), statistic_moments(1))), 175),
+  "pooled: five samples" = case(log_grid, skewed, keep_each(log_bins(40)), 60, parts = 5),
+  "pooled: forgetting" = case(log_grid, skewed, keep(log_bins(40), forget = 0.99), 1000),
+  "pooled: only the values seen" = case(paper, 1, function(x) reported_counts(table(x)), 80),
+  "pooled: labels" = case(words, 2, identity, 300),
+  "pooled: transitions" = case(wide_walk, 0.55, identity, 300),
   "forgetting" = case(paper, 1, keep(ratios, forget = 0.996), 2000),
   "parameters that only count as a sum" = case(sum_only, c(a = 0.1, b = 0.1), identity),
   "truth on an edge" = case(model_cauchy(continuous(1, 5), 2, points), 1, keep(ratios)),

@@ -12,8 +12,9 @@ misfit(fit)
 \value{
 An \code{htest}, with the deviance as its \code{statistic}, the degrees of freedom as its
 \code{parameter}, a \code{p.value}, and the nearest numeric parameter values as its \code{estimate}. It also
-has the least \code{divergence} and the \code{reason} (\code{NULL} for a valid test). For a list of sketches,
-\code{agreement} is a test of the same form of whether the samples share one parameter value.
+has the least \code{divergence}, and the \code{reason} with a one-word \code{fault} that names it (both \code{NULL}
+for a valid test). For a list of sketches, \code{agreement} is a test of the same form of whether
+the samples share one parameter value.
 }
 \description{
 A posterior only ranks a model's parameter values: it looks the same when all of them are far
@@ -26,6 +27,11 @@ points of a crossed grid too. The prior plays no part. With forgetting, \code{n}
 size \code{sum(w)^2 / sum(w^2)} of the discounts \code{w}. Raw observations of one variable on an infinite
 support are first counted in bins of equal size; the model is also rejected if the values that
 suit the observations are far from suiting the bins.
+
+Where bins, values or transitions have small expected counts, neighbours are pooled for the test,
+from the tails inwards, until each pool expects five observations, or more if there are very many
+pools. Labels are pooled rarest first, and transitions within the state that they leave. A mean
+beside such counts is left out. The posterior, \code{estimate} and \code{divergence} use all that is known.
 
 The extremes and quartiles of a \code{\link[=reported_summary]{reported_summary()}} of ten or more continuous observations are
 tested by their normal scores, each given the figures on either side; the deviance is the least
@@ -44,8 +50,9 @@ The p-value is \code{NA}, and \code{reason} says why, if:
 \item the statistic has \strong{no spare components};
 \item it is known only within \strong{wide bounds}, over a quarter of a standard error (the unknown ends
 of many short sequences count as such);
-\item there are \strong{small expected counts}: by Cochran's rule, one below 1 or a fifth below 5. For a
-statistic other than counts, a component's variance rests on values as rare as that;
+\item there are \strong{small expected counts} (by Cochran's rule, one below 1 or a fifth below 5), and
+too few observations to pool them. For a statistic other than counts, a component's variance
+rests on values as rare as that;
 \item a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 \item a \strong{table is coarser than the posterior}, or its values are scattered;
 \item the data are order statistics that are tied, discrete or of fewer than ten observations, or

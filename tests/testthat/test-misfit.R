@@ -19,6 +19,7 @@ expect_no_test <- function(fit, reason) {
   expect_match(printed(test), paste0("No p-value: .*", reason))
   expect_no_match(printed(test), "p-value [=<]")
   expect_no_match(printed(fit), "misfits")
+  expect_match(printed(fit), "The model could not be tested: [a-z]")
 }
 
 test_that("for counts it is the G-test at the maximum of the likelihood, even off the grid", {
@@ -149,7 +150,7 @@ test_that("where no test is valid it says why", {
   expect_equal(misfit(within(1e-7))$p.value, misfit(sanov(paper_model, kept))$p.value,
                tolerance = 1e-3)
   expect_no_test(sanov(paper_model, kept[1]), "no spare components")
-  expect_no_test(sanov(paper_model, x[1:100]), "small expected counts")
+  expect_no_test(sanov(paper_model, x[1:12]), "small expected counts")
   expect_no_test(sanov(paper_model, sketch(NULL, paper_ratios)), "no data")
   expect_no_test(sanov(model_ar(1:9 / 10, 1), c(0.1, 0.5, -0.3)), "raw observations")
   expect_no_test(sanov(paper_model, reported_summary(50, q1 = -1, median = 1, q3 = 3)), "order")
