@@ -5,25 +5,32 @@ fit_notes <- function(fit, marginals, test) {
   ranges <- continuous_parameters(fit$model)
   c(
     test_notes(test),
+    if (is_rejected(test)) ties_note(fit),
+    design_notes(fit, marginals),
     unlist(lapply(setdiff(names(fit$grid), names(ranges)), function(name) {
       posterior <- if (is.null(ranges)) marginals[[name]] else listed_marginal(fit, name)
       prior <- sum_by(listed_weights(fit, "prior"), posterior$places, length(posterior$value))
-      parameter_note(name, posterior, prior)
+      parameter_note(name, posterior, prior, fit$model)
     })),
     if (!is.null(ranges)) range_notes(fit, marginals[names(ranges)])
   )
 }
 
-# misfit(), unless it could reject nothing: one sample's deviance is below every critical value.
 # A fit must print even if its test fails, so an error comes back as `failure`.
 printed_test <- function(fit) {
+  tryCatch(misfit(fit), sanov_error = function(error) list(failure = error))
+}
+
+# FALSE if the test is sure to add no note: one sample's deviance is below every critical value.
+could_be_rejected <- function(fit) {
   most <- 2 * effective_sizes(fit) * min(fit$divergence)
   limit <- stats::qchisq(false_alarm_rate, 1, lower.tail = FALSE)
-  is_near <- length(most) == 1L && most < limit
-  if (length(most) == 0L || (is_near && !needs_bins(fit) && !has_scores(fit))) {
-    return(NULL)
-  }
-  tryCatch(misfit(fit), sanov_error = function(error) list(failure = error))
+  length(most) > 1L || any(most >= limit | needs_bins(fit) | has_scores(fit))
+}
+
+# Why there is no p-value, in a few words, or NULL if there is one.
+why_untested <- function(test) {
+  if (isTRUE(is.na(test$p.value))) no_test_phrases[[test$fault]]
 }
 
 is_rejected <- function(test) {
@@ -58,6 +65,25 @@ test_notes <- function(test) {
   )
 }
 
+# Ties can decide the test once a single value fills one of its bins.
+ties_note <- function(fit) {
+  if (!needs_bins(fit) || !is_dense(fit$model$space$support)) {
+    return(NULL)
+  }
+  data <- tally_raw(fit$data[[1L]], fit$model)
+  commonest <- which.max(data$counts)
+  if (data$counts[[commonest]] >= data$n / count_bins(data$n)) {
+    sprintf(
+      paste(
+        "Ties may be what the model misfits, since it is continuous: %s of the %s observations",
+        "equal %s. Give rounded data as counts in bins, and model a special value apart."
+      ),
+      format_count(data$counts[[commonest]]), format_count(data$n),
+      format_values(data$values[[commonest]])
+    )
+  }
+}
+
 # Whether the model would pass with a parameter value for each sample.
 is_only_disagreement <- function(test) {
   if (!is_rejected(test$agreement)) {
@@ -89,7 +115,21 @@ nothing_note <- function(name) {
   sprintf("The data say nothing about `%s`: its posterior is its prior.", name)
 }
 
-edge_note <- function(name, edges, what) {
+# Those of a parameter's `edges`, named "lower" or "upper", that its family has values beyond.
+movable_edges <- function(edges, name, model) {
+  if (model$kind != "family") {
+    return(edges)
+  }
+  domain <- model$ranges[[name]]
+  step <- if (domain == "count") 1 else pmax(abs(edges) * .Machine$double.eps, .Machine$double.xmin)
+  edges[parameter_ranges[[domain]]$holds(edges + ifelse(names(edges) == "lower", -step, step))]
+}
+
+edge_note <- function(name, edges, what, model) {
+  edges <- movable_edges(edges, name, model)
+  if (length(edges) == 0L) {
+    return(NULL)
+  }
   sprintf(
     "The posterior of `%s` reaches the %s edge of its %s (%s). Widen the %s if you can.",
     name, paste(names(edges), collapse = " and the "), what,
@@ -97,7 +137,7 @@ edge_note <- function(name, edges, what) {
   )
 }
 
-parameter_note <- function(name, posterior, prior) {
+parameter_note <- function(name, posterior, prior, model) {
   weight <- posterior$weight
   if (length(weight) == 1) {
     return(NULL)
@@ -111,8 +151,9 @@ parameter_note <- function(name, posterior, prior) {
   }
   edges <- c(lower = 1, upper = length(weight))
   edges <- edges[weight[edges] > max(weight) / 10]
-  if (length(edges) > 0) {
-    return(edge_note(name, stats::setNames(posterior$value[edges], names(edges)), "grid"))
+  note <- edge_note(name, stats::setNames(posterior$value[edges], names(edges)), "grid", model)
+  if (!is.null(note)) {
+    return(note)
   }
   if (max(weight) > 0.9) {
     sprintf(
@@ -138,18 +179,18 @@ range_notes <- function(fit, marginals) {
       c(0, cumsum(prior$weight[sorted]))[below + 1L]
     }
     unmoved <- max(abs(prior_probs - probs)) < noise
-    if (unmoved) nothing_note(name) else shape_notes(name, range, positions)
+    if (unmoved) nothing_note(name) else shape_notes(name, range, positions, fit$model)
   }, names(ranges), ranges, marginals), use.names = FALSE)
 }
 
 # `positions` are the quantiles of a parameter at each half of a percent, as shares of its range.
-shape_notes <- function(name, range, positions) {
+shape_notes <- function(name, range, positions, model) {
   gaps <- diff(c(0, positions, 1))
   narrowest <- min(diff(positions, lag = 10L)) / 10
   # The density is inversely as the gap: at the edge, it is over a tenth of its peak.
   edges <- c(lower = range$lower, upper = range$upper)[gaps[c(1L, length(gaps))] < 10 * narrowest]
   c(
-    if (length(edges) > 0L) edge_note(name, edges, "range"),
+    edge_note(name, edges, "range", model),
     if (has_valley(diff(positions, lag = 2L))) {
       sprintf("The posterior of `%s` has separate modes. Plot it before using its estimates.", name)
     }

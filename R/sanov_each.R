@@ -53,7 +53,8 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
   rows <- lapply(seq_along(data), function(i) {
     with_study(position = i, label = labels[[i]], code = {
       fit <- sanov(model, data[[i]], prior, correction, control)
-      study_rows(summary(fit, derive, level), if (nzchar(labels[[i]])) labels[[i]] else paste(i))
+      summary <- summarise_fit(fit, derive, level)
+      study_rows(summary, if (nzchar(labels[[i]])) labels[[i]] else paste(i))
     })
   })
   bind_points(rows)

@@ -36,6 +36,7 @@
 #' | | On a range, `family`, anchors `theta` and `log_constant` replace `values`. |
 #' | | On a chain's bounded range, `model` and `anchors` do. |
 #' | | A design has `designed`, and on a range `coefficients` with a row for each ratio. |
+#' | | Its `made_for` names a `model` and its `parameters`, with their `lower` and `upper` ends. |
 #' | `"summary"` | The figures of a [reported_summary()]. |
 #' | any, with a user's function | `digest`, a SHA-256 in hexadecimal, and nothing else. |
 #'

@@ -128,6 +128,7 @@ check_stored_ratios <- function(part) {
   }
   is_valid <- all(is.character(part$names), is_combined, is_valid)
   require_that(is_valid, "the log ratios have the wrong shape")
+  require_that(is.null(part$made_for) || is_design_ranges(part$made_for), "`made_for` is not valid")
 }
 
 count_parameters <- function(family, order) {

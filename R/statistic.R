@@ -38,10 +38,10 @@ part_names <- function(part) {
   if (is.null(part$keep)) names else names[part$keep]
 }
 
-# A part less the fields that only guard its input. They do not change what its facts mean, and
+# A part less the fields that only guard its use. They do not change what its facts mean, and
 # stored sketches may lack them.
 defining_fields <- function(part) {
-  part[names(part) != "impossible"]
+  part[!names(part) %in% c("impossible", "made_for")]
 }
 
 new_grouping <- function(group, size, names = NULL) {

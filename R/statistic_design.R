@@ -17,7 +17,7 @@
 #' The result is stored and evaluated as [statistic_log_ratios()] is: a table on a finite support,
 #' and otherwise coefficients on the log densities at up to `2 * size + 1` anchors. A sketch made
 #' with it is valid for any model on the same support, and for values outside the prior, though it
-#' keeps less of what the data say about those.
+#' keeps less of what the data say about those. Printing a fit says when its posterior lies there.
 #'
 #' @param model A model with a free parameter, of independent data or of a chain.
 #' @param size A whole number from 1 to 100: the most components to keep.
@@ -47,7 +47,9 @@ statistic_design <- function(model, size, prior = NULL) {
   } else {
     best_design(pool, size)
   }
-  new_statistic(list(designed_part(design, pool)), model$order)
+  part <- designed_part(design, pool)
+  part$made_for <- design_ranges(model, prior, pool$anchors)
+  new_statistic(list(part), model$order)
 }
 
 check_free_parameters <- function(model) {

@@ -4,12 +4,17 @@
 #' parameter, and the probability of each label. Printing a fit prints its summary.
 #'
 #' @section Notes:
-#' Under the estimates, a note says when:
-#' * **the model misfits**: [misfit()] gives a p-value below 0.001. The absence of a note does not
-#'   show that the model is right, since there may be no valid test;
+#' If [misfit()] gives no p-value, a line above the estimates says that the model could not be
+#' tested, and why. Under the estimates, a note says when:
+#' * **the model misfits**: [misfit()] gives a p-value below 0.001;
+#' * **ties may be what it misfits**: the model is continuous, but one value of the raw observations
+#'   is common enough to fill a bin of the test;
+#' * **the posterior lies outside a design**: most of a parameter's mass is beyond the values that a
+#'   [statistic_design()] of the same model was made for;
 #' * **the samples disagree**: by the same standard, a list of sketches fits better with a parameter
 #'   value for each sample;
-#' * **mass reaches an edge of the grid or range**, which may then be cutting the posterior off;
+#' * **mass reaches an edge of the grid or range**, which may then be cutting the posterior off,
+#'   unless the family has no values beyond it;
 #' * **mass sits on one grid point**, so that the grid is too coarse to show the spread;
 #' * **the posterior has separate modes**, which a mean and an interval describe badly;
 #' * **the data say nothing** about a parameter.
@@ -24,10 +29,11 @@
 #'   `mean`, `sd`, `median`, `lower` and `upper`), `labels` (a named vector of probabilities for
 #'   each label-valued parameter), `divergence` (the least on the grid), `is_relative` (`TRUE` for
 #'   raw continuous data, whose [divergence()] is measured from the best value), `n` (the size of
-#'   each sample), `missing` (how many `NA` were dropped), `disagree` (`NA` for one sample) and
-#'   `notes`. With [continuous()] parameters, `integration` has the `method` (`"grid"` or
-#'   `"importance"`), the estimated relative `error` of the posterior's total mass and, for
-#'   importance sampling, the effective sample `size`.
+#'   each sample), `missing` (how many `NA` were dropped), `disagree` (`NA` for one sample),
+#'   `untested` (why [misfit()] gives no p-value, or `NULL`) and `notes`. With [continuous()]
+#'   parameters, `integration` has the `method` (`"grid"` or `"importance"`), the estimated relative
+#'   `error` of the posterior's total mass and, for importance sampling, the effective sample
+#'   `size`.
 #' @examples
 #' model <- model_lognormal(
 #'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
@@ -37,6 +43,12 @@
 #' @export
 summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
   check_dots_empty(...)
+  summarise_fit(object, derive, level, printed_test(object))
+}
+
+# The default `test` is enough for the notes, though not to tell whether there was a valid one.
+summarise_fit <- function(object, derive, level,
+                          test = if (could_be_rejected(object)) printed_test(object)) {
   tails <- interval_tails(level)
   points <- posterior_points(object)
   marginals <- marginal_points(object, points)
@@ -45,7 +57,6 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
   derived <- lapply(derived_columns(derive, object$model, points$at), function(x) {
     list(value = x, weight = points$weight)
   })
-  test <- printed_test(object)
 
   summary <- list(
     estimates = estimate_table(c(nodes, derived), c(marginals[numeric], derived), tails),
@@ -58,6 +69,7 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
     n = object$samples$n,
     missing = count_dropped(object),
     disagree = samples_disagree(test),
+    untested = why_untested(test),
     notes = fit_notes(object, marginals, test),
     model = object$model$name,
     order = object$model$order,
@@ -130,6 +142,7 @@ summary_header <- function(x, digits) {
     if (x$missing > 0) paste("      ", count(x$missing, "missing value"), "dropped"),
     if (isFALSE(x$disagree)) "       no sign that the samples disagree",
     if (!x$is_relative) paste("Least divergence:", least),
+    if (!is.null(x$untested)) paste("The model could not be tested:", x$untested),
     describe_integration(x$integration)
   )
 }

@@ -31,7 +31,7 @@ NULL
 tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL, ...) {
   check_flag(conf.int)
   check_number(conf.level, min = 0, max = 1)
-  estimates <- summary(x, derive, conf.level)$estimates
+  estimates <- summarise_fit(x, derive, conf.level, test = NULL)$estimates
   columns <- c(term = "parameter", estimate = "mean", std.error = "sd")
   if (conf.int) {
     columns <- c(columns, conf.low = "lower", conf.high = "upper")

@@ -37,7 +37,7 @@ anything of the form \code{g(to) - g(from)}, whose mean the chain's ends already
 The result is stored and evaluated as \code{\link[=statistic_log_ratios]{statistic_log_ratios()}} is: a table on a finite support,
 and otherwise coefficients on the log densities at up to \code{2 * size + 1} anchors. A sketch made
 with it is valid for any model on the same support, and for values outside the prior, though it
-keeps less of what the data say about those.
+keeps less of what the data say about those. Printing a fit says when its posterior lies there.
 }
 \examples{
 model <- model_cauchy(location = continuous(-10, 10), scale = 2)

@@ -27,10 +27,11 @@ A \code{summary.sanov_fit}: a list with \code{estimates} (a data frame with colu
 \code{mean}, \code{sd}, \code{median}, \code{lower} and \code{upper}), \code{labels} (a named vector of probabilities for
 each label-valued parameter), \code{divergence} (the least on the grid), \code{is_relative} (\code{TRUE} for
 raw continuous data, whose \code{\link[=divergence]{divergence()}} is measured from the best value), \code{n} (the size of
-each sample), \code{missing} (how many \code{NA} were dropped), \code{disagree} (\code{NA} for one sample) and
-\code{notes}. With \code{\link[=continuous]{continuous()}} parameters, \code{integration} has the \code{method} (\code{"grid"} or
-\code{"importance"}), the estimated relative \code{error} of the posterior's total mass and, for
-importance sampling, the effective sample \code{size}.
+each sample), \code{missing} (how many \code{NA} were dropped), \code{disagree} (\code{NA} for one sample),
+\code{untested} (why \code{\link[=misfit]{misfit()}} gives no p-value, or \code{NULL}) and \code{notes}. With \code{\link[=continuous]{continuous()}}
+parameters, \code{integration} has the \code{method} (\code{"grid"} or \code{"importance"}), the estimated relative
+\code{error} of the posterior's total mass and, for importance sampling, the effective sample
+\code{size}.
 }
 \description{
 Gives the posterior mean, standard deviation, median and credible interval of each numeric
@@ -38,13 +39,18 @@ parameter, and the probability of each label. Printing a fit prints its summary.
 }
 \section{Notes}{
 
-Under the estimates, a note says when:
+If \code{\link[=misfit]{misfit()}} gives no p-value, a line above the estimates says that the model could not be
+tested, and why. Under the estimates, a note says when:
 \itemize{
-\item \strong{the model misfits}: \code{\link[=misfit]{misfit()}} gives a p-value below 0.001. The absence of a note does not
-show that the model is right, since there may be no valid test;
+\item \strong{the model misfits}: \code{\link[=misfit]{misfit()}} gives a p-value below 0.001;
+\item \strong{ties may be what it misfits}: the model is continuous, but one value of the raw observations
+is common enough to fill a bin of the test;
+\item \strong{the posterior lies outside a design}: most of a parameter's mass is beyond the values that a
+\code{\link[=statistic_design]{statistic_design()}} of the same model was made for;
 \item \strong{the samples disagree}: by the same standard, a list of sketches fits better with a parameter
 value for each sample;
-\item \strong{mass reaches an edge of the grid or range}, which may then be cutting the posterior off;
+\item \strong{mass reaches an edge of the grid or range}, which may then be cutting the posterior off,
+unless the family has no values beyond it;
 \item \strong{mass sits on one grid point}, so that the grid is too coarse to show the spread;
 \item \strong{the posterior has separate modes}, which a mean and an interval describe badly;
 \item \strong{the data say nothing} about a parameter.

@@ -57,6 +57,7 @@ A \code{statistic} has a \code{kind}, and \code{keep} if only some of its compon
     \tab On a range, \code{family}, anchors \code{theta} and \code{log_constant} replace \code{values}. \cr
     \tab On a chain's bounded range, \code{model} and \code{anchors} do. \cr
     \tab A design has \code{designed}, and on a range \code{coefficients} with a row for each ratio. \cr
+    \tab Its \code{made_for} names a \code{model} and its \code{parameters}, with their \code{lower} and \code{upper} ends. \cr
    \code{"summary"} \tab The figures of a \code{\link[=reported_summary]{reported_summary()}}. \cr
    any, with a user's function \tab \code{digest}, a SHA-256 in hexadecimal, and nothing else. \cr
 }

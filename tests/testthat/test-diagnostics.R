@@ -59,3 +59,41 @@ test_that("a parameter that the data say nothing about is named", {
   expect_length(notes, 1)
   expect_match(notes, "nothing about `b`")
 })
+
+test_that("a fit says that it could not be tested exactly when misfit() has no p-value", {
+  saturated <- sanov(coin_model(), coin_tosses(30, 100))
+  expect_match(printed(saturated), "could not be tested: no spare components")
+  expect_identical(summary(saturated)$untested, "no spare components")
+  model <- model_binomial(3, 1:19 / 20)
+  expect_match(printed(sanov(model, c(0, 1, 1, 3))), "could not be tested: small expected counts")
+  expect_no_match(printed(sanov(model, rep(0:3, c(10, 30, 30, 10)))), "tested")
+  expect_no_match(printed(sanov(model, rep(0:3, c(40, 1, 1, 40)))), "tested")
+})
+
+test_that("ties are named when a continuous model misfits them", {
+  model <- model_normal(seq(-1, 1, by = 0.1), seq(0.5, 1.5, by = 0.1))
+  x <- qnorm(ppoints(400))
+  expect_match(printed(sanov(model, c(x, rep(0, 100)))), "Ties .* 100 of the 500 .* equal 0[.]")
+  expect_no_match(printed(sanov(model, round(x, 1))), "Ties|misfits")
+  skewed <- printed(sanov(model, round(qexp(ppoints(400)) - 1, 2)))
+  expect_match(skewed, "misfits")
+  expect_no_match(skewed, "Ties")
+  counts <- printed(sanov(model_poisson(1:9), rep(c(0, 3:7), c(200, rep(40, 5)))))
+  expect_match(counts, "misfits")
+  expect_no_match(counts, "Ties")
+})
+
+test_that("no advice is given to widen a range past its family's domain", {
+  advises <- function(model, data) any(grepl("Widen", summary(sanov(model, data))$notes))
+  for (heads in c(0, 100)) {
+    expect_false(advises(coin_model(continuous(0, 1)), coin_tosses(heads, 100)))
+    expect_false(advises(coin_model(0:100 / 100), coin_tosses(heads, 100)))
+    expect_true(advises(coin_model(continuous(0.001, 0.999)), coin_tosses(heads, 100)))
+  }
+  expect_false(advises(model_poisson(continuous(0, 5)), rep(0, 20)))
+  expect_true(advises(model_normal(continuous(0, 5), 1), c(-0.1, 0.1)))
+  expect_match(
+    printed(sanov(coin_model(continuous(0, 0.01)), coin_tosses(0, 100))),
+    "reaches the upper edge of its range [(]0.01[)]"
+  )
+})
