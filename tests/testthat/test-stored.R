@@ -29,7 +29,13 @@ expect_same_fit <- function(fit, case) {
   spread <- sqrt(diag(expected$vcov))
   expect_lt(max(abs(results$vcov - expected$vcov) / outer(spread, spread)), 2 * case$error)
   expect_equal(results$predict, expected$predict, tolerance = case$error)
-  expect_equal(results$misfit, expected$misfit, tolerance = case$error)
+  if (anyNA(expected$misfit$p.value)) {
+    # Counts that were too small for that release's test may be pooled, but are as far as they were.
+    deviance <- 2 * results$nobs * misfit(fit)$divergence
+    expect_equal(deviance, unname(expected$misfit$statistic), tolerance = case$error)
+  } else {
+    expect_equal(results$misfit, expected$misfit, tolerance = case$error)
+  }
   shared <- c("nobs", "log_evidence")
   expect_equal(results$glance[shared], expected$glance[shared], tolerance = case$error)
 }
