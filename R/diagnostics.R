@@ -18,7 +18,25 @@ fit_notes <- function(fit, marginals, test) {
 
 # A fit must print even if its test fails, so an error comes back as `failure`.
 printed_test <- function(fit) {
+  if (is_saturated(fit) && !could_be_rejected(fit)) {
+    return(list(p.value = NA_real_, fault = "spare"))
+  }
   tryCatch(misfit(fit), sanov_error = function(error) list(failure = error))
+}
+
+# Whether one sketch has no more components than there are parameters to match them. That is the
+# commonest case, and counting is much quicker than the search in misfit().
+is_saturated <- function(fit) {
+  if (length(fit$data) > 1L || !all(are_sketches(fit$data)) || nobs(fit) == 0) {
+    return(FALSE)
+  }
+  model <- fit$model
+  parameters <- if (model$kind == "family") {
+    sum(model$ranges[names(fit$grid)] != "count")
+  } else {
+    length(continuous_parameters(model))
+  }
+  sum(lengths(lapply(fit$data[[1L]]$facts, `[[`, "lower"))) <= parameters
 }
 
 # FALSE if the test is sure to add no note: one sample's deviance is below every critical value.

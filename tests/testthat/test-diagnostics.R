@@ -60,7 +60,7 @@ test_that("a parameter that the data say nothing about is named", {
   expect_match(notes, "nothing about `b`")
 })
 
-test_that("a fit says that it could not be tested exactly when misfit() has no p-value", {
+test_that("a fit says when it could not be tested, and why", {
   saturated <- sanov(coin_model(), coin_tosses(30, 100))
   expect_match(printed(saturated), "could not be tested: no spare components")
   expect_identical(summary(saturated)$untested, "no spare components")
