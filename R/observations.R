@@ -4,6 +4,7 @@
 read_observations <- function(x, order, support = NULL,
                               settings = list(forget = 1, missing = "ignore"), tails = NULL,
                               arg = "x") {
+  check_ungrouped(x, settings$group_by, arg)
   if (order == 0L) {
     return(read_independent(x, support, settings, arg))
   }
@@ -13,6 +14,24 @@ read_observations <- function(x, order, support = NULL,
   read <- if (is.list(x) && !is.data.frame(x)) read_sequence_list else read_long_sequences
   data <- clean_observations(read(x, settings, arg), support, arg)
   split_into_steps(arrange_sequences(data, tails, settings$step), order, settings)
+}
+
+# dplyr's groups ask for a result for each, so they are never pooled unless `group_by` names them as
+# a chain's sequences.
+check_ungrouped <- function(x, group_by, arg) {
+  groups <- if (inherits(x, "grouped_df")) setdiff(names(attr(x, "groups")), ".rows")
+  if (!all(groups %in% group_by)) {
+    abort_dplyr_groups(groups, arg)
+  }
+}
+
+abort_dplyr_groups <- function(groups, arg) {
+  abort_sanov(c(
+    "{.arg {arg}} is grouped by {.field {groups}}, but its rows would be pooled as one sample.",
+    i = "To pool them, call {.fn dplyr::ungroup} first.",
+    i = "For a result for each group, {.fn split} the data.",
+    i = "If the groups are the sequences of a chain, name them in {.arg group_by} of {.fn sketch}."
+  ))
 }
 
 check_no_sequence <- function(settings) {

@@ -27,6 +27,7 @@ distinct_windows <- function(x, order, support, skip = 0L) {
 
 # The `steps`, `weights`, `n` and `missing` of read_observations(), in any order.
 count_observations <- function(x, order, support, arg) {
+  check_ungrouped(x, NULL, arg)
   load_classes(x)
   values <- if (is_long(x)) single_variable(x, NULL)
   check_length(values, arg)

@@ -40,7 +40,8 @@
 #'
 #' @param x A vector, factor or `ts`; a matrix, data frame or lazy database table, whose columns are
 #'   variables; for independent data, a `table` of counts; for a chain, a list of sequences; or
-#'   `NULL`, for an empty sketch.
+#'   `NULL`, for an empty sketch. Data that dplyr has grouped are an error, unless `group_by` names
+#'   those groups.
 #' @param statistic A statistic, such as [statistic()] or [statistic_moments()] makes.
 #' @param column Strings naming the columns of `x` that hold the observations. The default is every
 #'   column that `order_by`, `group_by` and `weights` do not name.

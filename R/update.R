@@ -54,6 +54,7 @@ add_data <- function(sketch, x, settings) {
   if (inherits(x, "tbl_lazy")) {
     return(add_table(sketch, x, settings))
   }
+  check_ungrouped(x, settings$group_by, "x")
   check_data_not_kept(sketch$statistic, x)
   load_classes(x)
   if (!can_be_cut(sketch, x, settings)) {

@@ -59,3 +59,24 @@ test_that("what is not an observation is refused", {
   expect_sanov_error(sketch(c(1, 2.5), h, support = 1:3), "2.5, off the support")
   expect_sanov_error(sketch(1:2, h, group_by = 1:2), "`group_by` is for chains")
 })
+
+test_that("dplyr's groups are never pooled unasked", {
+  skip_if_not_installed("dplyr")
+  h <- statistic_moments(2)
+  cause <- "grouped by site.*ungroup"
+  for (rows in c(10, 3000)) {
+    plain <- data.frame(site = 1:2, x = seq_len(rows) %% 3)
+    grouped <- dplyr::group_by(plain, site)
+    expect_sanov_error(sketch(grouped, h, "x"), cause)
+    expect_sanov_error(update(sketch(plain, h, "x"), grouped), cause)
+    expect_sanov_error(sketch(grouped, changes_statistic(), "x"), cause)
+    expect_sanov_error(empirical_type(grouped), cause)
+    expect_sanov_error(sanov(model_poisson(1:3), grouped["site"]), cause)
+    expect_sanov_error(update(sanov(model_poisson(1:3), 1), grouped["site"]), cause)
+    expect_identical(sketch(dplyr::ungroup(grouped), h, "x"), sketch(plain, h, "x"))
+    expect_identical(
+      sketch(grouped, changes_statistic(), group_by = "site"),
+      sketch(plain, changes_statistic(), group_by = "site")
+    )
+  }
+})
