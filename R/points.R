@@ -58,6 +58,7 @@ parse_numbers <- function(x) {
 
 # Factors, tables and row names turn numbers and logicals into text. This turns them back.
 restore_labels <- function(labels) {
+  labels <- enc2utf8(labels)
   numbers <- parse_numbers(labels)
   spelt <- labels == as.character(numbers) | labels == point_labels(numbers)
   if (all(is.na(labels) | (is.finite(numbers) & spelt))) {
@@ -81,7 +82,11 @@ as_variable <- function(x, arg) {
     if (is.numeric(x)) {
       return(as.double(x))
     }
-    if (is.character(x) || is.logical(x)) {
+    if (is.character(x)) {
+      # R cannot sort text of unknown encoding by radix, and read.csv() gives such text.
+      return(enc2utf8(as.vector(unclass(x))))
+    }
+    if (is.logical(x)) {
       return(as.vector(unclass(x)))
     }
   }

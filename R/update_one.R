@@ -52,7 +52,8 @@ as_single_value <- function(x) {
   }
   switch(typeof(x),
     double = , integer = if (is.finite(x)) as.double(x),
-    character = , logical = if (!is.na(x)) x[[1L]]
+    character = if (!is.na(x)) enc2utf8(x[[1L]]),
+    logical = if (!is.na(x)) x[[1L]]
   )
 }
 

@@ -40,3 +40,27 @@ test_that("other arguments refuse numbers that are stored in code", {
   expect_error(simulate(model_poisson(1), n = three), "integer64", class = "sanov_error")
   expect_error(i_projection(1:3, three - 0:2, 2), "integer64", class = "sanov_error")
 })
+
+test_that("accented labels are the same whether or not their encoding is marked", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  labels <- c("b", "caf\u00e9", "b", "\u00e9t\u00e9", "caf\u00e9", "b")
+  path <- withr::local_tempfile()
+  writeLines(c("label", labels), path, useBytes = TRUE)
+  read <- utils::read.csv(path)$label
+  expect_identical(unique(Encoding(read)), "unknown")
+  results <- function(x) {
+    chain <- sketch(x, changes_statistic())
+    stream <- sketch(list("b", c("b", "b")), changes_statistic())
+    list(
+      empirical_type(x[-1]), empirical_type(rep(x, 200), order = 1), empirical_type(factor(x)),
+      sketch(x[-1], statistic(identity)), merge(chain, sketch(rev(x[2:5]), changes_statistic())),
+      Reduce(update, x, stream), sketch(list(x[2:3], x[4:5]), changes_statistic()),
+      reported_counts(table(from = x[-6], to = x[-1])), reported_counts(table(x)),
+      sketch(data.frame(x, y = x)[-1, ], statistic(function(x) x$y))
+    )
+  }
+  for (x in list(read, iconv(labels, "UTF-8", "latin1"))) {
+    expect_identical(results(x), results(labels))
+  }
+  expect_equal(empirical_type(read), stats::setNames(3:1 / 6, unique(labels)))
+})
