@@ -3,25 +3,29 @@
 #' The result is the sketch that all the data together would have given, up to rounding. Bounds are
 #' pooled like means. A chain's sequences stay separate and are closed, so that a later
 #' [update()][update.sanov_sketch] starts new ones. If any sketch's ends are unknown, so are the
-#' result's.
+#' result's. A sketch that is merged with no other data comes back as it is.
 #'
 #' Sketches with forgetting need the same `forget`, and count as streams that ran side by side:
 #' neither discounts the other. The result has the settings of the first sketch that holds data.
 #'
-#' @param x,y,... Sketches with the same statistic. A [statistic()] of a function is the same if the
-#'   code and the values that it names are.
+#' @param x,y,... One or more sketches with the same statistic, whose names are ignored. A
+#'   [statistic()] of a function is the same if the code and the values that it names are.
 #' @returns A sketch.
 #' @seealso [c()][c.sanov_statistic] joins facts about one sample. [sanov()] also takes a list of
 #'   sketches, whose statistics may differ.
 #' @examples
 #' h <- statistic_moments(2)
 #' merge(sketch(c(1, 2), h), sketch(c(3, 4, 5), h))
+#' do.call(merge, lapply(split(mtcars$mpg, mtcars$cyl), sketch, h))
 #' @export
 merge.sanov_sketch <- function(x, y, ...) {
-  check_sketch(y)
-  lapply(list(...), check_sketch, "...")
+  # do.call() on a named list leaves `x` and `y` out.
+  given <- c(if (!missing(x)) list(x = x), if (!missing(y)) list(y = y), list(...))
+  args <- rlang::names2(given)
+  Map(check_sketch, given, replace(args, args == "", "..."))
+  x <- given[[1L]]
   # Without their class, whose methods every subscript would look for.
-  sketches <- lapply(lapply(unname(list(x, y, ...)), unclass), with_statistic, x$statistic)
+  sketches <- lapply(lapply(unname(given), unclass), with_statistic, x$statistic)
   filled <- sketches[vapply(sketches, nobs.sanov_sketch, 0) > 0]
   check_same_forget(filled)
   pooled <- if (length(filled) > 1L) pool_sketches(filled) else c(filled, list(x))[[1L]]

@@ -58,3 +58,15 @@ test_that("c() joins facts about one sample", {
   expect_sanov_error(c(sketch(x, bands), sketch(1, bands)), "same `n`, not 3 and 1")
   expect_sanov_error(c(sketch(x, bands), 1), "sketches only")
 })
+
+test_that("a list of any length merges, whatever its names", {
+  h <- statistic_moments(2)
+  for (names in list("a", c("a", "b"), c("y", "by", "all"), c("a", "x", "", "y"))) {
+    parts <- lapply(split(1:12, seq_along(names)), sketch, h)
+    merged <- do.call(merge, stats::setNames(parts, names))
+    expect_identical(nobs(merged), 12)
+    expect_equal(unname(sketch_means(merged)), c(13 / 2, 13 * 25 / 6))
+  }
+  expect_identical(merge(sketch(1:3, h)), sketch(1:3, h))
+  expect_sanov_error(do.call(merge, list(a = sketch(1, h), b = 1)), "`b` must be a sketch")
+})
