@@ -3,12 +3,12 @@
 # when that parameter is below one.
 family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), poles = NULL,
                          whole = FALSE, order = 0L, frame = parent.frame()) {
-  values <- lapply(rlang::set_names(names(ranges)), function(parameter) {
+  given <- lapply(rlang::set_names(names(ranges)), function(parameter) {
     eval(call("check_required", as.name(parameter), parameter), frame)
     frame[[parameter]]
   })
-  check_grid_size(values)
-  values <- Map(as_parameter_values, values, names(values))
+  check_grid_size(given)
+  values <- Map(as_parameter_values, given, names(given))
   check_ranges(values, ranges)
   check_transition_count(support, order)
   space <- complete_space(as_family_support(support, domain, whole), order)
@@ -19,6 +19,7 @@ family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), p
     ranges = ranges, poles = poles, source = source
   )
   model$source$theta <- family_theta(model, model$grid)
+  inform_two_numbers(given, support, counts = names(which(ranges == "count")))
   model
 }
 

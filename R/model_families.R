@@ -8,6 +8,9 @@
 #' [stats::dcauchy()] and its kin. The Laplace
 #' density is `exp(-abs(x - location) / scale) / (2 * scale)`.
 #'
+#' Two bare numbers, such as `c(1, 60)`, are two values and not a range. A message says so, unless
+#' they are wrapped in [I()].
+#'
 #' Left out, the support is the family's own: the line, the half-line, the unit interval or all the
 #' counts. A [continuous()] range truncates the family, and for a family of counts stands for the
 #' counts in it. See [supports] for how these are integrated.

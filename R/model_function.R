@@ -9,7 +9,8 @@
 #'   number for each point: `-Inf` where the probability is zero.
 #' @param parameters A named list or a data frame, of numbers or labels. In a list, one value fixes
 #'   a parameter, several make a grid, and [continuous()] gives a range; grids are crossed, the
-#'   first varying fastest. A data frame has a row for each value.
+#'   first varying fastest. A data frame has a row for each value. Two bare numbers are two values,
+#'   not a range, and a message says so unless they are wrapped in [I()].
 #' @param support The values that an observation can take: a vector of distinct numbers or labels,
 #'   a [continuous()] range or [whole_numbers()]. For several variables, a data frame of points, or
 #'   a named list of vectors and up to three ranges, to be crossed. An observation matches a point
@@ -71,13 +72,13 @@ check_order <- function(order, min = 0) {
 
 function_model <- function(log_density, parameters, support, order) {
   check_function(log_density)
-  parameters <- as_parameters(parameters)
-  check_signature(log_density, order, c(names(parameters$grid), names(parameters$fixed)))
+  values <- as_parameters(parameters)
+  check_signature(log_density, order, c(names(values$grid), names(values$fixed)))
   if (!missing(support)) {
     check_transition_count(support, order)
   }
   space <- complete_space(as_support(support), order)
-  model <- new_model("function", "Custom density", space, parameters, log_density = log_density)
+  model <- new_model("function", "Custom density", space, values, log_density = log_density)
   # One trial, so that a mistake shows where the model is written.
   first <- take_rows(model$grid, 1L)
   if (!needs_nodes(model)) {
@@ -87,6 +88,7 @@ function_model <- function(log_density, parameters, support, order) {
   } else {
     chain_ladders(model, first, NULL, 1)
   }
+  inform_two_numbers(parameters, support)
   model
 }
 

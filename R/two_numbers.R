@@ -1,0 +1,32 @@
+# Many functions take c(lower, upper) as a range, but a model takes it as two values. It says so at
+# once, since a fit on two values looks like any other.
+
+# `parameters` and `support` are as the user gave them, and have passed their checks.
+inform_two_numbers <- function(parameters, support, counts = NULL) {
+  pairs <- if (!is.data.frame(parameters)) Filter(is_two_numbers, parameters)
+  if (is_two_numbers(support) && !all(support %in% binary_codes)) {
+    pairs$support <- support
+  }
+  if (length(pairs) == 0L) {
+    return(invisible())
+  }
+  listed <- vapply(pairs, function(x) toString(short_labels(x)), "")
+  ends <- lapply(pairs, function(x) short_labels(sort(x)))
+  ranges <- ifelse(
+    names(pairs) %in% counts, vapply(ends, paste, "", collapse = ":"),
+    paste0("continuous(", vapply(ends, toString, ""), ")")
+  )
+  cli::cli_inform(c(
+    "{.code {paste0(names(pairs), ' = c(', listed, ')')}} {?is/are each} read as just two values.",
+    i = "For everything between them, write {.code {paste(names(pairs), '=', ranges)}}.",
+    i = "If two values are meant, wrap them in {.fn I} to silence this message."
+  ), class = "sanov_two_numbers")
+}
+
+# The usual codes of a variable that does have two values: 0 and 1, 1 and 2, or -1 and 1.
+binary_codes <- -1:2
+
+# 1:2 is a sequence, and I() gives a class.
+is_two_numbers <- function(x) {
+  is.numeric(x) && !is.object(x) && length(x) == 2L && !identical(abs(x[[2L]] - x[[1L]]), 1L)
+}
