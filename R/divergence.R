@@ -25,7 +25,7 @@ divergence <- function(model, data, at = NULL, control = sanov_control()) {
   values <- resolve_at(model, at)
   at <- if (!is.null(at)) values
   options <- sweep_options(control, routes = FALSE, saddlepoint = FALSE)
-  samples <- as_samples(data)
+  samples <- checked_samples(data, model)
   previous <- NULL
   for (level in 0:finest_level) {
     prepared <- prepare_samples(samples, model, at, rep(1, nrow(values)), level)

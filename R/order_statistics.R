@@ -19,17 +19,22 @@ quantile_ranks <- function(p, n) {
   clamp(if (p == 0 || p == 1) rep(np, length(ranks)) else ranks, c(1, n))
 }
 
+# The ranks that an order figure may have. The likelihood takes the first. For an unknown rule that
+# is type 5's, which lies midway between the usual ones. So it is for the median, which programs
+# report as the middle of the sample whatever their rule for quartiles.
+possible_ranks <- function(name, figures) {
+  ranks <- quantile_ranks(order_shares[[name]], figures$n)
+  type <- figures$quantile_type
+  if (is.null(type)) c(ranks[[5L]], ranks) else ranks[c(if (name == "median") 5L, type)]
+}
+
 # For each order figure, its `rank` and what holds under every rule that may have made it:
-# `at_least` so many observations are no greater, and `at_most` so many are less. An unknown
-# rule has the rank of type 5, which lies midway between the usual ones.
+# `at_least` so many observations are no greater, and `at_most` so many are less.
 order_counts <- function(figures) {
   name <- names(order_shares)[names(order_shares) %in% names(figures$lower)]
-  type <- figures$quantile_type
-  counts <- vapply(order_shares[name], function(p) {
-    ranks <- quantile_ranks(p, figures$n)
-    possible <- if (is.null(type)) ranks else ranks[[type]]
-    rank <- if (is.null(type)) ranks[[5L]] else possible
-    c(rank, floor(min(possible)), ceiling(max(possible)) - 1)
+  counts <- vapply(name, function(name) {
+    possible <- possible_ranks(name, figures)
+    c(possible[[1L]], floor(min(possible)), ceiling(max(possible)) - 1)
   }, numeric(3L), USE.NAMES = FALSE)
   list(name = name, rank = counts[1L, ], at_least = counts[2L, ], at_most = counts[3L, ])
 }

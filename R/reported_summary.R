@@ -15,8 +15,8 @@
 #' with no mean is summed over the means that it might have had, which takes longer.
 #'
 #' If the data themselves were rounded, as whole days are, and the model is continuous, give that
-#' precision as `digits` for the extremes and quantiles. Otherwise equal figures mean that all the
-#' observations between them were exactly equal.
+#' precision as `digits` for the extremes and quantiles. Without it, figures that only equal
+#' observations could give, such as tied quartiles or an SD of zero, are an error under that model.
 #'
 #' @param n A whole number: the sample size. Or a data frame of studies, with a row for each and
 #'   columns named after these arguments, in any case. A column `study`, or else the row names,
@@ -26,10 +26,11 @@
 #' @param digits Whole numbers: the decimal places to which figures were rounded, which makes each
 #'   an interval. One number serves all figures; a named vector such as `c(mean = 1, sd = 2)` leaves
 #'   the others exact. `-1` means tens. A column `digits` of a data frame has one for each study.
-#' @param quantile_type `NULL`, or a whole number from 1 to 9: the `type` of [stats::quantile()], if
-#'   it is known. Otherwise, on a continuous support, the likelihood is averaged over types 6
-#'   (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the other usual rules do.
-#'   The rule matters only when many small studies are pooled, and they are taken to share it.
+#' @param quantile_type `NULL`, or a whole number from 1 to 9: the `type` of [stats::quantile()] that
+#'   gave the quartiles, if it is known. Otherwise, on a continuous support, the likelihood is
+#'   averaged over types 6 (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the
+#'   other usual rules do. The rule matters only when many small studies are pooled, and they are
+#'   taken to share it. The median is that of [stats::median()] under every type.
 #' @returns A sketch, of class `sanov_sketch`. For a data frame or vectors, a list of sketches:
 #'   [sanov()] pools it, and [sanov_each()] fits each study alone. `as.data.frame()` of a sketch
 #'   gives the interval for each figure.

@@ -63,7 +63,7 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
     check_choice(correction, c("saddlepoint", "none"))
   }
   options <- sweep_options(control, routes = TRUE, saddlepoint = correction == "saddlepoint")
-  samples <- as_samples(data)
+  samples <- checked_samples(data, model)
   posterior <- if (is.null(continuous_parameters(model))) grid_posterior else continuous_posterior
   fit <- naming_impossible_values(posterior(model, samples, prior, options), model, samples)
   fit <- c(fit, list(

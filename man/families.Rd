@@ -70,6 +70,9 @@ range. Grids are crossed, the first varying fastest. Parameters mean what they d
 \code{\link[stats:Cauchy]{stats::dcauchy()}} and its kin. The Laplace
 density is \code{exp(-abs(x - location) / scale) / (2 * scale)}.
 
+Two bare numbers, such as \code{c(1, 60)}, are two values and not a range. A message says so, unless
+they are wrapped in \code{\link[=I]{I()}}.
+
 Left out, the support is the family's own: the line, the half-line, the unit interval or all the
 counts. A \code{\link[=continuous]{continuous()}} range truncates the family, and for a family of counts stands for the
 counts in it. See \link{supports} for how these are integrated.

@@ -7,8 +7,8 @@
 \method{merge}{sanov_sketch}(x, y, ...)
 }
 \arguments{
-\item{x, y, ...}{Sketches with the same statistic. A \code{\link[=statistic]{statistic()}} of a function is the same if the
-code and the values that it names are.}
+\item{x, y, ...}{One or more sketches with the same statistic, whose names are ignored. A
+\code{\link[=statistic]{statistic()}} of a function is the same if the code and the values that it names are.}
 }
 \value{
 A sketch.
@@ -17,7 +17,7 @@ A sketch.
 The result is the sketch that all the data together would have given, up to rounding. Bounds are
 pooled like means. A chain's sequences stay separate and are closed, so that a later
 \link[=update.sanov_sketch]{update()} starts new ones. If any sketch's ends are unknown, so are the
-result's.
+result's. A sketch that is merged with no other data comes back as it is.
 }
 \details{
 Sketches with forgetting need the same \code{forget}, and count as streams that ran side by side:
@@ -26,6 +26,7 @@ neither discounts the other. The result has the settings of the first sketch tha
 \examples{
 h <- statistic_moments(2)
 merge(sketch(c(1, 2), h), sketch(c(3, 4, 5), h))
+do.call(merge, lapply(split(mtcars$mpg, mtcars$cyl), sketch, h))
 }
 \seealso{
 \link[=c.sanov_statistic]{c()} joins facts about one sample. \code{\link[=sanov]{sanov()}} also takes a list of

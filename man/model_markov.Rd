@@ -14,7 +14,8 @@ lag, latest first.}
 
 \item{parameters}{A named list or a data frame, of numbers or labels. In a list, one value fixes
 a parameter, several make a grid, and \code{\link[=continuous]{continuous()}} gives a range; grids are crossed, the
-first varying fastest. A data frame has a row for each value.}
+first varying fastest. A data frame has a row for each value. Two bare numbers are two values,
+not a range, and a message says so unless they are wrapped in \code{\link[=I]{I()}}.}
 
 \item{support}{The values that an observation can take: a vector of distinct numbers or labels,
 a \code{\link[=continuous]{continuous()}} range or \code{\link[=whole_numbers]{whole_numbers()}}. For several variables, a data frame of points, or

@@ -29,10 +29,11 @@ Vectors, with one element for each of several \code{n}, describe several studies
 an interval. One number serves all figures; a named vector such as \code{c(mean = 1, sd = 2)} leaves
 the others exact. \code{-1} means tens. A column \code{digits} of a data frame has one for each study.}
 
-\item{quantile_type}{\code{NULL}, or a whole number from 1 to 9: the \code{type} of \code{\link[stats:quantile]{stats::quantile()}}, if
-it is known. Otherwise, on a continuous support, the likelihood is averaged over types 6
-(SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the other usual rules do.
-The rule matters only when many small studies are pooled, and they are taken to share it.}
+\item{quantile_type}{\code{NULL}, or a whole number from 1 to 9: the \code{type} of \code{\link[stats:quantile]{stats::quantile()}} that
+gave the quartiles, if it is known. Otherwise, on a continuous support, the likelihood is
+averaged over types 6 (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the
+other usual rules do. The rule matters only when many small studies are pooled, and they are
+taken to share it. The median is that of \code{\link[stats:median]{stats::median()}} under every type.}
 }
 \value{
 A sketch, of class \code{sanov_sketch}. For a data frame or vectors, a list of sketches:
@@ -56,8 +57,8 @@ tied with many observations, and then says less. A mean and SD are the first two
 with no mean is summed over the means that it might have had, which takes longer.
 
 If the data themselves were rounded, as whole days are, and the model is continuous, give that
-precision as \code{digits} for the extremes and quantiles. Otherwise equal figures mean that all the
-observations between them were exactly equal.
+precision as \code{digits} for the extremes and quantiles. Without it, figures that only equal
+observations could give, such as tied quartiles or an SD of zero, are an error under that model.
 }
 
 \examples{

@@ -20,7 +20,8 @@ sketch(
 \arguments{
 \item{x}{A vector, factor or \code{ts}; a matrix, data frame or lazy database table, whose columns are
 variables; for independent data, a \code{table} of counts; for a chain, a list of sequences; or
-\code{NULL}, for an empty sketch.}
+\code{NULL}, for an empty sketch. Data that dplyr has grouped are an error, unless \code{group_by} names
+those groups.}
 
 \item{statistic}{A statistic, such as \code{\link[=statistic]{statistic()}} or \code{\link[=statistic_moments]{statistic_moments()}} makes.}
 

@@ -82,7 +82,7 @@ test_that("an interpolated median has a fractional rank", {
 
 test_that("the five numbers of up to five observations are the data", {
   model <- model_logistic(seq(-2, 4, by = 0.5), c(0.5, 1, 2))
-  for (x in list(0.3, c(0.3, 2), c(-1, 0.3, 2), c(-1, 0.3, 0.5, 2, 4), c(1, 1, 1, 1))) {
+  for (x in list(0.3, c(0.3, 2), c(-1, 0.3, 2), c(-1, 0.3, 0.5, 2, 4))) {
     expect_equal(sanov(model, summary_of(x))$posterior, sanov(model, x)$posterior, tolerance = 1e-8)
   }
 })
@@ -156,4 +156,21 @@ test_that("the likelihood of an exact figure is its density, constant included",
     exp(result$log_term - 9 * result$divergence),
     dbeta(pnorm(0.2, c(0, 0.5)), 5, 5) * dnorm(0.2, c(0, 0.5))
   )
+})
+
+test_that("the type of the quartiles does not move the median", {
+  x <- 2^(0:5)
+  model <- model_normal(0:12, 5)
+  for (type in 1:9) {
+    quartiles <- quantile(x, c(0.25, 0.75), type = type, names = FALSE)
+    known <- reported_summary(
+      6, mean(x), sd(x), 1, quartiles[1], median(x), quartiles[2], 32, quantile_type = type
+    )
+    expect_identical(nobs(known), 6)
+    # The middle of an even sample is as likely to lie above the mean as below.
+    for (n in 6:7) {
+      posterior <- posterior_of(model, reported_summary(n, median = 6, quantile_type = type))
+      expect_equal(posterior, rev(posterior))
+    }
+  }
 })

@@ -87,7 +87,9 @@ test_that("every real sample's summary can be fitted, and says no more than the 
     case <- cases[[run %% 6 + 1]]
     x <- case[[2]](sample(c(1:9, 30, 1000), 1))
     figures <- c(sample(figure_names[-2], 1), figure_names[runif(7) < 0.6])
-    summary <- summary_of(x, unique(figures), if (runif(1) < 0.4) sample(0:2, 1), sample(10, 1))
+    is_rounded <- run %% 6 %in% c(1, 3)
+    digits <- if (runif(1) < 0.4) sample(0:2, 1) else if (is_rounded) 0
+    summary <- summary_of(x, unique(figures), digits, sample(10, 1))
     fit <- sanov(case[[1]], summary)
     expect_true(all(is.finite(fit$divergence), is.finite(fit$posterior)), label = paste("run", run))
     if (run %% 6 >= 4) {
