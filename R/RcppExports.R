@@ -21,6 +21,18 @@ core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }
 
+core_evaluate <- function(model, description, thetas, level, options) {
+    .Call(`_sanov_core_evaluate`, model, description, thetas, level, options)
+}
+
+core_divergence <- function(model, terms, thetas, coordinates, options, tick) {
+    .Call(`_sanov_core_divergence`, model, terms, thetas, coordinates, options, tick)
+}
+
+core_fit_grid <- function(model, terms, thetas, coordinates, log_prior, options, tick) {
+    .Call(`_sanov_core_fit_grid`, model, terms, thetas, coordinates, log_prior, options, tick)
+}
+
 core_kernels <- function() {
     .Call(`_sanov_core_kernels`)
 }

@@ -26,6 +26,18 @@ divergence <- function(model, data, at = NULL, control = sanov_control()) {
   at <- if (!is.null(at)) values
   options <- sweep_options(control, routes = FALSE, saddlepoint = FALSE)
   samples <- checked_samples(data, model)
+  terms <- sample_terms(samples, model)
+  if (!is.null(terms)) {
+    model <- with_labels_of(model, values)
+    thetas <- model_thetas(model, at)
+    tick <- progress_reporter(options$progress, length(terms) * nrow(values), environment())
+    result <- core_divergence(
+      core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, values), options,
+      tick
+    )
+    check_result(result, model, samples, "The divergence")
+    return(result$divergence)
+  }
   previous <- NULL
   for (level in 0:finest_level) {
     prepared <- prepare_samples(samples, model, at, rep(1, nrow(values)), level)

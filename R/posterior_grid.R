@@ -2,6 +2,34 @@
 grid_posterior <- function(model, samples, prior, options) {
   grid <- parameter_grid(model)
   prior <- prior_weights(prior, model)
+  terms <- sample_terms(samples, model)
+  if (is.null(terms)) {
+    return(prepared_grid_posterior(model, samples, prior, options))
+  }
+  thetas <- model_thetas(model)
+  tick <- progress_reporter(options$progress, length(terms) * length(prior), environment())
+  result <- core_fit_grid(
+    core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, grid), log(prior),
+    options, tick
+  )
+  check_result(result, model, samples)
+  if (options$progress) {
+    tick(Inf)
+  }
+  sizes <- sample_fields(terms, result$least)
+  if (result$log_evidence == -Inf) {
+    check_explained(list(excess = 0, log_term = result$log_likelihood, samples = sizes), prior)
+  }
+  list(
+    grid = grid, divergence = result$divergence, prior = prior, posterior = result$posterior,
+    status = result$status, log_likelihood = result$log_likelihood,
+    log_evidence = result$log_evidence, samples = sizes,
+    raw_missing = lapply(terms, .subset2, "missing")
+  )
+}
+
+prepared_grid_posterior <- function(model, samples, prior, options) {
+  grid <- parameter_grid(model)
   log_prior <- log(prior)
   is_finite <- !needs_nodes(model)
   solve <- function(prepared) {

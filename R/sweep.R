@@ -162,7 +162,7 @@ progress_reporter <- function(enabled, total, frame) {
           total = total, auto_terminate = FALSE, .envir = frame
         )
       }
-      cli::cli_progress_update(id = bar, set = done, force = TRUE)
+      cli::cli_progress_update(id = bar, set = min(done, total), force = TRUE)
       due <<- now + if (cli::is_dynamic_tty()) 0.1 else 2
     }
   }

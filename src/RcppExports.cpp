@@ -66,6 +66,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_evaluate
+Rcpp::List core_evaluate(const Rcpp::List& model, const Rcpp::List& description, SEXP thetas, int level, const Rcpp::List& options);
+RcppExport SEXP _sanov_core_evaluate(SEXP modelSEXP, SEXP descriptionSEXP, SEXP thetasSEXP, SEXP levelSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< int >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_evaluate(model, description, thetas, level, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_divergence
+Rcpp::List core_divergence(const Rcpp::List& model, const Rcpp::List& terms, SEXP thetas, SEXP coordinates, const Rcpp::List& options, SEXP tick);
+RcppExport SEXP _sanov_core_divergence(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP coordinatesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_divergence(model, terms, thetas, coordinates, options, tick));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit_grid
+Rcpp::List core_fit_grid(const Rcpp::List& model, const Rcpp::List& terms, SEXP thetas, SEXP coordinates, SEXP log_prior, const Rcpp::List& options, SEXP tick);
+RcppExport SEXP _sanov_core_fit_grid(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP coordinatesSEXP, SEXP log_priorSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_prior(log_priorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_grid(model, terms, thetas, coordinates, log_prior, options, tick));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_kernels
 std::vector<std::string> core_kernels();
 RcppExport SEXP _sanov_core_kernels() {
@@ -306,6 +351,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
     {"_sanov_core_design_curvature", (DL_FUNC) &_sanov_core_design_curvature, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
+    {"_sanov_core_evaluate", (DL_FUNC) &_sanov_core_evaluate, 5},
+    {"_sanov_core_divergence", (DL_FUNC) &_sanov_core_divergence, 6},
+    {"_sanov_core_fit_grid", (DL_FUNC) &_sanov_core_fit_grid, 7},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},

@@ -8,6 +8,13 @@
 namespace sanov {
 namespace {
 
+struct Depth {
+  int current;
+  int deepest;
+
+  Depth next() const { return {current + 1, deepest}; }
+};
+
 // Under forgetting a circulating flow grows, and so must drain to a finish of its own accord.
 bool needs_route(const Problem& problem) {
   return problem.knows_ends() && problem.ends.forget == 1;
@@ -26,10 +33,10 @@ double relative_to(const Outcome& whole, const Outcome& part, double n) {
   return part.log_term - n * std::max(part.divergence - whole.divergence, 0.0);
 }
 
-void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int depth,
+void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, Depth depth,
              Outcome& outcome);
 
-Outcome solve_afresh(const Atlas& atlas, Projector& whole, const Vector& log_p, int depth) {
+Outcome solve_afresh(const Atlas& atlas, Projector& whole, const Vector& log_p, Depth depth) {
   Projector projector(atlas);
   projector.start_from(whole, log_p);
   Outcome outcome = solve(projector, log_p, true);
@@ -40,7 +47,7 @@ Outcome solve_afresh(const Atlas& atlas, Projector& whole, const Vector& log_p, 
 // A path either never enters the remote states or enters them at least once. The convex minimum
 // can do neither, by entering a millionth of a time, so add up the two cases.
 void settle(const Atlas& atlas, Projector& whole, const Vector& log_p, const Mask& remote,
-            int depth, Outcome& outcome) {
+            Depth depth, Outcome& outcome) {
   const Problem& problem = atlas.problem();
   const Index size = problem.h.cols();
   Vector avoiding = log_p;
@@ -59,9 +66,9 @@ void settle(const Atlas& atlas, Projector& whole, const Vector& log_p, const Mas
   entering.is_interior = problem.is_interior;
 
   const Outcome never =
-      solve_afresh(Atlas(problem, atlas, whole.geometry()), whole, avoiding, depth + 1);
+      solve_afresh(Atlas(problem, atlas, whole.geometry()), whole, avoiding, depth.next());
   const Outcome ever =
-      solve_afresh(Atlas(entering, atlas, whole.geometry()), whole, log_p, depth + 1);
+      solve_afresh(Atlas(entering, atlas, whole.geometry()), whole, log_p, depth.next());
   if (never.status == Status::kUnverified || ever.status == Status::kUnverified) {
     outcome.status = Status::kUnverified;
   }
@@ -70,16 +77,15 @@ void settle(const Atlas& atlas, Projector& whole, const Vector& log_p, const Mas
   outcome.log_term = std::min(kernel().log_sum_exp(cases.data(), 2), 0.0);
 }
 
-void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, int depth,
+void correct(const Atlas& atlas, Projector& projector, const Vector& log_p, Depth depth,
              Outcome& outcome) {
   const Problem& problem = atlas.problem();
   outcome.log_term = projector.saddlepoint_term();
 
-  const int deepest = atlas.settings().settling;
-  if (!needs_route(problem) || depth >= std::max(deepest, 1)) return;
+  if (!needs_route(problem) || depth.current >= std::max(depth.deepest, 1)) return;
   const Mask remote = remote_states(problem, projector.mass());
   if (remote.empty()) return;
-  if (deepest > 0) {
+  if (depth.deepest > 0) {
     settle(atlas, projector, log_p, remote, depth, outcome);
   } else {
     outcome.doubtful = true;
@@ -105,20 +111,20 @@ bool Likelihood::find_routes(const Vector& log_p) {
   return !off_route_.empty();
 }
 
-Outcome Likelihood::operator()(const Vector& log_p, bool turning) {
+Outcome Likelihood::operator()(const Vector& log_p, bool turning, int deepest) {
   const Problem& problem = atlas_.problem();
   const Settings& settings = atlas_.settings();
   Outcome outcome = solve(plain_, log_p, turning);
   if (!std::isfinite(outcome.divergence)) return outcome;
   if (!settings.routes || !needs_route(problem) || !find_routes(log_p)) {
-    if (settings.saddlepoint) correct(atlas_, plain_, log_p, 0, outcome);
+    if (settings.saddlepoint) correct(atlas_, plain_, log_p, {0, deepest}, outcome);
     return outcome;
   }
   routed_log_p_ = log_p;
   for (const Index cell : off_route_) routed_log_p_[cell] = -kInfinity;
   Outcome routed = solve(routed_, routed_log_p_, turning);
   if (settings.saddlepoint && std::isfinite(routed.divergence))
-    correct(atlas_, routed_, routed_log_p_, 0, routed);
+    correct(atlas_, routed_, routed_log_p_, {0, deepest}, routed);
   if (routed.status == Status::kUnverified) return routed;
   return {outcome.status,  outcome.divergence, relative_to(outcome, routed, problem.n),
           routed.doubtful, routed.rank,        routed.log_cell};

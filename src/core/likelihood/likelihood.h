@@ -12,7 +12,12 @@ class Likelihood {
   explicit Likelihood(const Atlas& atlas) : atlas_(atlas), plain_(atlas), routed_(atlas) {}
 
   // `log_p` as for Projector::solve().
-  Outcome operator()(const Vector& log_p, bool turning);
+  Outcome operator()(const Vector& log_p, bool turning) {
+    return (*this)(log_p, turning, atlas_.settings().settling);
+  }
+
+  // With the cases of remote states nested up to `deepest`. At 0 they only make it doubtful.
+  Outcome operator()(const Vector& log_p, bool turning, int deepest);
 
  private:
   bool find_routes(const Vector& log_p);

@@ -14,6 +14,8 @@ class Shares {
 
   Outcome operator()(const Vector& log_p) const;
 
+  double negative_entropy() const { return negative_entropy_; }
+
  private:
   Indices empty_cells_;
   Indices cells_;  // Those of the groups that occur, group by group.

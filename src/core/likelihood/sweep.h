@@ -4,10 +4,35 @@
 
 #include <functional>
 
+#include "../projection/walk.h"
 #include "likelihood.h"
 #include "source.h"
 
 namespace sanov {
+
+// How a job may use the machine.
+struct Resources {
+  Monitor& monitor;
+  int threads = 1;
+  bool counts_values = true;  // Each evaluation of a term advances the monitor.
+};
+
+// Parameter values, and an order in which neighbours follow each other.
+struct Route {
+  // `coordinates` has a row for each column of `values`.
+  Route(Matrix values, const MatrixView& coordinates);
+  explicit Route(const Matrix& values);
+
+  Index size() const { return thetas.cols(); }
+
+  Matrix thetas;
+  Walk walk;
+};
+
+// The values are cut into stretches that do not depend on the number of threads, each with a new
+// evaluator, so the results do not depend on it either.
+std::vector<Outcome> sweep(const Term& term, const Route& route, Effort effort, int level,
+                           const Resources& resources);
 
 // Gives the outcome for one value's log probabilities, and may remember earlier ones.
 using TableEvaluator = std::function<Outcome(const Vector& log_p, bool turning)>;

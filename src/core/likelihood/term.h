@@ -55,6 +55,7 @@ struct TermTraits {
   Index cost = 1000;
   Modes modes = Modes::kAny;
   bool is_thread_safe = true;
+  Index batch = 0;  // How many values preload() takes, if the term has any use for it.
   // Part of its error shows only against an evaluator of the next level.
   bool has_levels = false;
   // Continuous observations: the divergence is minus their mean log density, up to a constant.
@@ -84,9 +85,9 @@ class Term {
     return false;
   }
 
-  // A term that is not thread safe may call R for all the columns of `thetas` at once, and return
-  // one that is. The only parameter of that term is a column's number, counted from 1.
-  virtual std::shared_ptr<const Term> tabulated(const Matrix& /*thetas*/) const { return nullptr; }
+  // Calls R once for up to `batch` columns of `thetas`, on the main thread. Until the next such
+  // call, evaluators can take those values on any thread.
+  virtual void preload(const Matrix& /*thetas*/) const {}
 };
 
 using TermPointer = std::shared_ptr<const Term>;

@@ -1,0 +1,58 @@
+# Parameter values as the core takes them. A family's `theta` is all its parameters, fixed ones too.
+# A user's density has the columns of its grid, with labels as codes. A table has a column's number.
+
+# A matrix with a row for each row of `at` (NULL: the grid).
+model_thetas <- function(model, at = NULL) {
+  kind <- .subset2(model, "kind")
+  if (kind == "family") {
+    return(if (is.null(at)) .subset2(model, "source")$theta else family_theta(model, at))
+  }
+  grid <- parameter_grid(model)
+  if (kind == "table") {
+    columns <- if (is.null(at)) seq_len(.row_names_info(grid, 2L)) else table_columns(model, at)
+    return(cbind(as.double(columns)))
+  }
+  if (is.null(at)) {
+    at <- grid
+  }
+  columns <- unclass(at)[names(grid)]
+  levels <- label_levels(model)
+  columns[names(levels)] <- Map(match, columns[names(levels)], levels)
+  matrix(as.double(unlist(columns, use.names = FALSE)), nrow(at), length(columns))
+}
+
+# The inverse of model_thetas(): a data frame like the grid.
+theta_values <- function(model, thetas) {
+  grid <- parameter_grid(model)
+  kind <- .subset2(model, "kind")
+  if (kind == "table") {
+    return(take_rows(grid, thetas[, 1L]))
+  }
+  places <- if (kind == "family") match(names(grid), names(model$ranges)) else seq_along(grid)
+  columns <- lapply(places, function(j) thetas[, j])
+  names(columns) <- names(grid)
+  levels <- label_levels(model)
+  for (name in names(levels)) {
+    columns[[name]] <- levels[[name]][columns[[name]]]
+  }
+  new_data_frame(columns, nrow(thetas))
+}
+
+# The labels that each parameter's codes stand for.
+label_levels <- function(model) {
+  levels <- .subset2(model, "label_levels")
+  if (!is.null(levels)) {
+    return(levels)
+  }
+  columns <- unclass(parameter_grid(model))
+  lapply(columns[!vapply(columns, is.numeric, NA)], unique)
+}
+
+# A user's density can be evaluated at labels that its grid does not have.
+with_labels_of <- function(model, at) {
+  if (.subset2(model, "kind") == "function") {
+    levels <- label_levels(model)
+    model$label_levels <- Map(union, levels, at[names(levels)])
+  }
+  model
+}

@@ -1,0 +1,201 @@
+#include "cell_model.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "../kernel/kernel.h"
+
+namespace sanov {
+namespace {
+
+// A larger log total is rounded too coarsely to leave a sum of one.
+constexpr double kLargeLogTotal = 64;
+
+// How many probabilities a user's function is asked for at once.
+constexpr Index kBatchCells = Index{1} << 19;
+
+constexpr double kLogHalf = -0.6931471805599453;
+
+class PointModel : public CellModel {
+ public:
+  PointModel(LogDensity density, Index points)
+      : CellModel(Network::independent(points)), density_(std::move(density)) {}
+
+  void fill(const double* theta, double* log_p) const override {
+    density_(theta, log_p);
+    normalise(log_p);
+  }
+
+ private:
+  LogDensity density_;
+};
+
+class AutoregressionModel : public CellModel {
+ public:
+  AutoregressionModel(LogDensity noise, std::vector<double> points, Network network)
+      : CellModel(std::move(network)), noise_(std::move(noise)), points_(std::move(points)) {}
+
+  void fill(const double* theta, double* log_p) const override {
+    const double coefficient = theta[0];
+    const double mean = theta[2];
+    for (Index from = 0; from < length(points_); ++from) {
+      const std::array<double, 2> step{mean + coefficient * (points_[from] - mean), theta[1]};
+      noise_(step.data(), log_p + network().row_start[from]);
+    }
+    normalise(log_p);
+  }
+
+ private:
+  LogDensity noise_;
+  std::vector<double> points_;
+};
+
+class TableModel : public CellModel {
+ public:
+  TableModel(const MatrixView& log_table, Network network)
+      : CellModel(std::move(network)), table_(log_table) {}
+
+  void fill(const double* theta, double* log_p) const override {
+    std::copy_n(table_.col(static_cast<Index>(theta[0]) - 1).data(), table_.rows(), log_p);
+  }
+
+ private:
+  MatrixView table_;
+};
+
+class CallbackModel : public CellModel {
+ public:
+  CallbackModel(std::function<Matrix(const Matrix&)> log_weights, Index parameters, Network network)
+      : CellModel(std::move(network)),
+        log_weights_(std::move(log_weights)),
+        parameters_(parameters) {}
+
+  void fill(const double* theta, double* log_p) const override {
+    const Key key(theta, theta + parameters_);
+    if (columns_.count(key) == 0) preload(MatrixView(theta, parameters_, 1));
+    std::copy_n(table_.col(columns_.at(key)).data(), table_.rows(), log_p);
+    normalise(log_p);
+  }
+
+  bool is_thread_safe() const override { return false; }
+  Index batch() const override { return std::max<Index>(kBatchCells / network().cells(), 1); }
+
+  // Pooled samples share their model, and ask for the same values in turn.
+  void preload(const Matrix& thetas) const override {
+    std::map<Key, Index> columns;
+    bool is_loaded = true;
+    for (Index j = 0; j < thetas.cols(); ++j) {
+      const double* theta = thetas.data() + j * parameters_;
+      const auto entry = columns.emplace(Key(theta, theta + parameters_), j).first;
+      is_loaded = is_loaded && columns_.count(entry->first) > 0;
+    }
+    if (is_loaded) return;
+    table_ = log_weights_(thetas);
+    columns_ = std::move(columns);
+  }
+
+ private:
+  using Key = std::vector<double>;
+
+  std::function<Matrix(const Matrix&)> log_weights_;
+  Index parameters_;
+  mutable Matrix table_;
+  mutable std::map<Key, Index> columns_;
+};
+
+// log(exp(larger) - exp(smaller)).
+double log_difference(double larger, double smaller) {
+  return larger > smaller ? larger + std::log(-std::expm1(smaller - larger)) : -kInfinity;
+}
+
+class IntervalModel : public CellModel {
+ public:
+  IntervalModel(FamilyPointer family, std::vector<double> edges)
+      : CellModel(Network::independent(length(edges) - 1)),
+        family_(std::move(family)),
+        edges_(std::move(edges)) {}
+
+  // Each interval is measured in the tail that it lies in, so that a far one keeps its digits.
+  void fill(const double* theta, double* log_p) const override {
+    const Index last = network().cells() - 1;
+    Index middle = 0;
+    double below = -kInfinity;
+    for (; middle < last; ++middle) {
+      const double next = family_->log_tail(edges_[middle + 1], theta, Side::kLower);
+      if (next > kLogHalf) break;
+      log_p[middle] = log_difference(next, below);
+      below = next;
+    }
+    double above = -kInfinity;
+    for (Index cell = last; cell > middle; --cell) {
+      const double next = family_->log_tail(edges_[cell], theta, Side::kUpper);
+      log_p[cell] = log_difference(next, above);
+      above = next;
+    }
+    log_p[middle] = std::log1p(-std::min(std::exp(below) + std::exp(above), 1.0));
+  }
+
+  bool is_thread_safe() const override { return family_->traits().is_thread_safe; }
+
+ private:
+  FamilyPointer family_;
+  std::vector<double> edges_;
+};
+
+}  // namespace
+
+Vector CellModel::padded_log_p(const double* theta) const {
+  Vector log_p = Vector::Constant(padded(network_.cells()), -kInfinity);
+  fill(theta, log_p.data());
+  return log_p;
+}
+
+Matrix CellModel::log_table(const Matrix& thetas) const {
+  Matrix table(network_.cells(), thetas.cols());
+  for (Index j = 0; j < thetas.cols(); ++j) {
+    if (batch() > 0 && j % batch() == 0) {
+      preload(thetas.middleCols(j, std::min(batch(), thetas.cols() - j)));
+    }
+    fill(thetas.data() + j * thetas.rows(), table.col(j).data());
+  }
+  return table;
+}
+
+void CellModel::normalise(double* log_p) const {
+  for (Index row = 0; row < network_.rows(); ++row) {
+    Eigen::Map<Eigen::ArrayXd> cells(log_p + network_.row_start[row], network_.row_size(row));
+    const double log_total = kernel().log_sum_exp(cells.data(), cells.size());
+    if (log_total == -kInfinity) continue;
+    cells -= log_total;
+    if (std::abs(log_total) > kLargeLogTotal) {
+      cells -= kernel().log_sum_exp(cells.data(), cells.size());
+    }
+  }
+}
+
+CellModelPointer point_model(LogDensity density, Index points) {
+  return std::make_shared<PointModel>(std::move(density), points);
+}
+
+CellModelPointer autoregression_model(LogDensity noise, std::vector<double> points,
+                                      Network network) {
+  return std::make_shared<AutoregressionModel>(std::move(noise), std::move(points),
+                                               std::move(network));
+}
+
+CellModelPointer table_model(const MatrixView& log_table, Network network) {
+  return std::make_shared<TableModel>(log_table, std::move(network));
+}
+
+CellModelPointer callback_model(std::function<Matrix(const Matrix&)> log_weights, Index parameters,
+                                Network network) {
+  return std::make_shared<CallbackModel>(std::move(log_weights), parameters, std::move(network));
+}
+
+CellModelPointer interval_model(FamilyPointer family, std::vector<double> edges) {
+  return std::make_shared<IntervalModel>(std::move(family), std::move(edges));
+}
+
+}  // namespace sanov

@@ -1,0 +1,153 @@
+#include "finite.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "../kernel/kernel.h"
+#include "cells.h"
+#include "likelihood.h"
+#include "shares.h"
+
+namespace sanov {
+namespace {
+
+// How deep the cases of a chain's remote states are nested. Each level doubles the solves.
+constexpr int kDeepestCase = 4;
+
+// Hands `rule` the model's log probabilities for each value.
+template <typename Rule>
+class CellEvaluator : public Evaluator {
+ public:
+  CellEvaluator(const CellModel& model, Rule rule)
+      : model_(model),
+        rule_(std::move(rule)),
+        log_p_(Vector::Constant(padded(model.network().cells()), -kInfinity)) {}
+
+  Outcome operator()(const double* theta, Effort effort, bool turning) override {
+    model_.fill(theta, log_p_.data());
+    return rule_(log_p_, effort, turning);
+  }
+
+ private:
+  const CellModel& model_;
+  Rule rule_;
+  Vector log_p_;
+};
+
+class FiniteTerm : public Term {
+ public:
+  FiniteTerm(CellModelPointer model, TermTraits traits)
+      : model_(std::move(model)), traits_(std::move(traits)) {
+    traits_.cost = std::max(traits_.cost, model_->network().cells());
+    traits_.is_thread_safe = model_->is_thread_safe();
+    traits_.batch = model_->batch();
+  }
+
+  const TermTraits& traits() const override { return traits_; }
+  void preload(const Matrix& thetas) const override { model_->preload(thetas); }
+
+ protected:
+  const CellModel& model() const { return *model_; }
+  void set_log_constant(double value) { traits_.log_constant = value; }
+
+  template <typename Rule>
+  std::unique_ptr<Evaluator> evaluator_of(Rule rule) const {
+    return std::make_unique<CellEvaluator<Rule>>(*model_, std::move(rule));
+  }
+
+  void describe_model(const Matrix& thetas, Cells& out) const {
+    out.network = model_->network();
+    out.log_p = model_->log_table(thetas);
+  }
+
+ private:
+  CellModelPointer model_;
+  TermTraits traits_;
+};
+
+class ShareTerm : public FiniteTerm {
+ public:
+  ShareTerm(CellModelPointer cells, const Indices& group, const VectorView& share,
+            const Mask& allowed, bool is_ordered, TermTraits base)
+      : FiniteTerm(std::move(cells), std::move(base)),
+        shares_(model().network(), group, share, allowed),
+        group_(group),
+        share_(share) {
+    const double n = traits().n;
+    double log_orderings = 0;
+    if (!is_ordered) {
+      log_orderings = std::lgamma(n + 1);
+      for (Index g = 0; g < share.size(); ++g) {
+        if (share[g] > 0) log_orderings -= std::lgamma(n * share[g] + 1);
+      }
+    }
+    set_log_constant(log_orderings + n * shares_.negative_entropy());
+  }
+
+  std::unique_ptr<Evaluator> evaluator(int /*level*/) const override {
+    return evaluator_of([this](const Vector& log_p, Effort, bool) { return shares_(log_p); });
+  }
+
+  bool cells(const Matrix& thetas, int /*level*/, Cells& out) const override {
+    describe_model(thetas, out);
+    out.group = group_;
+    out.share = share_;
+    return true;
+  }
+
+ private:
+  Shares shares_;
+  Indices group_;
+  Vector share_;
+};
+
+class ProjectedTerm : public FiniteTerm {
+ public:
+  ProjectedTerm(CellModelPointer cells, Problem problem, const Settings& settings,
+                const double* typical, TermTraits base, Monitor& monitor)
+      : FiniteTerm(std::move(cells), std::move(base)),
+        problem_(std::move(problem)),
+        atlas_(problem_, settings, model().padded_log_p(typical), monitor) {}
+
+  std::unique_ptr<Evaluator> evaluator(int /*level*/) const override {
+    return evaluator_of([likelihood = std::make_shared<Likelihood>(atlas_)](
+                            const Vector& log_p, Effort effort, bool turning) {
+      Outcome outcome = (*likelihood)(log_p, turning, effort == Effort::kFull ? kDeepestCase : 0);
+      outcome.headroom = -outcome.log_term;  // The term is the log of a probability.
+      return outcome;
+    });
+  }
+
+  bool cells(const Matrix& thetas, int /*level*/, Cells& out) const override {
+    describe_model(thetas, out);
+    out.h = problem_.h;
+    out.lower = problem_.lower;
+    out.upper = problem_.upper;
+    out.ends = problem_.ends;
+    const Vector log_p = model().padded_log_p(thetas.data());
+    Projector projector(atlas_);
+    if (is_solved(projector.solve(log_p, true))) out.nearest = projector.mass();
+    return true;
+  }
+
+ private:
+  Problem problem_;
+  Atlas atlas_;
+};
+
+}  // namespace
+
+TermPointer share_term(CellModelPointer model, const Indices& group, const VectorView& share,
+                       const Mask& allowed, bool is_ordered, TermTraits traits) {
+  return std::make_shared<ShareTerm>(std::move(model), group, share, allowed, is_ordered,
+                                     std::move(traits));
+}
+
+TermPointer projected_term(CellModelPointer model, Problem problem, const Settings& settings,
+                           const double* typical, TermTraits traits, Monitor& monitor) {
+  return std::make_shared<ProjectedTerm>(std::move(model), std::move(problem), settings, typical,
+                                         std::move(traits), monitor);
+}
+
+}  // namespace sanov

@@ -1,0 +1,24 @@
+// The terms of a model with finitely many cells, which need no quadrature.
+#ifndef SANOV_CORE_FINITE_H
+#define SANOV_CORE_FINITE_H
+
+#include "../projection/projector.h"
+#include "cell_model.h"
+#include "term.h"
+
+namespace sanov {
+
+// The share of every group of cells is known, so D has a closed form. The arguments are those of
+// Shares. The likelihood is the probability of the counts or, if the sample `is_ordered`, of one
+// sequence that has them. `traits` brings the size, the modes and the starts.
+TermPointer share_term(CellModelPointer model, const Indices& group, const VectorView& share,
+                       const Mask& allowed, bool is_ordered, TermTraits traits);
+
+// Anything else takes a projection for each value. The zeros that the model has at `typical` are
+// expected at most values.
+TermPointer projected_term(CellModelPointer model, Problem problem, const Settings& settings,
+                           const double* typical, TermTraits traits, Monitor& monitor);
+
+}  // namespace sanov
+
+#endif
