@@ -33,6 +33,26 @@ core_fit_grid <- function(model, terms, thetas, coordinates, log_prior, options,
     .Call(`_sanov_core_fit_grid`, model, terms, thetas, coordinates, log_prior, options, tick)
 }
 
+core_log_density <- function(description, x, thetas) {
+    .Call(`_sanov_core_log_density`, description, x, thetas)
+}
+
+core_log_constant <- function(description, thetas) {
+    .Call(`_sanov_core_log_constant`, description, thetas)
+}
+
+core_log_masses <- function(description, lower, upper, thetas) {
+    .Call(`_sanov_core_log_masses`, description, lower, upper, thetas)
+}
+
+core_quantiles <- function(description, scores, thetas) {
+    .Call(`_sanov_core_quantiles`, description, scores, thetas)
+}
+
+core_landmarks <- function(description, theta) {
+    .Call(`_sanov_core_landmarks`, description, theta)
+}
+
 core_kernels <- function() {
     .Call(`_sanov_core_kernels`)
 }

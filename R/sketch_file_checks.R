@@ -133,7 +133,7 @@ check_stored_ratios <- function(part) {
 
 count_parameters <- function(family, order) {
   check_choice(family, names(family_kernels), "family")
-  if (order > 0L) 3L else length(formals(family_functions(family)$constant))
+  if (order > 0L) 3L else length(formals(family_entries[[family]]$random)) - 1L
 }
 
 check_stored_ends <- function(sketch) {

@@ -69,26 +69,16 @@ node_source <- function(model, source) {
     return(fill_slivers(source, model$nodes$slivers))
   }
   if (!is.null(model$nodes$reach)) {
-    source$log_reached <- reached_log_mass(source, model$nodes$reach, support)
+    reach <- model$nodes$reach
+    source$log_reached <- truncated_log_mass(source, reach[[1L]], reach[[2L]])[1L, ]
   }
   source
-}
-
-# Every sweep asks for this, and two tails are quicker to find than the interval between them.
-reached_log_mass <- function(source, reach, support) {
-  distribution <- as_distribution(source$family, source$theta)
-  tail <- function(i) exp(log_tail(distribution$p, reach[[i]], distribution$theta, i == 1L))
-  beyond <- if (isTRUE(support$is_domain)) tail(1L) + tail(2L) else 1
-  if (isTRUE(max(beyond) < 0.99)) {
-    return(log1p(-beyond))
-  }
-  truncated_log_mass(source, reach[[1L]], reach[[2L]])[1L, ]
 }
 
 # The log probability of each interval (the rows) under a source's family, cut to its support.
 truncated_log_mass <- function(source, from, to) {
   distribution <- as_distribution(source$family, source$theta)
-  truncation <- source$log_constant - do.call(distribution$constant, distribution$theta)
+  truncation <- source$log_constant - range_log_constant(distribution)
   interval_log_mass(distribution, from, to) + rep(truncation, each = length(from))
 }
 

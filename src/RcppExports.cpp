@@ -111,6 +111,65 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_log_density
+SEXP core_log_density(SEXP description, const std::vector<double>& x, SEXP thetas);
+RcppExport SEXP _sanov_core_log_density(SEXP descriptionSEXP, SEXP xSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_density(description, x, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_constant
+SEXP core_log_constant(SEXP description, SEXP thetas);
+RcppExport SEXP _sanov_core_log_constant(SEXP descriptionSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_constant(description, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_masses
+SEXP core_log_masses(SEXP description, const std::vector<double>& lower, const std::vector<double>& upper, SEXP thetas);
+RcppExport SEXP _sanov_core_log_masses(SEXP descriptionSEXP, SEXP lowerSEXP, SEXP upperSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type upper(upperSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_masses(description, lower, upper, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_quantiles
+SEXP core_quantiles(SEXP description, const std::vector<double>& scores, SEXP thetas);
+RcppExport SEXP _sanov_core_quantiles(SEXP descriptionSEXP, SEXP scoresSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quantiles(description, scores, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_landmarks
+std::vector<double> core_landmarks(SEXP description, const std::vector<double>& theta);
+RcppExport SEXP _sanov_core_landmarks(SEXP descriptionSEXP, SEXP thetaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_landmarks(description, theta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_kernels
 std::vector<std::string> core_kernels();
 RcppExport SEXP _sanov_core_kernels() {
@@ -354,6 +413,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_evaluate", (DL_FUNC) &_sanov_core_evaluate, 5},
     {"_sanov_core_divergence", (DL_FUNC) &_sanov_core_divergence, 6},
     {"_sanov_core_fit_grid", (DL_FUNC) &_sanov_core_fit_grid, 7},
+    {"_sanov_core_log_density", (DL_FUNC) &_sanov_core_log_density, 3},
+    {"_sanov_core_log_constant", (DL_FUNC) &_sanov_core_log_constant, 2},
+    {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},
+    {"_sanov_core_quantiles", (DL_FUNC) &_sanov_core_quantiles, 3},
+    {"_sanov_core_landmarks", (DL_FUNC) &_sanov_core_landmarks, 2},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},

@@ -1,3 +1,4 @@
+#include "core/family/registry.h"
 #include "core/statistic/family_sums.h"
 #include "core/statistic/power_sums.h"
 #include "glue.h"
@@ -44,7 +45,7 @@ SEXP count_and_means(double count, const sanov::Vector& means) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients,
                        double lower, double upper) {
-  sanov::FamilySums sums(family, glue::matrix_view(theta).transpose());
+  sanov::FamilySums sums(sanov::built_in_family(family), glue::matrix_view(theta).transpose());
   const auto add = [&](const Eigen::ArrayXd& block, R_xlen_t) { sums.add(block); };
   if (!read_blocks(x, lower, upper, add)) return R_NilValue;
   return count_and_means(static_cast<double>(sums.count()),

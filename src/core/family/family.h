@@ -2,6 +2,7 @@
 #ifndef SANOV_CORE_FAMILY_H
 #define SANOV_CORE_FAMILY_H
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -11,6 +12,8 @@
 namespace sanov {
 
 enum class Side : std::uint8_t { kLower, kUpper };
+
+constexpr Side opposite(Side side) { return side == Side::kLower ? Side::kUpper : Side::kLower; }
 
 // Where the observations can lie.
 struct Support {
@@ -38,6 +41,9 @@ struct Traits {
 // Writes the normalised log density at some fixed points, for the parameters `theta`.
 using LogDensity = std::function<void(const double* theta, double* out)>;
 
+// The sum of the log kernel over some fixed observations, for the parameters `theta`.
+using KernelSum = std::function<double(const double* theta)>;
+
 class Family {
  public:
   Family() = default;
@@ -47,14 +53,21 @@ class Family {
 
   virtual const Traits& traits() const = 0;
 
-  // Does once whatever does not depend on the parameters. Points off the support get -Inf.
+  // Does once whatever does not depend on the parameters. Points off the support get -Inf, and
+  // so does a pole at its end, which has no mass.
   virtual LogDensity density_at(const std::vector<double>& points) const = 0;
 
   // log P(X <= x) on the lower side, and log P(X > x) on the upper, with full relative precision.
   virtual double log_tail(double x, const double* theta, Side side) const = 0;
 
-  // The inverse of log_tail().
-  virtual double quantile(double log_p, const double* theta, Side side) const = 0;
+  // Writes log P(edges[i] < X <= edges[i + 1]) for each of the cells, from whichever tail keeps its
+  // digits. The edges do not decrease, and may be infinite.
+  virtual void log_masses(const double* edges, std::size_t cells, const double* theta,
+                          double* out) const;
+
+  // The inverse of log_tail(): the least x that has that much mass up to it, or no more above it.
+  // By default it is found by a search that starts from the landmarks.
+  virtual double quantile(double log_p, const double* theta, Side side) const;
 
   // Points that divide the bulk of the mass into smooth stretches, in increasing order. They only
   // start a quadrature, so they may be rough, and must be cheap.
@@ -67,6 +80,13 @@ class Family {
 
   // Roughly the parameters of data with this mean and SD, to start a search; empty if unknown.
   virtual std::vector<double> guess(double /*mean*/, double /*sd*/) const { return {}; }
+
+  // The log kernel is the log density less this. Sketches store sums of kernels with their
+  // constants, and databases compute them, so a family's choice must never change.
+  virtual double log_constant(const double* /*theta*/) const { return 0; }
+
+  // For observations strictly inside the support. The result is for use on one thread.
+  virtual KernelSum kernel_sum(const std::vector<double>& x) const;
 };
 
 using FamilyPointer = std::shared_ptr<const Family>;

@@ -1,0 +1,61 @@
+// The lognormal: meanlog, sdlog.
+#include "built_in.h"
+
+namespace sanov {
+namespace {
+
+class Lognormal final : public BuiltIn {
+ public:
+  Lognormal() : BuiltIn(built_in_traits(half_line(), 2, Likelihood::kOneMode, {0, 1})) {}
+
+  LogDensity density_at(const std::vector<double>& points) const override {
+    return [at = PositivePoints(points)](const double* theta, double* out) {
+      fill(at.x.size(), out,
+           [log_x = at.log_x.data(), mask = at.mask.data(), mean = theta[0], rate = 1 / theta[1],
+            shift = constant(theta)](std::size_t i) {
+             const double z = (log_x[i] - mean) * rate;
+             return mask[i] + shift - log_x[i] - 0.5 * z * z;
+           });
+    };
+  }
+
+  double log_constant(const double* theta) const override { return constant(theta); }
+
+  double log_tail(double x, const double* theta, Side side) const override {
+    if (x <= 0) return log_tail_beyond(Side::kUpper, side);
+    const double z = (std::log(x) - theta[0]) / theta[1];
+    return normal_log_lower(side == Side::kLower ? z : -z);
+  }
+
+  double quantile(double log_p, const double* theta, Side side) const override {
+    if (log_p > -kLogTwo) return quantile(log_complement(log_p), theta, opposite(side));
+    const double z = normal_lower_quantile(log_p);
+    return std::exp(theta[0] + theta[1] * (side == Side::kLower ? z : -z));
+  }
+
+  void sufficient_statistics(double x, double* out) const override {
+    out[0] = std::log(x);
+    out[1] = out[0] * out[0];
+  }
+
+  std::vector<double> guess(double mean, double sd) const override {
+    if (!(mean > 0)) return {};
+    const double variance = std::log1p((sd / mean) * (sd / mean));
+    return {std::log(mean) - variance / 2, std::sqrt(variance)};
+  }
+
+ private:
+  static double constant(const double* theta) { return -std::log(theta[1]) - kLogRootTwoPi; }
+
+  double landmark(const Score& score, const double* theta) const override {
+    return std::exp(theta[0] + theta[1] * score.z);
+  }
+};
+
+}  // namespace
+
+FamilyPointer make_lognormal(const ParameterNames& /*names*/) {
+  return std::make_shared<Lognormal>();
+}
+
+}  // namespace sanov

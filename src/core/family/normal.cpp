@@ -1,0 +1,46 @@
+// The normal: mean, sd.
+#include "built_in.h"
+
+namespace sanov {
+namespace {
+
+class Normal final : public Symmetric {
+ public:
+  Normal() : Symmetric(built_in_traits({}, 2, Likelihood::kOneMode, {0, 1})) {}
+
+  LogDensity density_at(const std::vector<double>& points) const override {
+    return [points](const double* theta, double* out) {
+      fill(points.size(), out,
+           [x = points.data(), mean = theta[0], rate = 1 / theta[1],
+            peak = constant(theta)](std::size_t i) {
+             const double z = (x[i] - mean) * rate;
+             return peak - 0.5 * z * z;
+           });
+    };
+  }
+
+  double log_constant(const double* theta) const override { return constant(theta); }
+
+  void sufficient_statistics(double x, double* out) const override {
+    out[0] = x;
+    out[1] = x * x;
+  }
+
+  std::vector<double> guess(double mean, double sd) const override { return {mean, sd}; }
+
+ private:
+  static double constant(const double* theta) { return -std::log(theta[1]) - kLogRootTwoPi; }
+
+  double standard_log_tail(double z) const override { return normal_log_lower(z); }
+  double standard_quantile(double log_p) const override { return normal_lower_quantile(log_p); }
+
+  double landmark(const Score& score, const double* theta) const override {
+    return theta[0] + theta[1] * score.z;
+  }
+};
+
+}  // namespace
+
+FamilyPointer make_normal(const ParameterNames& /*names*/) { return std::make_shared<Normal>(); }
+
+}  // namespace sanov

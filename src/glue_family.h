@@ -1,0 +1,16 @@
+// Models of one variable, from the descriptions that R's core_family() makes.
+#ifndef SANOV_GLUE_FAMILY_H
+#define SANOV_GLUE_FAMILY_H
+
+#include <Rcpp/Light>
+
+#include "core/family/family.h"
+
+namespace glue {
+
+// The description must outlive the family.
+sanov::FamilyPointer family(SEXP description);
+
+}  // namespace glue
+
+#endif
