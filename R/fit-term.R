@@ -8,7 +8,48 @@ sample_term <- function(data, model) {
   if (!needs_nodes(model)) {
     return(finite_term(data, model))
   }
+  space <- .subset2(model, "space")
+  if (!inherits(data, "sanov_sketch")) {
+    data <- read_raw(data, space)
+    term <- if (data$n == 0) empty_term else observations_term(data, model)
+    return(if (!is.null(term)) c(term, missing = data$missing))
+  }
+  check_sketch_order(data, space)
+  data <- cover_gaps(data, model)
+  if (.subset2(data, "n") == 0) {
+    return(empty_term)
+  }
+  check_parts_on_range(.subset2(data, c("statistic", "parts")), space$support)
+  sketch_term(data, model)
+}
+
+empty_term <- list(kind = "empty", n = 0)
+
+# These two are for an infinite support, and a sample that is not empty.
+observations_term <- function(data, model) {
+  if (has_family(model)) {
+    return(raw_term(data, model))
+  }
   NULL
+}
+
+sketch_term <- function(sketch, model) {
+  if (has_family(model)) {
+    if (counts_intervals(sketch)) {
+      return(interval_term(sketch, model))
+    }
+    known <- implied_observations(sketch, model)
+    if (!is.null(known)) {
+      return(raw_term(known, model))
+    }
+  }
+  NULL
+}
+
+# Whether a model on an infinite support is a family of one variable in the core.
+has_family <- function(model) {
+  model <- unclass(model)
+  model$order == 0L && is_continuous(model$space$support) && model$kind == "family"
 }
 
 sample_terms <- function(samples, model) {
@@ -20,34 +61,41 @@ term_sizes <- function(terms) {
   vapply(terms, .subset2, 0, "n", USE.NAMES = FALSE)
 }
 
-finite_term <- function(data, model) {
-  space <- .subset2(model, "space")
-  if (inherits(data, "sanov_sketch")) {
-    return(c(sample_constraints(data, model), list(kind = "finite", is_ordered = space$order > 0L)))
-  }
-  data <- read_raw(data, space)
-  c(raw_constraints(data, space), list(kind = "finite", is_ordered = TRUE, missing = data$missing))
-}
-
-# What the `terms` share: on a finite support its `cells`, and a `typical` value among `thetas`.
+# What the `terms` share: the model's `family`, on a finite support its `cells`, and a `typical`
+# value among `thetas`.
 core_model <- function(model, terms, thetas) {
+  typical <- thetas[(nrow(thetas) + 1L) %/% 2L, ]
+  if (needs_nodes(model)) {
+    return(list(family = if (has_family(model)) core_family(model), typical = typical))
+  }
+  # Shares and means on points need no family, though a search takes its starts from one.
+  is_searched <- !is.null(continuous_parameters(model)) && model$kind == "family"
+  wants_family <- is_searched || any(vapply(terms, .subset2, "", "kind") != "finite")
   list(
-    cells = if (!needs_nodes(model)) core_cells(model),
-    typical = thetas[(nrow(thetas) + 1L) %/% 2L, ]
+    family = if (wants_family && model$order == 0L) core_family(model),
+    cells = core_cells(model), typical = typical
   )
 }
 
 core_cells <- function(model) {
   space <- .subset2(model, "space")
-  if (.subset2(model, "kind") != "function") {
-    return(c(.subset2(model, "source"), size = cell_count(space)))
+  cells <- list(graph = space$graph, size = cell_count(space))
+  kind <- .subset2(model, "kind")
+  if (kind == "table") {
+    cells$table <- .subset2(model, "source")$table
+  } else if (kind == "family") {
+    parameters <- if (space$order == 0L) names(.subset2(model, "ranges")) else character()
+    cells$family <- built_in_family(.subset2(model, "source")$family, NULL, parameters)
+    cells$points <- space$support
+  } else {
+    steps <- cell_steps(space)
+    model$label_levels <- label_levels(model)
+    cells$parameters <- length(model$grid)
+    cells$log_weights <- function(thetas) {
+      evaluate_log_density(model, steps, theta_values(model, thetas))
+    }
   }
-  steps <- cell_steps(space)
-  model$label_levels <- label_levels(model)
-  list(
-    graph = space$graph, size = cell_count(space), parameters = length(model$grid),
-    log_weights = function(thetas) evaluate_log_density(model, steps, theta_values(model, thetas))
-  )
+  cells
 }
 
 # The order of a table's columns says nothing of which are near each other.

@@ -4,10 +4,19 @@
 # A matrix with a row for each row of `at` (NULL: the grid).
 model_thetas <- function(model, at = NULL) {
   kind <- .subset2(model, "kind")
-  if (kind == "family") {
-    return(if (is.null(at)) .subset2(model, "source")$theta else family_theta(model, at))
-  }
   grid <- parameter_grid(model)
+  if (kind == "family") {
+    ranges <- .subset2(model, "ranges")
+    values <- c(if (is.null(at)) grid else at, .subset2(model, "fixed"))[names(ranges)]
+    if (!is.null(at)) {
+      check_ranges(values, ranges)
+      check_poles(values, model$poles, if (!needs_nodes(model)) model$space$support)
+    }
+    size <- .row_names_info(if (is.null(at)) grid else at, 2L)
+    thetas <- as.double(unlist(lapply(values, rep_len, size), use.names = FALSE))
+    dim(thetas) <- c(size, length(values))
+    return(thetas)
+  }
   if (kind == "table") {
     columns <- if (is.null(at)) seq_len(.row_names_info(grid, 2L)) else table_columns(model, at)
     return(cbind(as.double(columns)))

@@ -65,18 +65,6 @@ prepare_nothing <- function(model) {
   list(model = model, constraints = list(n = 0), exact = TRUE)
 }
 
-check_parts_on_range <- function(parts, support) {
-  for (part in parts) {
-    if (part$kind == "type" && (!isTRUE(support$whole) || part$positional)) {
-      abort_sanov(c(
-        "{.arg data} counts single points, but the model is on {describe_support(support)}.",
-        i = if (isTRUE(support$whole)) "Name the values that were counted.",
-        i = "Give the model those points as its {.arg support}, or give the counts {.arg breaks}."
-      ))
-    }
-  }
-}
-
 prepare_raw <- function(data, model) {
   if (!needs_nodes(model)) {
     return(list(model = model, constraints = raw_constraints(data, model$space)))
@@ -99,22 +87,6 @@ prepare_raw <- function(data, model) {
   list(n = data$n, log_likelihood = points_log_likelihood(model, points, counts))
 }
 
-# Exact moments of one or two observations, or with no spread, give the observations away. Their
-# distance from any density is infinite, so they are treated as raw data.
-implied_observations <- function(sketch, model) {
-  support <- model$space$support
-  moments <- known_moments(sketch)
-  if (!is_dense(support) || !isTRUE(moments$is_exact)) {
-    return(NULL)
-  }
-  x <- moments$mean + c(-1, 1) * if (is.na(moments$sd)) 0 else moments$sd
-  is_pair <- sketch$n == 2 && has_own_bounds(sketch)
-  is_known <- if (is.na(moments$sd)) sketch$n == 1 else is_pair | moments$sd == 0
-  if (is_known && all(in_range(x, support))) {
-    new_observations(list(x), rep(sketch$n / 2, 2L), 0)
-  }
-}
-
 # For shares of intervals a family's distribution function is exact, and no nodes are needed.
 prepare_intervals <- function(sketch, model, range) {
   axis <- new_axis(model$space$support, range)
@@ -134,9 +106,4 @@ prepare_intervals <- function(sketch, model, range) {
     constraints$allowed <- points >= range[[1L]] & points <= range[[2L]]
   }
   list(model = model, constraints = constraints, exact = TRUE)
-}
-
-interior_points <- function(from, to) {
-  beyond <- ifelse(from > -Inf, from + abs(from) + 1, ifelse(to < Inf, to - abs(to) - 1, 0))
-  ifelse(is.finite(to - from), (from + to) / 2, beyond)
 }

@@ -5,9 +5,13 @@
 #include <utility>
 
 #include "core/likelihood/finite.h"
+#include "core/likelihood/raw.h"
+#include "glue_family.h"
 
 namespace glue {
 namespace {
+
+using Doubles = std::vector<double>;
 
 sanov::Network network(const Rcpp::List& description) {
   SEXP given = field(description, "graph");
@@ -17,19 +21,40 @@ sanov::Network network(const Rcpp::List& description) {
                                indices(graph["to"]));
 }
 
+// Its cells are the support's own, or the intervals between its `edges`.
 sanov::TermPointer finite_term(const Rcpp::List& description, const Context& context) {
-  const sanov::CellModelPointer& cells = context.cells;
+  sanov::CellModelPointer cells = context.cells;
+  Doubles lower;
+  Doubles upper;
+  if (SEXP given = field(description, "edges"); given != R_NilValue) {
+    const auto edges = Rcpp::as<Doubles>(given);
+    cells = sanov::interval_model(context.family, edges);
+    lower.assign(edges.begin(), edges.end() - 1);
+    upper.assign(edges.begin() + 1, edges.end());
+  } else if (context.family) {
+    lower = upper = Rcpp::as<Doubles>(Rcpp::List(context.model["family"])["points"]);
+  }
+  SEXP share = field(description, "share");
+  const sanov::Indices group =
+      share == R_NilValue ? sanov::Indices() : indices(description["group"]);
   sanov::TermTraits traits;
+  if (share != R_NilValue && context.family) {
+    traits = sanov::share_traits(*context.family, lower, upper, group, vector_view(share));
+  }
   traits.n = Rcpp::as<double>(description["n"]);
-  traits.cost = 0;
-  if (SEXP share = field(description, "share"); share != R_NilValue) {
-    return sanov::share_term(cells, indices(description["group"]), vector_view(share),
+  if (share != R_NilValue) {
+    return sanov::share_term(cells, group, vector_view(share),
                              allowed(description, cells->network().cells()),
                              Rcpp::as<bool>(description["is_ordered"]), std::move(traits));
   }
   return sanov::projected_term(cells, problem(description, cells->network()), context.settings,
                                vector_view(context.model["typical"]).data(), std::move(traits),
                                context.monitor);
+}
+
+sanov::TermPointer raw_term(const Rcpp::List& description, const Context& context) {
+  return sanov::raw_term(context.family, Rcpp::as<Doubles>(description["points"]),
+                         Rcpp::as<Doubles>(description["counts"]));
 }
 
 }  // namespace
@@ -40,6 +65,7 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
                Rcpp::as<bool>(options["routes"])},
       threads(Rcpp::as<int>(options["threads"])),
       monitor(poll(tick)) {
+  if (SEXP given = field(model, "family"); given != R_NilValue) family = glue::family(given);
   if (SEXP given = field(model, "cells"); given != R_NilValue) cells = cell_model(given);
 }
 
@@ -47,6 +73,7 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
       {"finite", finite_term},
+      {"raw", raw_term},
   };
   return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
 }
@@ -74,15 +101,16 @@ sanov::CellModelPointer cell_model(const Rcpp::List& description) {
     return sanov::callback_model(log_weights, Rcpp::as<int>(description["parameters"]),
                                  network(description));
   }
-  const sanov::Vector points = vector_or_empty(description["x"]);
-  const sanov::LogDensity density =
-      [kernel = sanov::family_on(Rcpp::as<std::string>(description["family"]), points),
-       size = points.size()](const double* theta, double* out) {
-        kernel(theta, {out, size});
-      };
-  if (field(description, "graph") == R_NilValue) return sanov::point_model(density, points.size());
-  return sanov::autoregression_model(density, {points.data(), points.data() + points.size()},
-                                     network(description));
+  const auto points = Rcpp::as<Doubles>(description["points"]);
+  const sanov::FamilyPointer source = family(description["family"]);
+  const sanov::LogDensity density = [source, at_points = source->density_at(points)](
+                                        const double* theta, double* out) {
+    at_points(theta, out);
+  };
+  if (field(description, "graph") == R_NilValue) {
+    return sanov::point_model(density, sanov::length(points));
+  }
+  return sanov::autoregression_model(density, points, network(description));
 }
 
 sanov::Matrix thetas(SEXP rows) { return matrix_view(rows).transpose(); }

@@ -16,7 +16,8 @@ constexpr double kLargeLogTotal = 64;
 // How many probabilities a user's function is asked for at once.
 constexpr Index kBatchCells = Index{1} << 19;
 
-constexpr double kLogHalf = -0.6931471805599453;
+// A distribution function takes about as long as the density at this many points.
+constexpr Index kCellsInATail = 50;
 
 class PointModel : public CellModel {
  public:
@@ -105,11 +106,6 @@ class CallbackModel : public CellModel {
   mutable std::map<Key, Index> columns_;
 };
 
-// log(exp(larger) - exp(smaller)).
-double log_difference(double larger, double smaller) {
-  return larger > smaller ? larger + std::log(-std::expm1(smaller - larger)) : -kInfinity;
-}
-
 class IntervalModel : public CellModel {
  public:
   IntervalModel(FamilyPointer family, std::vector<double> edges)
@@ -117,26 +113,11 @@ class IntervalModel : public CellModel {
         family_(std::move(family)),
         edges_(std::move(edges)) {}
 
-  // Each interval is measured in the tail that it lies in, so that a far one keeps its digits.
   void fill(const double* theta, double* log_p) const override {
-    const Index last = network().cells() - 1;
-    Index middle = 0;
-    double below = -kInfinity;
-    for (; middle < last; ++middle) {
-      const double next = family_->log_tail(edges_[middle + 1], theta, Side::kLower);
-      if (next > kLogHalf) break;
-      log_p[middle] = log_difference(next, below);
-      below = next;
-    }
-    double above = -kInfinity;
-    for (Index cell = last; cell > middle; --cell) {
-      const double next = family_->log_tail(edges_[cell], theta, Side::kUpper);
-      log_p[cell] = log_difference(next, above);
-      above = next;
-    }
-    log_p[middle] = std::log1p(-std::min(std::exp(below) + std::exp(above), 1.0));
+    family_->log_masses(edges_.data(), edges_.size() - 1, theta, log_p);
   }
 
+  Index cost() const override { return kCellsInATail * network().cells(); }
   bool is_thread_safe() const override { return family_->traits().is_thread_safe; }
 
  private:

@@ -25,6 +25,7 @@ class CellModel {
   virtual void fill(const double* theta, double* log_p) const = 0;
 
   // As in a term's traits, and Term::preload().
+  virtual Index cost() const { return network_.cells(); }
   virtual bool is_thread_safe() const { return true; }
   virtual Index batch() const { return 0; }
   virtual void preload(const Matrix& /*thetas*/) const {}

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "../family/special.h"
 #include "../kernel/kernel.h"
 #include "cells.h"
 #include "likelihood.h"
+#include "raw.h"
 #include "shares.h"
 
 namespace sanov {
@@ -39,7 +41,7 @@ class FiniteTerm : public Term {
  public:
   FiniteTerm(CellModelPointer model, TermTraits traits)
       : model_(std::move(model)), traits_(std::move(traits)) {
-    traits_.cost = std::max(traits_.cost, model_->network().cells());
+    traits_.cost = model_->cost();
     traits_.is_thread_safe = model_->is_thread_safe();
     traits_.batch = model_->batch();
   }
@@ -77,9 +79,9 @@ class ShareTerm : public FiniteTerm {
     const double n = traits().n;
     double log_orderings = 0;
     if (!is_ordered) {
-      log_orderings = std::lgamma(n + 1);
+      log_orderings = log_gamma(n + 1);
       for (Index g = 0; g < share.size(); ++g) {
-        if (share[g] > 0) log_orderings -= std::lgamma(n * share[g] + 1);
+        if (share[g] > 0) log_orderings -= log_gamma(n * share[g] + 1);
       }
     }
     set_log_constant(log_orderings + n * shares_.negative_entropy());
@@ -148,6 +150,40 @@ TermPointer projected_term(CellModelPointer model, Problem problem, const Settin
                            const double* typical, TermTraits traits, Monitor& monitor) {
   return std::make_shared<ProjectedTerm>(std::move(model), std::move(problem), settings, typical,
                                          std::move(traits), monitor);
+}
+
+TermTraits share_traits(const Family& family, const std::vector<double>& lower,
+                        const std::vector<double>& upper, const Indices& group,
+                        const VectorView& share) {
+  constexpr double kUniformVariance = 1.0 / 12;
+  const Index cells = length(group);
+  Indices members(share.size());
+  Indices runs(share.size());
+  for (Index cell = 0; cell < cells; ++cell) {
+    if (group[cell] < 0) continue;
+    ++members[group[cell]];
+    if (cell == 0 || group[cell] != group[cell - 1]) ++runs[group[cell]];
+  }
+  std::vector<double> middles;
+  std::vector<double> weights;
+  double within = 0;
+  bool are_runs = std::is_sorted(lower.begin(), lower.end());
+  for (Index cell = 0; cell < cells; ++cell) {
+    if (group[cell] < 0 || !(share[group[cell]] > 0)) continue;
+    are_runs = are_runs && runs[group[cell]] == 1;
+    // An open interval is taken to be as wide as its neighbour.
+    const Index closed =
+        std::isinf(lower[cell]) ? cell + 1 : cell - static_cast<Index>(std::isinf(upper[cell]));
+    if (closed < 0 || closed >= cells) continue;
+    const double width = upper[closed] - lower[closed];
+    middles.push_back(std::isinf(lower[cell]) ? upper[cell] - width / 2 : lower[cell] + width / 2);
+    weights.push_back(share[group[cell]] / static_cast<double>(members[group[cell]]));
+    within += weights.back() * width * width * kUniformVariance;
+  }
+  TermTraits traits;
+  traits.modes = are_runs && family.traits().has_one_mode ? Modes::kOne : Modes::kAny;
+  traits.starts = starts_for(family, middles, weights, within);
+  return traits;
 }
 
 }  // namespace sanov

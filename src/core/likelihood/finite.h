@@ -19,6 +19,12 @@ TermPointer share_term(CellModelPointer model, const Indices& group, const Vecto
 TermPointer projected_term(CellModelPointer model, Problem problem, const Settings& settings,
                            const double* typical, TermTraits traits, Monitor& monitor);
 
+// The modes and the starts for known shares of cells that lie along a line, each from `lower` to
+// `upper`: intervals, or points if those are the same.
+TermTraits share_traits(const Family& family, const std::vector<double>& lower,
+                        const std::vector<double>& upper, const Indices& group,
+                        const VectorView& share);
+
 }  // namespace sanov
 
 #endif

@@ -6,7 +6,6 @@
 namespace sanov {
 namespace {
 
-constexpr Index kCellsWorthAThread = 200000;
 constexpr Index kValuesInStretch = 256;
 constexpr Index kMostPairsOfStretches = 64;
 constexpr Index kCellsBetweenReports = 100000;

@@ -10,6 +10,9 @@
 
 namespace sanov {
 
+// Work on fewer cells than this would not repay the start of a thread.
+constexpr Index kCellsWorthAThread = 200000;
+
 // How a job may use the machine.
 struct Resources {
   Monitor& monitor;

@@ -1,0 +1,109 @@
+# The terms that need no quadrature: anything on a finite support, shares of intervals, and the
+# observations themselves.
+
+# The fields are those of sample_constraints(). A sample that `is_ordered` is one sequence, rather
+# than any that has its counts.
+finite_term <- function(data, model) {
+  space <- .subset2(model, "space")
+  if (inherits(data, "sanov_sketch")) {
+    return(c(sample_constraints(data, model), list(kind = "finite", is_ordered = space$order > 0L)))
+  }
+  data <- read_raw(data, space)
+  c(raw_constraints(data, space), list(kind = "finite", is_ordered = TRUE, missing = data$missing))
+}
+
+check_parts_on_range <- function(parts, support) {
+  for (part in parts) {
+    if (part$kind == "type" && (!isTRUE(support$whole) || part$positional)) {
+      abort_sanov(c(
+        "{.arg data} counts single points, but the model is on {describe_support(support)}.",
+        i = if (isTRUE(support$whole)) "Name the values that were counted.",
+        i = "Give the model those points as its {.arg support}, or give the counts {.arg breaks}."
+      ))
+    }
+  }
+}
+
+counts_intervals <- function(sketch) {
+  for (part in .subset2(sketch, c("statistic", "parts"))) {
+    if (part$kind != "bins" && part$kind != "type") {
+      return(FALSE)
+    }
+  }
+  TRUE
+}
+
+# A finite term whose cells are the intervals between its `edges`. On the counts these lie halfway
+# between whole numbers.
+interval_term <- function(sketch, model) {
+  support <- .subset2(model, "space")$support
+  is_whole <- isTRUE(support$whole)
+  ends <- c(support$lower, support$upper) + c(-0.5, 0.5) * is_whole
+  parts <- .subset2(sketch, c("statistic", "parts"))
+  breaks <- unlist(lapply(parts, function(part) {
+    if (part$kind == "bins") part$breaks else parse_numbers(part$space$support)
+  }))
+  if (is_whole) {
+    # A count on a break has an interval to itself, so that the statistic can say where it goes.
+    breaks <- c(floor(breaks + count_slack) + 0.5, ceiling(breaks - count_slack) - 0.5)
+  }
+  breaks <- breaks[which(breaks > ends[[1L]] & breaks < ends[[2L]])]
+  if (is.unsorted(breaks, strictly = TRUE)) {
+    breaks <- sort.int(unique(breaks))
+  }
+  from <- c(ends[[1L]], breaks)
+  to <- c(breaks, ends[[2L]])
+  points <- interior_points(from, to)
+  space <- new_space(if (is_whole) round(points) else points)
+  space$is_continuous <- !is_whole
+  constraints <- sample_constraints(sketch, list(space = space))
+  c(constraints, list(kind = "finite", is_ordered = FALSE, edges = c(from, ends[[2L]])))
+}
+
+# A number this close to a whole one is taken for it.
+count_slack <- 1e-6
+
+interior_points <- function(from, to) {
+  points <- from / 2 + to / 2
+  open <- which(is.infinite(from) | is.infinite(to))
+  if (length(open) > 0L) {
+    from <- from[open]
+    to <- to[open]
+    points[open] <- ifelse(from > -Inf, from + abs(from) + 1, ifelse(to < Inf, to - abs(to) - 1, 0))
+  }
+  points
+}
+
+raw_term <- function(data, model) {
+  points <- data$steps[[1L]]
+  counts <- if (is.null(data$weights)) rep(1, length(points)) else data$weights
+  if (!isTRUE(model$space$support$whole)) {
+    return(NULL)
+  }
+  if (isTRUE(model$space$support$whole)) {
+    values <- sort.int(unique(points))
+    counts <- core_tabulate(match(points, values), length(values), counts)
+    points <- values
+  }
+  if (!is.null(model$poles)) {
+    least <- c(lapply(continuous_parameters(model), `[[`, "lower"), model$grid, model$fixed)
+    check_poles(least, model$poles, points, "data")
+  }
+  list(kind = "raw", n = data$n, points = points, counts = counts)
+}
+
+# Exact moments of one or two observations, or with no spread, give the observations away. Their
+# distance from any density is infinite, so they are treated as raw data.
+implied_observations <- function(sketch, model) {
+  support <- model$space$support
+  moments <- known_moments(sketch)
+  if (!is_dense(support) || !isTRUE(moments$is_exact)) {
+    return(NULL)
+  }
+  x <- moments$mean + c(-1, 1) * if (is.na(moments$sd)) 0 else moments$sd
+  is_pair <- sketch$n == 2 && has_own_bounds(sketch)
+  is_known <- if (is.na(moments$sd)) sketch$n == 1 else is_pair | moments$sd == 0
+  if (is_known && all(in_range(x, support))) {
+    new_observations(list(x), rep(sketch$n / 2, 2L), 0)
+  }
+}

@@ -1,0 +1,135 @@
+#include "fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "refine.h"
+
+namespace sanov {
+namespace {
+
+// Climbs that cannot come this near the best log likelihood are of no interest.
+constexpr double kBaselineMargin = 5;
+
+// Where a term alone is greatest in the ranges, or on the grid if there are none.
+double least_divergence(const TermPointer& term, const ParameterMap& map, const Points& starts,
+                        const Resources& resources) {
+  const Terms alone{term};
+  if (map.ranges.empty()) {
+    const PooledSweep pooled = sweep(alone, Route(map.rows), Effort::kDivergence, 0, resources);
+    check_verified(pooled.totals, map.rows);
+    return pooled.least[0];
+  }
+  const Prior flat;
+  Target target(alone, map, flat, 0, resources);
+  if (starts.row.empty()) {
+    maximise(target, resources.monitor);
+  } else {
+    maximise_from(target, starts, kBaselineMargin, resources.monitor);
+  }
+  return target.least()[0];
+}
+
+Points best_node(const Posterior& posterior) {
+  const auto best =
+      std::min_element(posterior.values.begin(), posterior.values.end(),
+                       [](const Value& a, const Value& b) { return a.divergence < b.divergence; });
+  const Index node = best - posterior.values.begin();
+  return {posterior.nodes.u.col(node), {posterior.nodes.row[node]}};
+}
+
+}  // namespace
+
+double relative_baseline(const Terms& terms, const std::vector<double>& least,
+                         const ParameterMap& map, const Points& starts,
+                         const Resources& resources) {
+  double distance = 0;
+  for (Index i = 0; i < length(terms); ++i) {
+    const TermTraits& traits = terms[i]->traits();
+    if (!traits.is_relative || least[i] == kInfinity) continue;
+    distance += traits.n * std::min(least[i], least_divergence(terms[i], map, starts, resources));
+  }
+  return distance == 0 ? 0 : distance / total_size(terms);
+}
+
+Fit fit_ranges(const Terms& terms, const ParameterMap& map, const Prior& prior,
+               IntegrationSettings settings, const Resources& resources) {
+  Fit fit;
+  Posterior& posterior = fit.posterior;
+  PosteriorChange change;
+  const auto solve = [&](int level) {
+    Target target(terms, map, prior, level, resources);
+    settings.modes = posterior.modes;
+    posterior = integrate(target, settings, resources.monitor);
+    fit.least = target.least();
+  };
+  const auto measure_change = [&](int level) {
+    change = change_of_posterior(
+        terms, posterior.weight,
+        [&](Index j) { return map.theta(posterior.nodes.u.col(j).data(), posterior.nodes.row[j]); },
+        [&](Index j) { return posterior.values[j].log_likelihood; },
+        std::vector<double>(terms.size()), level, resources);
+    return change.variation;
+  };
+  fit.level = refine(terms, solve, measure_change).level;
+  posterior.error += change.variation;
+  posterior.log_evidence += change.log_evidence + total_log_constant(terms);
+
+  // Pooled samples may each be best far from where they are best together.
+  const Points starts = terms.size() == 1 ? best_node(posterior) : Points();
+  const double baseline = relative_baseline(terms, fit.least, map, starts, resources);
+  for (Value& value : posterior.values) {
+    value.divergence = std::max(value.divergence - baseline, 0.0);
+  }
+  return fit;
+}
+
+Minima least_distances(const Terms& terms, const std::vector<double>& sizes,
+                       const ParameterMap& map, Points starts, double margin,
+                       const Resources& resources) {
+  const Prior flat;
+  Minima minima;
+  const auto solve = [&](int level) {
+    Target target(terms, map, flat, level, resources);
+    target.set_sizes(sizes);
+    minima.level = level;
+    if (map.ranges.empty()) {
+      const std::vector<Value> values = target(starts, -kInfinity);
+      minima.maxima.assign(values.size(), {});
+      for (Index j = 0; j < length(values); ++j) {
+        minima.maxima[j].row = starts.row[j];
+        minima.maxima[j].value = values[j];
+      }
+    } else {
+      minima.maxima = maximise_from(target, starts, margin, resources.monitor);
+    }
+    for (Index j = 0; j < length(minima.maxima); ++j) {
+      const Maximum& maximum = minima.maxima[j];
+      if (maximum.value.status == Status::kUnverified) {
+        throw Unverified(map.theta(maximum.u.data(), maximum.row));
+      }
+      std::copy(maximum.u.begin(), maximum.u.end(), starts.u.col(j).data());
+    }
+  };
+  const auto measure_change = [&](int level) {
+    const auto best = std::max_element(minima.maxima.begin(), minima.maxima.end(),
+                                       [](const Maximum& a, const Maximum& b) {
+                                         return a.value.log_likelihood < b.value.log_likelihood;
+                                       });
+    Target finer(terms, map, flat, level, resources);
+    finer.set_sizes(sizes);
+    const Points point{MatrixView(best->u.data(), length(best->u), 1), {best->row}};
+    const Value value = finer(point, -kInfinity)[0];
+    if (value.status == Status::kUnverified) throw Unverified(map.theta(best->u.data(), best->row));
+    return change_of_distance(-best->value.log_likelihood, -value.log_likelihood);
+  };
+  try {
+    refine(terms, solve, measure_change);
+  } catch (const NotConverged&) {
+    minima.has_converged = false;
+  }
+  return minima;
+}
+
+}  // namespace sanov

@@ -1,0 +1,44 @@
+// Fits with continuous parameters, and the least divergence over them. These throw
+// PosteriorFailure, Unverified or NotConverged.
+#ifndef SANOV_CORE_FIT_H
+#define SANOV_CORE_FIT_H
+
+#include <vector>
+
+#include "maximum.h"
+#include "posterior.h"
+#include "target.h"
+
+namespace sanov {
+
+struct Fit {
+  // Its error covers the terms' quadrature, and its evidence has their constants. Divergences are
+  // less relative_baseline().
+  Posterior posterior;
+  std::vector<double> least;  // By term: the least divergence that was seen.
+  int level = 0;
+};
+
+Fit fit_ranges(const Terms& terms, const ParameterMap& map, const Prior& prior,
+               IntegrationSettings settings, const Resources& resources);
+
+// Continuous observations are infinitely far from every density, so their divergence is measured
+// from the best parameter value: among those of `map`, or that which gave their `least`. This is
+// what to take off the terms' mean divergence. A search may be given `starts`.
+double relative_baseline(const Terms& terms, const std::vector<double>& least,
+                         const ParameterMap& map, const Points& starts, const Resources& resources);
+
+struct Minima {
+  std::vector<Maximum> maxima;  // Of minus the distance, one for each start.
+  int level = 0;
+  bool has_converged = true;  // In the levels.
+};
+
+// The local minima of the sum of sizes[i] * D[i]. `margin` is as for maximise_from().
+Minima least_distances(const Terms& terms, const std::vector<double>& sizes,
+                       const ParameterMap& map, Points starts, double margin,
+                       const Resources& resources);
+
+}  // namespace sanov
+
+#endif
