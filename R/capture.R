@@ -53,8 +53,13 @@ describe_environment <- function(env) {
       i = "Name the variables that it needs directly."
     ))
   }
-  names <- sort(names(env), method = "radix")
+  names <- sort_names(names(env))
   list(values = Map(get_binding, names, list(env)), class = oldClass(env))
+}
+
+# The same order in any locale.
+sort_names <- function(names) {
+  names[order(utf8_bytes(as.character(names)), method = "radix")]
 }
 
 # A formula would bring along everything in the place where it was written.
@@ -78,11 +83,8 @@ is_package_frame <- function(env) {
 
 describe_closure <- function(f) {
   f <- fold_constants(f)
-  globals <- suppressWarnings(codetools::findGlobals(f, merge = FALSE))
-  variables <- union(globals$variables, read_before_set(f))
-  names <- sort(union(variables, globals$functions), method = "radix")
-  modes <- ifelse(names %in% variables, "any", "function")
-  homes <- Map(find_binding, names, modes, list(environment(f)))
+  modes <- free_names(f)
+  homes <- Map(find_binding, as.character(names(modes)), modes, list(environment(f)))
   homes <- Filter(Negate(is.null), homes)
   in_package <- vapply(homes, is_package_frame, NA)
   list(
@@ -91,6 +93,14 @@ describe_closure <- function(f) {
     values = Map(get_binding, names(homes)[!in_package], homes[!in_package]),
     packages = lapply(homes[in_package], environmentName)
   )
+}
+
+# The mode, "any" or "function", in which `f` looks up each name that it takes from outside.
+free_names <- function(f) {
+  globals <- suppressWarnings(codetools::findGlobals(f, merge = FALSE))
+  variables <- union(globals$variables, read_before_set(f))
+  names <- sort_names(union(variables, globals$functions))
+  stats::setNames(ifelse(names %in% variables, "any", "function"), names)
 }
 
 strip_source <- function(code) {

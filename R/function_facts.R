@@ -82,7 +82,7 @@ align_levels <- function(facts) {
   }
   levels <- unique(unlist(each))
   longest <- each[[which.max(lengths(each))]]
-  levels <- if (length(longest) == length(levels)) longest else sort(levels, method = "radix")
+  levels <- if (length(longest) == length(levels)) longest else sort_labels(levels)
   lapply(facts, function(fact) {
     # A level that a report leaves out may hold whatever share is left.
     rest <- if (isTRUE(fact$shares)) 0 else max(0, 1 - sum(pmax(fact$lower, 0)))

@@ -23,6 +23,7 @@ merge.sanov_sketch <- function(x, y, ...) {
   given <- c(if (!missing(x)) list(x = x), if (!missing(y)) list(y = y), list(...))
   args <- rlang::names2(given)
   Map(check_sketch, given, replace(args, args == "", "..."))
+  given <- without_masked_variables(given)
   x <- given[[1L]]
   # Without their class, whose methods every subscript would look for.
   sketches <- lapply(lapply(unname(given), unclass), with_statistic, x$statistic)

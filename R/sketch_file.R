@@ -83,7 +83,7 @@ write_sketch <- function(sketch, path) {
   check_sketch(sketch)
   check_path(path)
   parts <- Map(function(part, fact) {
-    list(statistic = if (holds_function(part)) part_stub(part) else part, fact = fact)
+    list(statistic = if (holds_function(part)) part_stub(part, sketch) else part, fact = fact)
   }, sketch$statistic$parts, sketch$facts)
   record <- c(
     list(format = file_format, version = file_version, order = as.double(sketch$statistic$order)),
@@ -111,9 +111,8 @@ holds_function <- function(part) {
   !is.null(part[["definition"]])
 }
 
-part_stub <- function(part) {
-  whole <- defining_fields(part[names(part) != "keep"])
-  drop_null(list(kind = part$kind, digest = part_digest(whole), keep = part$keep))
+part_stub <- function(part, sketch) {
+  drop_null(list(kind = part$kind, digest = stored_digest(part, sketch), keep = part$keep))
 }
 
 write_atomically <- function(text, path) {
@@ -148,9 +147,9 @@ read_sketch <- function(path, statistic = NULL) {
     check_version(tree, path)
     as_stored_sketch(from_json(tree))
   })
-  sketch$statistic <- restore_statistic(sketch$statistic, statistic, path)
+  sketch$statistic <- restore_statistic(sketch, statistic, path)
   with_file_errors(path, check_stored_facts(sketch))
-  sketch
+  without_masked_variables(list(sketch))[[1L]]
 }
 
 check_version <- function(tree, path) {
@@ -184,7 +183,8 @@ with_file_errors <- function(path, code) {
 }
 
 # Puts the `given` statistic's functions in the place of their digests, and checks the rest.
-restore_statistic <- function(stored, given, path) {
+restore_statistic <- function(sketch, given, path) {
+  stored <- sketch$statistic
   is_stub <- vapply(stored$parts, function(part) !is.null(part[["digest"]]), NA)
   if (is.null(given)) {
     if (any(is_stub)) {
@@ -195,9 +195,9 @@ restore_statistic <- function(stored, given, path) {
     }
     return(stored)
   }
-  digest <- function(part) (if (is.null(part[["digest"]])) part_stub(part) else part)$digest
+  digest <- function(part) (if (is.null(part[["digest"]])) part_stub(part, sketch) else part)$digest
   digests <- vapply(stored$parts, digest, "")
-  own <- vapply(given$parts, digest, "")
+  own <- vapply(given$parts, matching_digest, "", sketch, digests)
   is_same <- setequal(own, digests) || setequal(own, digests[is_stub])
   if (!is_same || given$order != stored$order) {
     abort_sanov(c(

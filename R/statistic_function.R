@@ -14,6 +14,12 @@
 #' `coef(fit)` or `settings$shift`, only the result is kept. A function that needs a whole fitted
 #' model, or the very data that are sketched, is an error, since the sketch would hold them.
 #'
+#' The version of R, the locale and `keep.source` make no difference to a statistic. Nor does a
+#' variable that a column of the data masks, as in `with(x, a * b)`: a sketch drops it once it has
+#' seen the columns. This holds for `with()`, `within()`, `transform()`, `model.matrix()`,
+#' `model.frame()` and dplyr's `mutate()` and `transmute()`, when they are given the function's
+#' argument. A [reported()] sketch has seen no columns, so for it write `x$a * x$b`.
+#'
 #' @param f A function `f(x)`, or `f(from, to)` for a chain. Above order 1, `from` is a matrix with
 #'   a column for each lag, latest first. It returns a numeric or logical vector; or a matrix or
 #'   data frame with a row for each observation and a column for each component; or a factor or
@@ -104,11 +110,16 @@ as_value_matrix <- function(result, rows, steps) {
 }
 
 as_value_grouping <- function(result, steps) {
-  levels <- if (is.factor(result)) levels(result) else sort(unique(result), method = "radix")
+  levels <- if (is.factor(result)) levels(result) else sort_labels(unique(result))
   levels <- levels[!is.na(levels)]
   group <- match(result, levels)
   check_finite_values(group, steps)
   new_grouping(group, length(levels), levels)
+}
+
+# The same order in any locale. The radix sort refuses text in the session's own encoding.
+sort_labels <- function(labels) {
+  sort(enc2utf8(labels), method = "radix")
 }
 
 abort_value_shape <- function(result, rows) {

@@ -87,5 +87,5 @@ add_batch <- function(sketch, batch, facts) {
   earlier <- age_sketch(reopen_ends(sketch, batch$resumed), batch$age)
   pooled <- pool_sketches(list(earlier, added))
   pooled["tails"] <- list(batch$tails)
-  pooled
+  without_masked_variables(list(pooled))[[1L]]
 }

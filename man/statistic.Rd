@@ -32,6 +32,12 @@ it names, and nothing else of the place where it was written. Two statistics are
 all of these are. Of a variable that is only summarised or indexed, as in \code{x - mean(pilot)},
 \code{coef(fit)} or \code{settings$shift}, only the result is kept. A function that needs a whole fitted
 model, or the very data that are sketched, is an error, since the sketch would hold them.
+
+The version of R, the locale and \code{keep.source} make no difference to a statistic. Nor does a
+variable that a column of the data masks, as in \code{with(x, a * b)}: a sketch drops it once it has
+seen the columns. This holds for \code{with()}, \code{within()}, \code{transform()}, \code{model.matrix()},
+\code{model.frame()} and dplyr's \code{mutate()} and \code{transmute()}, when they are given the function's
+argument. A \code{\link[=reported]{reported()}} sketch has seen no columns, so for it write \code{x$a * x$b}.
 }
 \examples{
 x <- c(0.5, 1, 2, 8)
