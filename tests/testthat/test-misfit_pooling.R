@@ -56,7 +56,7 @@ test_that("fine bins show a misfit, under a family or a user's density", {
   test <- misfit(sanov(lognormal_grid, kept))
   expect_lt(test$p.value, 0.05)
   density <- model_iid(
-    function(x, m, s) dlnorm(x, m, s, log = TRUE), list(m = 2:3 + 0.1, s = 1:2 + 0.1),
+    function(x, m, s) dlnorm(x, m, s, log = TRUE), list(m = 1:3 + 0.1, s = 1:3 + 0.1),
     continuous(0, Inf)
   )
   expect_g_test(misfit(sanov(density, kept)), unname(test$statistic), unname(test$parameter))
