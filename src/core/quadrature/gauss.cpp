@@ -73,6 +73,7 @@ PanelRule::PanelRule(const Row& nodes, double count)
   const Square coefficients = invert(orthonormal_polynomials(shuffled, count));
   for (std::size_t i = 0; i < kPanelSize; ++i) {
     weights_[spread_order(i)] = coefficients[0][i];
+    barycentric_[spread_order(i)] = coefficients[kPanelSize - 1][i];
     for (std::size_t k = 0; k < null_.size(); ++k) {
       null_[k][spread_order(i)] = coefficients[kPanelSize - 1 - k][i] / coefficients[0][i];
     }
@@ -109,10 +110,23 @@ PanelRule::Error PanelRule::error(const double* mass, double noise) const {
     for (std::size_t i = 0; i < kPanelSize; ++i) coefficient += null_[k][i] * mass[i];
     pairs[k / 2] += std::abs(coefficient);
   }
-  if (pairs[0] <= noise * total) return {0, true};
+  if (pairs[0] <= noise * total) return {0, true, pairs[0]};
   const double decay = std::min({std::max(pairs[0] / pairs[1], pairs[1] / pairs[2]), 1.0});
   const double squared = decay * decay;
-  return {pairs[0] * (squared * squared * decay + displacement_ * decay), decay < kSmoothDecay};
+  return {pairs[0] * (squared * squared * decay + displacement_ * decay), decay < kSmoothDecay,
+          pairs[0]};
+}
+
+double PanelRule::interpolate(const double* mass, double share) const {
+  double above = 0;
+  double below = 0;
+  for (std::size_t i = 0; i < kPanelSize; ++i) {
+    if (share == nodes_[i]) return mass[i] / weights_[i];
+    const double factor = barycentric_[i] / (share - nodes_[i]);
+    above += factor * mass[i] / weights_[i];
+    below += factor;
+  }
+  return above / below;
 }
 
 }  // namespace sanov

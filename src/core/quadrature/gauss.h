@@ -31,10 +31,14 @@ class PanelRule {
   struct Error {
     double size;
     bool is_smooth;
+    double ripple = 0;  // The size of the last coefficients, and so about that of interpolate()'s.
   };
 
   // From the masses at the nodes. Ripples below `noise`, as a share of their sum, do not count.
   Error error(const double* mass, double noise) const;
+
+  // The mass for each unit of `share` there, by the polynomial through the nodes.
+  double interpolate(const double* mass, double share) const;
 
  private:
   using Row = std::array<double, kPanelSize>;
@@ -44,6 +48,7 @@ class PanelRule {
 
   Row nodes_;
   Row weights_{};
+  Row barycentric_{};
   // Null rules: they give the interpolating polynomial's highest coefficients, highest first.
   std::array<Row, 2 * kPairs> null_{};
   double displacement_;  // How far the nodes may be from Gauss's, relative to their spacing.

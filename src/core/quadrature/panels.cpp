@@ -41,6 +41,10 @@ double Panel::at(double share) const {
                       : to + (to - pivot) * std::expm1((share - 1) * log_ratio());
 }
 
+double Panel::share_at(double x) const {
+  return is_linear() ? (x - from) / (to - from) : Panel{from, x, pivot}.log_ratio() / log_ratio();
+}
+
 double Panel::width_at(double x) const {
   return is_linear() ? to - from : (x - pivot) * log_ratio();
 }

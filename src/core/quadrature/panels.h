@@ -35,6 +35,7 @@ struct Panel {
   bool is_linear() const { return !(pivot < from || pivot > to); }
   double log_ratio() const;  // Of the two ends' distances from the pivot.
   double at(double share) const;
+  double share_at(double x) const;  // The inverse of at().
   double width_at(double x) const;  // The derivative of at(), where it gives `x`.
 };
 

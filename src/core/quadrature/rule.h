@@ -13,10 +13,20 @@ namespace sanov {
 
 class Rule {
  public:
+  // The part of a panel that has one rule.
+  struct Piece {
+    Panel place;
+    std::size_t panel;
+    std::size_t first;                      // Its first node.
+    const PanelRule* rule;                  // Null where every count is a node.
+    std::shared_ptr<const PanelRule> kept;  // Owns `rule`, unless that is Gauss's.
+  };
+
   // Each level halves every panel. `panels` must not be empty.
   explicit Rule(Panels panels, int level = 0);
 
   const Panels& panels() const { return panels_; }
+  const std::vector<Piece>& pieces() const { return pieces_; }
   const std::vector<double>& points() const { return points_; }  // In increasing order.
   const std::vector<double>& weights() const { return weights_; }
 
@@ -38,15 +48,6 @@ class Rule {
   bool refine_around(const std::vector<std::size_t>& nodes);
 
  private:
-  // The part of a panel that has one rule.
-  struct Piece {
-    Panel place;
-    std::size_t panel;
-    std::size_t first;                      // Its first node.
-    const PanelRule* rule;                  // Null where every count is a node.
-    std::shared_ptr<const PanelRule> kept;  // Owns `rule`, unless that is Gauss's.
-  };
-
   bool is_open(Side side) const;
   void lay();
   void lay_piece(const Panel& place, std::size_t panel);
