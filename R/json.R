@@ -56,8 +56,8 @@ shortest_text <- function(x, text) {
 }
 
 from_json <- function(node) {
-  if (is.null(node)) {
-    return(NULL)
+  if (!is.list(node)) {
+    return(if (is.integer(node)) as.double(node) else node)
   }
   if (anyDuplicated(names(node))) {
     abort_damaged(paste("it repeats the field", names(node)[[anyDuplicated(names(node))]]))
@@ -68,7 +68,7 @@ from_json <- function(node) {
     lapply(node, from_json)
   } else {
     first <- unlist(node[1L])
-    from_json_values(as.list(node), if (is.numeric(first)) "double" else typeof(first))
+    from_json_values(node, if (is.numeric(first)) "double" else typeof(first))
   }
 }
 
@@ -90,20 +90,23 @@ from_typed_json <- function(node) {
   x
 }
 
+# An array may hold millions of values, so no R function is called for each.
 from_json_values <- function(values, type) {
-  allowed <- switch(toString(type),
-    double = , integer = c("integer", "numeric"), character = , logical = type,
+  others <- switch(toString(type),
+    double = , integer = c("character", "logical"),
+    character = c("integer", "numeric", "logical"), logical = c("integer", "numeric", "character"),
     abort_damaged("an array has no known type")
   )
-  if (type == "double") {
-    infinite <- function(x) if (x %in% c("Inf", "-Inf")) as.double(x) else x
-    values <- rapply(values, infinite, "character", how = "replace")
-  }
-  others <- setdiff(c("integer", "numeric", "character", "logical"), allowed)
-  x <- c(NA, unlist(replace(values, lengths(values) == 0L, NA), use.names = FALSE))[-1L]
+  strays <- rapply(values, c, others)
+  is_unmixed <- length(strays) == 0L || (type == "double" && all(strays %in% c("Inf", "-Inf")))
+  nulls <- which(lengths(values) == 0L)
+  values[nulls] <- NA
+  # unlist() would turn the numbers beside "Inf" into text, and round them.
+  x <- if (is_unmixed && length(strays) > 0L) as.double(values) else unlist(values, FALSE, FALSE)
   require_that(
-    !is.list(unlist(values, FALSE)) && length(rapply(values, identity, others)) == 0L &&
-      (type != "integer" || all(x == round(x) & abs(x) <= .Machine$integer.max, na.rm = TRUE)),
+    is_unmixed && !is.list(x) && sum(is.na(x)) == length(nulls) &&
+      (type != "integer" || is.integer(x) || length(x) == 0L ||
+         all(x == round(x) & abs(x) <= .Machine$integer.max, na.rm = TRUE)),
     "an array mixes types of values"
   )
   as.vector(x, type)

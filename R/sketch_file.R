@@ -62,7 +62,8 @@
 #' and a matrix is listed column by column.
 #'
 #' @param sketch A sketch.
-#' @param path A string: the name of the file. An existing file is replaced.
+#' @param path A string: the name of the file. An existing file is replaced, and keeps its
+#'   permissions. A symbolic link is followed.
 #' @param statistic The sketch's statistic, or just those parts of it that hold a user's function.
 #'   It is needed only for these, but is always checked against the file.
 #' @returns `write_sketch()` returns `sketch` invisibly. `read_sketch()` returns a sketch.
@@ -116,12 +117,13 @@ part_stub <- function(part, sketch) {
 }
 
 write_atomically <- function(text, path) {
-  draft <- tempfile(".sketch-", dirname(path))
+  target <- link_target(path)
+  draft <- tempfile(".sketch-", dirname(target))
   on.exit(unlink(draft))
   # A full disk or a failed renaming is only a warning to R.
   problem <- rlang::catch_cnd(classes = c("error", "warning"), {
-    writeBin(charToRaw(paste0(enc2utf8(text), "\n")), draft)
-    file.rename(draft, path)
+    write_draft(charToRaw(paste0(enc2utf8(text), "\n")), draft, file.mode(target))
+    file.rename(draft, target)
   })
   if (!is.null(problem)) {
     abort_sanov(c(
@@ -131,6 +133,33 @@ write_atomically <- function(text, path) {
     ))
   }
 }
+
+# The draft takes the `mode` of the file that it replaces (NA: none) before it holds anything.
+write_draft <- function(bytes, draft, mode) {
+  connection <- file(draft, "wb")
+  on.exit(close(connection))
+  if (!is.na(mode)) {
+    Sys.chmod(draft, mode, use_umask = FALSE)
+  }
+  writeBin(bytes, connection)
+}
+
+# Renaming would replace a symbolic link itself. normalizePath() does not follow one whose file is
+# yet to be written.
+link_target <- function(path) {
+  target <- path.expand(path)
+  for (hop in seq_len(max_links)) {
+    link <- Sys.readlink(target)
+    if (is.na(link) || !nzchar(link)) {
+      return(target)
+    }
+    target <- if (startsWith(link, "/")) link else file.path(dirname(target), link)
+  }
+  abort_sanov("Cannot write {.arg path} {.file {path}}: its symbolic links form a loop.")
+}
+
+# As many as Linux follows.
+max_links <- 40L
 
 #' @rdname write_sketch
 #' @export

@@ -74,11 +74,18 @@ check_stored_part <- function(part, order) {
     moments = require_that(is_index(part$powers, 50L), "`powers` are not from 1 to 50"),
     bins = statistic_bins(part$breaks, part$right),
     type = check_flag(part$positional, "positional"),
-    log_ratios = check_stored_ratios(part)
+    log_ratios = check_stored_ratios(part),
+    summary = check_stored_summary(part)
   )
   require_that(
     is.null(part$keep) || is_index(part$keep, part_kind(part)$size(part)), "`keep` is out of range"
   )
+}
+
+check_stored_summary <- function(part) {
+  is_valid <- is.character(part$figures) && all(part$figures %in% figure_names) &&
+    (is.null(part$quantile_type) || is_index(part$quantile_type, 9L))
+  require_that(is_valid, "a summary has unknown `figures` or an unknown `quantile_type`")
 }
 
 is_index <- function(x, size) {
@@ -175,7 +182,7 @@ check_stored_tails <- function(tails) {
 
 check_stored_facts <- function(sketch) {
   Map(check_stored_fact, sketch$statistic$parts, sketch$facts, sketch$n)
-  as.data.frame(sketch)
+  plain_bounds(sketch)
 }
 
 check_stored_fact <- function(part, fact, n) {
@@ -192,6 +199,7 @@ check_stored_fact <- function(part, fact, n) {
         abs(c(fact$residual, 0)) <= 1e-12 * max(abs(fact$lower), 0)),
     "a `lower` bound is missing or above its `upper`, or has too large a `residual`"
   )
+  require_that(is.null(fact$name) || is.character(fact$name), "a `name` is not a string")
   if (part$kind %in% c("bins", "type") || isTRUE(fact$shares)) {
     check_stored_shares(fact, is.null(part$keep))
   }

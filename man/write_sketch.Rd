@@ -12,7 +12,8 @@ read_sketch(path, statistic = NULL)
 \arguments{
 \item{sketch}{A sketch.}
 
-\item{path}{A string: the name of the file. An existing file is replaced.}
+\item{path}{A string: the name of the file. An existing file is replaced, and keeps its
+permissions. A symbolic link is followed.}
 
 \item{statistic}{The sketch's statistic, or just those parts of it that hold a user's function.
 It is needed only for these, but is always checked against the file.}

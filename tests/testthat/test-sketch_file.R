@@ -131,3 +131,35 @@ test_that("a failed write leaves nothing behind, and paths are checked", {
   expect_sanov_error(write_sketch(s, 1), "`path`")
   expect_sanov_error(write_sketch(1, "s.json"), "`sketch`")
 })
+
+test_that("a file that is replaced keeps its permissions", {
+  skip_on_os("windows")
+  path <- withr::local_tempfile()
+  write_sketch(sketch(1, statistic_moments()), path)
+  expect_identical(file.mode(path), as.octmode("666") & !Sys.umask())
+  for (mode in c("600", "664", "440")) {
+    Sys.chmod(path, mode, use_umask = FALSE)
+    s <- sketch(as.numeric(mode), statistic_moments())
+    write_sketch(s, path)
+    expect_identical(file.mode(path), as.octmode(mode))
+    expect_identical(read_sketch(path), s)
+  }
+})
+
+test_that("a symbolic link is written through", {
+  skip_on_os("windows")
+  withr::local_dir(withr::local_tempdir())
+  dir.create("site")
+  file.symlink("today.json", "site/latest.json")
+  file.symlink(file.path(getwd(), "site/latest.json"), "link.json")
+  # At first the file does not exist.
+  for (x in 1:2) {
+    s <- sketch(x, statistic_moments())
+    write_sketch(s, "link.json")
+    expect_identical(read_sketch("site/today.json"), s)
+    expect_true(all(nzchar(Sys.readlink(c("link.json", "site/latest.json")))))
+  }
+  expect_setequal(list.files("site", all.files = TRUE, no.. = TRUE), c("latest.json", "today.json"))
+  file.symlink("loop.json", "loop.json")
+  expect_sanov_error(write_sketch(s, "loop.json"), "form a loop")
+})
