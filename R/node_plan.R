@@ -133,7 +133,9 @@ statistic_breaks <- function(sketch, axis) {
       log_ratios = if (identical(part$family, "laplace")) part$theta[, 1L]
     )
   }))
-  breaks <- as.double(breaks[is.finite(breaks)])
+  # Some programs write the largest double for infinity. No point could stand for what lies beyond.
+  breaks <- as.double(breaks)
+  breaks <- breaks[which(abs(breaks) < .Machine$double.xmax / 2)]
   if (!axis$whole) {
     return(breaks)
   }

@@ -35,3 +35,28 @@ test_that("support points outside the breaks hold nothing, and a bin needs a poi
   stranded <- reported_counts(c(1, 3), c(0, 6.5, 9))
   expect_sanov_error(sample_constraints(stranded, die_model()), "\\(6.5,9\\)")
 })
+
+test_that("the largest double is a break like any other", {
+  largest <- .Machine$double.xmax
+  location <- -4:4 / 2
+  expected <- prop.table(pcauchy(0, location)^3 * pcauchy(0, location, lower.tail = FALSE)^5)
+  models <- list(
+    model_cauchy(location, 1),
+    model_iid(function(x, at) dcauchy(x, at, log = TRUE), list(at = location), continuous(-Inf, Inf))
+  )
+  for (right in list(NULL, TRUE, FALSE)) {
+    for (far in c(largest, 1e308)) {
+      forms <- list(
+        reported_counts(c(0, 3, 5, 0), c(-Inf, -far, 0, far, Inf), right),
+        sketch(rep(c(-1, 1e300), c(3, 5)), statistic_bins(c(-far, 0, far), right))
+      )
+      for (known in forms) {
+        expect_equal(posterior_of(models[[1]], known), expected)
+        expect_equal(posterior_of(models[[2]], known), expected, tolerance = 1e-3)
+      }
+    }
+    counts <- reported_counts(c(3, 5, 0), c(-0.5, 1.5, largest, Inf), right)
+    low <- ppois(1, 1:4)
+    expect_equal(posterior_of(model_poisson(1:4), counts), prop.table(low^3 * (1 - low)^5))
+  }
+})
