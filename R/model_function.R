@@ -4,6 +4,15 @@
 #' needed only up to a constant, which may depend on the parameters. It is evaluated for a batch of
 #' parameter values at a time, and the whole table is never held.
 #'
+#' @section Regression:
+#' The density is the joint one of all the variables, so a density of `y` given `x` says that `x` is
+#' uniform on the support. That does no harm with raw data, with a sufficient statistic, or with a
+#' sketch that has the share of each value of `x`. Any other sketch is an error in [sanov()], unless
+#' you add a distribution for `x` to the density or name `x` in `uniform`.
+#'
+#' Such a variable is recognised by summing the density over the others, at some parameter values.
+#' That cannot be done over more than one range at a time, so two continuous responses go unchecked.
+#'
 #' @param log_density A function `log_density(x, <parameters by name>)`. It gets many points at once
 #'   as `x` (a data frame for several variables) and one value of each parameter, and returns a
 #'   number for each point: `-Inf` where the probability is zero.
@@ -15,6 +24,8 @@
 #'   a [continuous()] range or [whole_numbers()]. For several variables, a data frame of points, or
 #'   a named list of vectors and up to three ranges, to be crossed. An observation matches a point
 #'   if it lies within 1e-6 of the spacing from it. See [supports].
+#' @param uniform `NULL`, or strings that name variables of `support` which are meant to be uniform.
+#'   The density is not changed.
 #' @returns A model, of class `sanov_model`.
 #' @seealso [families] for built-in densities, which are faster, and [model-methods].
 #' @examples
@@ -28,9 +39,30 @@
 #'   parameters = list(coupling = seq(-1, 1, by = 0.1)),
 #'   support = list(left = c(-1, 1), right = c(-1, 1))
 #' )
+#'
+#' # A trial in which each dose was equally likely
+#' model_iid(
+#'   function(x, slope) dbinom(x$cured, 1, plogis(slope * x$dose - 1), log = TRUE),
+#'   parameters = list(slope = continuous(-2, 2)),
+#'   support = list(cured = 0:1, dose = 0:3), uniform = "dose"
+#' )
 #' @export
-model_iid <- function(log_density, parameters, support) {
-  function_model(log_density, parameters, support, 0L)
+model_iid <- function(log_density, parameters, support, uniform = NULL) {
+  model <- function_model(log_density, parameters, support, 0L)
+  if (!is.null(uniform)) {
+    check_variable_names(uniform, support_points(model))
+    model$uniform <- as.vector(uniform)
+  }
+  model
+}
+
+check_variable_names <- function(x, support, arg = rlang::caller_arg(x)) {
+  if (!is.character(x)) {
+    abort_argument(x, "names of variables, as strings", arg)
+  }
+  names <- variable_names(support)
+  advice <- paste0("It has ", if (is.null(names)) "only one" else format_values(names, 20L), ".")
+  check_each(x, x %in% names, "names of the support's variables", arg, advice)
 }
 
 #' Markov chain from a log density

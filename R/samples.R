@@ -13,5 +13,6 @@ checked_samples <- function(data, model) {
       with_study(check_sample(samples[[i]]), i, names(samples)[i])
     }
   }
+  check_laws_written(model, samples[are_sketches(samples)])
   samples
 }

@@ -82,7 +82,7 @@ ratio_formula <- function(model, anchors) {
     }
     formula$definition <- capture_function(model$log_density)
   }
-  model$grid <- model$log_density <- model$source$theta <- NULL
+  model$grid <- model$log_density <- model$source$theta <- model$uniform <- NULL
   c(formula, list(model = model))
 }
 

@@ -4,7 +4,7 @@
 \alias{model_iid}
 \title{Model of independent data from a log density}
 \usage{
-model_iid(log_density, parameters, support)
+model_iid(log_density, parameters, support, uniform = NULL)
 }
 \arguments{
 \item{log_density}{A function \verb{log_density(x, <parameters by name>)}. It gets many points at once
@@ -20,6 +20,9 @@ not a range, and a message says so unless they are wrapped in \code{\link[=I]{I(
 a \code{\link[=continuous]{continuous()}} range or \code{\link[=whole_numbers]{whole_numbers()}}. For several variables, a data frame of points, or
 a named list of vectors and up to three ranges, to be crossed. An observation matches a point
 if it lies within 1e-6 of the spacing from it. See \link{supports}.}
+
+\item{uniform}{\code{NULL}, or strings that name variables of \code{support} which are meant to be uniform.
+The density is not changed.}
 }
 \value{
 A model, of class \code{sanov_model}.
@@ -29,6 +32,17 @@ Any distribution, on points or on ranges. The density is renormalised on the sup
 needed only up to a constant, which may depend on the parameters. It is evaluated for a batch of
 parameter values at a time, and the whole table is never held.
 }
+\section{Regression}{
+
+The density is the joint one of all the variables, so a density of \code{y} given \code{x} says that \code{x} is
+uniform on the support. That does no harm with raw data, with a sufficient statistic, or with a
+sketch that has the share of each value of \code{x}. Any other sketch is an error in \code{\link[=sanov]{sanov()}}, unless
+you add a distribution for \code{x} to the density or name \code{x} in \code{uniform}.
+
+Such a variable is recognised by summing the density over the others, at some parameter values.
+That cannot be done over more than one range at a time, so two continuous responses go unchecked.
+}
+
 \examples{
 zipf <- model_iid(function(x, power) -power * log(x), list(power = 1:3), support = 1:5)
 predict(zipf)
@@ -39,6 +53,13 @@ model_iid(
   function(x, coupling) coupling * x$left * x$right,
   parameters = list(coupling = seq(-1, 1, by = 0.1)),
   support = list(left = c(-1, 1), right = c(-1, 1))
+)
+
+# A trial in which each dose was equally likely
+model_iid(
+  function(x, slope) dbinom(x$cured, 1, plogis(slope * x$dose - 1), log = TRUE),
+  parameters = list(slope = continuous(-2, 2)),
+  support = list(cured = 0:1, dose = 0:3), uniform = "dose"
 )
 }
 \seealso{
