@@ -95,7 +95,8 @@ from_json_values <- function(values, type) {
   others <- switch(toString(type),
     double = , integer = c("character", "logical"),
     character = c("integer", "numeric", "logical"), logical = c("integer", "numeric", "character"),
-    abort_damaged("an array has no known type")
+    "NULL" = abort_damaged("an array has a null where a value must be"),
+    abort_damaged(paste("an array has the unknown type", format_values(toString(type))))
   )
   strays <- rapply(values, c, others)
   is_unmixed <- length(strays) == 0L || (type == "double" && all(strays %in% c("Inf", "-Inf")))

@@ -203,9 +203,13 @@ with_file_errors <- function(path, code) {
     if (isTRUE(error$newer_version)) {
       stop(error)
     }
+    lines <- trimws(strsplit(conditionMessage(error), "\n", fixed = TRUE, useBytes = TRUE)[[1L]])
+    # jsonlite quotes the text around a fault on its second line.
+    has_text <- isTRUE(grepl("right here", lines[3L], fixed = TRUE)) && nzchar(lines[2L])
     abort_sanov(c(
       "{.arg path} {.file {path}} is truncated, damaged or not a sketch file.",
-      x = "{sub('\\n.*', '', conditionMessage(error))}",
+      x = "{lines[1L]}",
+      x = if (has_text) "It is near {.code {lines[2L]}}.",
       i = "Get a new copy, written by {.fn write_sketch}."
     ))
   })

@@ -163,3 +163,20 @@ test_that("a symbolic link is written through", {
   file.symlink("loop.json", "loop.json")
   expect_sanov_error(write_sketch(s, "loop.json"), "form a loop")
 })
+
+test_that("an edited file's fault is pointed out", {
+  path <- withr::local_tempfile()
+  write_sketch(sketch(1:2, statistic_moments()), path)
+  text <- readLines(path)
+  edits <- list(
+    "near .*\"n\": NaN" = c("\"n\": 2", "\"n\": NaN"),
+    "unknown type \"Integer\"" = c("\"integer\"", "\"Integer\""),
+    "a null where" = c("\"lower\": [0", "\"lower\": [null")
+  )
+  for (cause in names(edits)) {
+    writeLines(sub(edits[[cause]][1], edits[[cause]][2], text, fixed = TRUE), path)
+    expect_sanov_error(read_sketch(path), cause)
+  }
+  writeBin(as.raw(c(0x7b, 0x22, 0xe9, 0xff, 0x22, 0x7d)), path)
+  expect_sanov_error(read_sketch(path), "damaged")
+})
