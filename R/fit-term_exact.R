@@ -40,9 +40,9 @@ interval_term <- function(sketch, model) {
   is_whole <- isTRUE(support$whole)
   ends <- c(support$lower, support$upper) + c(-0.5, 0.5) * is_whole
   parts <- .subset2(sketch, c("statistic", "parts"))
-  breaks <- unlist(lapply(parts, function(part) {
+  breaks <- cutting_breaks(unlist(lapply(parts, function(part) {
     if (part$kind == "bins") part$breaks else parse_numbers(part$space$support)
-  }))
+  })))
   if (is_whole) {
     # A count on a break has an interval to itself, so that the statistic can say where it goes.
     breaks <- c(floor(breaks + count_slack) + 0.5, ceiling(breaks - count_slack) - 0.5)

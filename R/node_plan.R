@@ -133,9 +133,7 @@ statistic_breaks <- function(sketch, axis) {
       log_ratios = if (identical(part$family, "laplace")) part$theta[, 1L]
     )
   }))
-  # Some programs write the largest double for infinity. No point could stand for what lies beyond.
-  breaks <- as.double(breaks)
-  breaks <- breaks[which(abs(breaks) < .Machine$double.xmax / 2)]
+  breaks <- cutting_breaks(breaks)
   if (!axis$whole) {
     return(breaks)
   }

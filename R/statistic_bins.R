@@ -96,3 +96,10 @@ break_slack <- function(breaks) {
   narrowest <- min(breaks[-1L] - breaks[-length(breaks)])
   pmin.int(8 * .Machine$double.eps * sizes + 1e-13 * unit, narrowest / 4)
 }
+
+# The breaks at which a range must be cut. Some programs write the largest double for infinity, and
+# no point could stand for what lies beyond it.
+cutting_breaks <- function(breaks) {
+  breaks <- as.double(breaks)
+  breaks[which(abs(breaks) < .Machine$double.xmax / 2)]
+}

@@ -40,9 +40,9 @@ test_that("the largest double is a break like any other", {
   largest <- .Machine$double.xmax
   location <- -4:4 / 2
   expected <- prop.table(pcauchy(0, location)^3 * pcauchy(0, location, lower.tail = FALSE)^5)
+  cauchy <- function(x, at) dcauchy(x, at, log = TRUE)
   models <- list(
-    model_cauchy(location, 1),
-    model_iid(function(x, at) dcauchy(x, at, log = TRUE), list(at = location), continuous(-Inf, Inf))
+    model_cauchy(location, 1), model_iid(cauchy, list(at = location), continuous(-Inf, Inf))
   )
   for (right in list(NULL, TRUE, FALSE)) {
     for (far in c(largest, 1e308)) {
