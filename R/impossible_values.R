@@ -3,14 +3,19 @@
 
 # `steps` holds the observations at fault, and only those.
 abort_impossible_values <- function(steps, arg, whose = "the model") {
-  noun <- if (length(steps) > 1L) "the transition " else ""
-  labels <- if (length(steps) > 1L) step_labels(steps) else steps[[1L]]
   abort_sanov(c(
-    "{.arg {arg}} holds {noun}{format_values(unique(labels))}, which {whose} does not allow.",
+    "{.arg {arg}} holds {describe_steps(steps)}, which {whose} does not allow.",
     i = "If it stands for a missing value, replace it by {.code NA}.",
     i = "If it was rounded, or fell below a limit of detection, use {.fn statistic_bins}.",
     i = "Otherwise choose a model that gives it a positive probability."
   ))
+}
+
+describe_steps <- function(steps) {
+  if (length(steps) == 1L) {
+    return(format_values(unique(steps[[1L]])))
+  }
+  paste("the transition", format_values(unique(step_labels(steps))))
 }
 
 # The cells of a finite model that neither the rows of `at` nor its own parameter values allow, or

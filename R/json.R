@@ -105,10 +105,13 @@ from_json_values <- function(values, type) {
   # unlist() would turn the numbers beside "Inf" into text, and round them.
   x <- if (is_unmixed && length(strays) > 0L) as.double(values) else unlist(values, FALSE, FALSE)
   require_that(
-    is_unmixed && !is.list(x) && sum(is.na(x)) == length(nulls) &&
-      (type != "integer" || is.integer(x) || length(x) == 0L ||
-         all(x == round(x) & abs(x) <= .Machine$integer.max, na.rm = TRUE)),
+    is_unmixed && !is.list(x) && sum(is.na(x)) == length(nulls) && fits_type(x, type),
     "an array mixes types of values"
   )
   as.vector(x, type)
+}
+
+fits_type <- function(x, type) {
+  type != "integer" || !is.double(x) ||
+    all(x == round(x) & abs(x) <= .Machine$integer.max, na.rm = TRUE)
 }

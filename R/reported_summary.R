@@ -26,8 +26,8 @@
 #' @param digits Whole numbers: the decimal places to which figures were rounded, which makes each
 #'   an interval. One number serves all figures; a named vector such as `c(mean = 1, sd = 2)` leaves
 #'   the others exact. `-1` means tens. A column `digits` of a data frame has one for each study.
-#' @param quantile_type `NULL`, or a whole number from 1 to 9: the `type` of [stats::quantile()] that
-#'   gave the quartiles, if it is known. Otherwise, on a continuous support, the likelihood is
+#' @param quantile_type `NULL`, or a whole number from 1 to 9: the `type` of [stats::quantile()] for
+#'   the quartiles, if it is known. Otherwise, on a continuous support, the likelihood is
 #'   averaged over types 6 (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the
 #'   other usual rules do. The rule matters only when many small studies are pooled, and they are
 #'   taken to share it. The median is that of [stats::median()] under every type.

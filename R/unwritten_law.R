@@ -3,16 +3,12 @@
 # have had, so it is wrong unless the sketch says what they were, or is sufficient.
 
 check_laws_written <- function(model, sketches) {
-  support <- support_points(model)
-  if (model$kind != "function" || model$order > 0L || is.null(variable_names(support))) {
-    return(invisible())
-  }
-  sketches <- Filter(needs_laws, sketches)
+  sketches <- if (is_joint_density(model)) Filter(needs_laws, sketches)
   if (length(sketches) == 0L) {
     return(invisible())
   }
   # Fewer parameter values are tried where the table of log densities would be large.
-  at <- scattered_parameters(model, clamp(2^23 %/% NROW(support), c(8, 32)))
+  at <- scattered_parameters(model, clamp(2^23 %/% NROW(support_points(model)), c(8, 32)))
   readings <- lapply(conditioning_variables(model, at), setdiff, model$uniform)
   if (length(readings) == 0L || any(lengths(readings) == 0L)) {
     return(invisible())
@@ -22,6 +18,11 @@ check_laws_written <- function(model, sketches) {
       abort_unwritten_law(readings[[1L]])
     }
   }
+}
+
+is_joint_density <- function(model) {
+  .subset2(model, "kind") == "function" && model$order == 0L &&
+    length(variable_names(support_points(model))) > 1L
 }
 
 variable_names <- function(support) {

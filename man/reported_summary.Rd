@@ -29,8 +29,8 @@ Vectors, with one element for each of several \code{n}, describe several studies
 an interval. One number serves all figures; a named vector such as \code{c(mean = 1, sd = 2)} leaves
 the others exact. \code{-1} means tens. A column \code{digits} of a data frame has one for each study.}
 
-\item{quantile_type}{\code{NULL}, or a whole number from 1 to 9: the \code{type} of \code{\link[stats:quantile]{stats::quantile()}} that
-gave the quartiles, if it is known. Otherwise, on a continuous support, the likelihood is
+\item{quantile_type}{\code{NULL}, or a whole number from 1 to 9: the \code{type} of \code{\link[stats:quantile]{stats::quantile()}} for
+the quartiles, if it is known. Otherwise, on a continuous support, the likelihood is
 averaged over types 6 (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the
 other usual rules do. The rule matters only when many small studies are pooled, and they are
 taken to share it. The median is that of \code{\link[stats:median]{stats::median()}} under every type.}

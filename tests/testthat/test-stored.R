@@ -40,10 +40,11 @@ expect_same_fit <- function(fit, case) {
   expect_equal(results$glance[shared], expected$glance[shared], tolerance = case$error)
 }
 
-for (folder in list.dirs(test_path("fixtures"), recursive = FALSE)) {
-  stored <- function(name) readRDS(file.path(folder, paste0(name, ".rds")))
-  about <- function(what, name) paste("the", what, name, "of version", basename(folder), "works")
+folders <- list.dirs(test_path("fixtures"), recursive = FALSE)
+stored <- function(name) readRDS(file.path(folder, paste0(name, ".rds")))
+about <- function(what, name) paste("the", what, name, "of version", basename(folder), "works")
 
+for (folder in folders) {
   sketches <- stored("sketches")
   for (name in names(sketches)) {
     case <- sketches[[name]]
@@ -66,7 +67,9 @@ for (folder in list.dirs(test_path("fixtures"), recursive = FALSE)) {
       expect_identical(sketch_contents(read_sketch(path, supplied)), case$contents)
     })
   }
+}
 
+for (folder in folders) {
   statistics <- stored("statistics")
   for (name in names(statistics)) {
     test_that(about("saved statistic", name), {

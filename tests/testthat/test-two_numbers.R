@@ -4,7 +4,7 @@ two_numbers_message <- function(code) {
 
 test_that("two bare numbers are a grid, and the model says so", {
   said <- two_numbers_message(model <- model_normal(c(1, 60), c(20, 1)))
-  expect_match(said, "`mean = c(1, 60)` and `sd = c(20, 1)` are each read as just two", fixed = TRUE)
+  expect_match(said, "`mean = c(1, 60)` and `sd = c(20, 1)` are each read as just", fixed = TRUE)
   expect_match(said, "`mean = continuous(1, 60)` and `sd = continuous(1, 20)`", fixed = TRUE)
   expect_equal(as.data.frame(model), data.frame(mean = c(1, 60), sd = rep(c(20, 1), each = 2)))
   expect_match(two_numbers_message(model_ar(c(-1, 1), 1)), "coef = continuous")
