@@ -53,6 +53,18 @@ core_landmarks <- function(description, theta) {
     .Call(`_sanov_core_landmarks`, description, theta)
 }
 
+core_summary_conflict <- function(figures, lower, upper) {
+    .Call(`_sanov_core_summary_conflict`, figures, lower, upper)
+}
+
+core_summary_ties <- function(figures) {
+    .Call(`_sanov_core_summary_ties`, figures)
+}
+
+core_simplified_summary <- function(figures, support) {
+    .Call(`_sanov_core_simplified_summary`, figures, support)
+}
+
 core_kernels <- function() {
     .Call(`_sanov_core_kernels`)
 }

@@ -6,12 +6,13 @@ core_family <- function(model) {
   if (model$kind == "family") {
     return(built_in_family(model$source$family, support, names(model$ranges)))
   }
+  points <- as_numeric_variable(support, "support")
   if (model$kind == "table") {
-    return(list(kind = "table", points = as.double(support), table = model$source$table))
+    return(list(kind = "table", points = points, table = model$source$table))
   }
   steps <- cell_steps(model$space)
   list(
-    kind = "weights", points = as.double(support), parameters = length(model$grid),
+    kind = "weights", points = points, parameters = length(model$grid),
     log_weights = function(theta) {
       evaluate_log_density(model, steps, theta_values(model, matrix(theta, 1L)))
     }

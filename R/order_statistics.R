@@ -100,7 +100,6 @@ order_cells <- function(figures, support) {
     cuts <- c(-Inf, points[-1L] - diff(points) / 2, Inf)
     inside <- points_within(lower, upper, points, figure_slack(figures))
     is_empty <- inside$first > inside$last
-    check_extremes_on_support(figures, cells$name[is_empty], support)
     below <- cuts[inside$first]
     above <- cuts[inside$last + 1L]
     cells$neighbours <- points[rbind(inside$last, inside$first)[, is_empty]]
@@ -131,17 +130,6 @@ points_within <- function(lower, upper, points, slack) {
     first = findInterval(snap(lower) - slack, points, left.open = TRUE) + 1L,
     last = findInterval(snap(upper) + slack, points)
   )
-}
-
-check_extremes_on_support <- function(figures, off, support) {
-  name <- intersect(c("min", "max"), off)[1L]
-  if (!is.na(name)) {
-    abort_sanov(c(
-      "{.code {describe_figures(keep_figures(figures, name))}} is an observation off the support.",
-      i = "The support is {describe_support(support)}.",
-      i = "Widen the support, or give {.arg digits} if the figure was rounded."
-    ))
-  }
 }
 
 # Bounds on the number of observations before each edge.

@@ -4,9 +4,7 @@
 prepare_summary <- function(data, model, at, weight, level) {
   support <- summary_support(model)
   model <- remembering_nodes(model)
-  figures <- summary_figures(data)
-  check_possible(figures, support_limits(support))
-  figures <- without_spare_moments(with_constant_sample(figures), support)
+  figures <- readable_figures(summary_figures(data), support, model)
   others <- other_facts(data)
   aim <- list(at = at, weight = weight, level = level)
   has_order <- any(has_figure(figures, names(order_shares)))
@@ -18,7 +16,6 @@ prepare_summary <- function(data, model, at, weight, level) {
     return(prepare_facts(figures, NULL, others, model, aim))
   }
   cells <- order_cells(figures, support)
-  check_point_densities(cells, model)
   order <- prepare_gates(if (is_dense(support)) loosened(cells) else cells, figures$n, model, aim)
   joint <- if (has_rest) prepare_joint(figures, others, model, aim)
   list(
@@ -33,79 +30,6 @@ prepare_summary <- function(data, model, at, weight, level) {
       joint(at, options, gate_divergence(order$log_masses(at), order$gates, figures$n))
     }
   )
-}
-
-summary_support <- function(model) {
-  support <- support_points(model)
-  if (model$order > 0L || (is.list(support) && !is_continuous(support))) {
-    abort_sanov(c(
-      "{.fn reported_summary} describes independent observations of one variable, but {.arg model}
-       has {if (model$order > 0L) describe_order(model$order) else 'several variables'}.",
-      i = "Use {.fn reported} with a {.fn statistic} that suits the model."
-    ))
-  }
-  support
-}
-
-support_limits <- function(support) {
-  if (is_continuous(support)) {
-    return(c(support$lower, support$upper))
-  }
-  range(as_numeric_variable(support, "support"))
-}
-
-# A printed minimum of 0 is a rounded one, where the density at 0 can only be zero or infinite.
-check_point_densities <- function(cells, model) {
-  is_flat <- vapply(names(model$poles), function(name) isTRUE(model$fixed[[name]] == 1), NA)
-  ends <- if (identical(model$source$family, "lognormal")) 0 else model$poles[!is_flat]
-  on_end <- which(cells$is_point & cells$edges[cells$from] %in% ends)[1L]
-  if (is_dense(support_points(model)) && !is.na(on_end)) {
-    abort_sanov(c(
-      "{.arg {cells$name[on_end]}} is exactly {cells$edges[cells$from[on_end]]}, where the density
-       of {.arg model} is zero or infinite.",
-      i = "If it was rounded, give {.arg digits} in {.fn reported_summary}."
-    ))
-  }
-}
-
-# If the figures leave no spread, they say only where the minimum and the maximum both lie.
-with_constant_sample <- function(figures) {
-  located <- names(figures$lower) != "sd"
-  mean <- figure_interval(figures, "mean")
-  least <- figure_interval(figures, "min")[1L]
-  most <- figure_interval(figures, "max")[2L]
-  is_constant <- figures$n == 1 || figure_interval(figures, "sd")[2L] == 0 ||
-    most <= max(least, mean[1L]) || mean[2L] <= least
-  if (!is_constant) {
-    return(figures)
-  }
-  if (!any(located)) {
-    return(if (figures$n == 1) keep_figures(figures, NULL) else figures)
-  }
-  ends <- sort.int(c(max(figures$lower[located]), min(figures$upper[located])))
-  figures$lower <- c(min = ends[[1L]], max = ends[[1L]])
-  figures$upper <- c(min = ends[[2L]], max = ends[[2L]])
-  figures
-}
-
-# Once every observation has its density in the likelihood, moments would only count it again.
-without_spare_moments <- function(figures, support) {
-  moments <- intersect(c("mean", "sd"), names(figures$lower))
-  if (figures$n > 6 || !is_dense(support)) {
-    return(figures)
-  }
-  free <- figures$n - sum(!is.na(distinct_ranks(order_counts(figures), figures$n)))
-  keep_figures(figures, c(names(order_shares), utils::head(moments, max(free, 0))))
-}
-
-# What c() has joined to the summary.
-other_facts <- function(data) {
-  is_other <- !vapply(data$statistic$parts, is_summary_part, NA)
-  list(parts = data$statistic$parts[is_other], facts = data$facts[is_other])
-}
-
-count_facts <- function(known) {
-  sum(lengths(lapply(known$facts, `[[`, "lower")))
 }
 
 join_facts <- function(...) {

@@ -212,17 +212,34 @@ has_summary <- function(data) {
 # The known figures of a sketch: `n`, `quantile_type`, and `lower` and `upper` by name, in the order
 # of `figure_names`. A figure that c() has joined twice keeps what both allow.
 summary_figures <- function(sketch) {
+  sketch <- unclass(sketch)
+  parts <- .subset2(sketch$statistic, "parts")
+  if (length(parts) == 1L) {
+    figures <- lone_summary_figures(parts[[1L]], sketch$facts[[1L]], sketch$n)
+    if (!is.null(figures)) {
+      return(figures)
+    }
+  }
   lower <- stats::setNames(rep(-Inf, length(figure_names)), figure_names)
   upper <- -lower
   type <- NULL
-  for (i in which(vapply(sketch$statistic$parts, is_summary_part, NA))) {
-    part <- sketch$statistic$parts[[i]]
+  for (i in which(vapply(parts, is_summary_part, NA))) {
+    part <- parts[[i]]
     lower[part$figures] <- pmax.int(lower[part$figures], sketch$facts[[i]]$lower)
     upper[part$figures] <- pmin.int(upper[part$figures], sketch$facts[[i]]$upper)
     type <- c(type, part$quantile_type)
   }
   figures <- list(n = sketch$n, quantile_type = type[1L], lower = lower, upper = upper)
   keep_figures(figures, figure_names[upper < Inf])
+}
+
+# The usual case, which sanov_each() meets once for each study; NULL for any other.
+lone_summary_figures <- function(part, fact, n) {
+  places <- match(part$figures, figure_names)
+  if (length(places) > 0L && all(fact$upper < Inf, places[-1L] > places[-length(places)])) {
+    names(fact$lower) <- names(fact$upper) <- part$figures
+    list(n = n, quantile_type = part$quantile_type, lower = fact$lower, upper = fact$upper)
+  }
 }
 
 keep_figures <- function(figures, names) {

@@ -28,50 +28,24 @@ describe_figures <- function(figures) {
   ifelse(figures$lower == figures$upper, text, paste(text, "to", signif(figures$upper, 12L)))
 }
 
-# NULL, or a sentence.
+# NULL, or a sentence. They are in the order of the core's Conflict::Kind.
 find_conflict <- function(figures, limits) {
-  if (any(figures$lower > figures$upper)) {
-    return("The same figure is given twice, with different values.")
+  conflict <- core_summary_conflict(figures, limits[[1L]], limits[[2L]])
+  if (is.null(conflict)) {
+    return(NULL)
   }
-  slack <- figure_slack(figures)
-  runs <- rank_runs(figures, limits)
-  order <- keep_figures(figures, names(order_shares))
-  if (any(cummax(order$lower) > order$upper + slack)) {
-    return("They are out of order.")
-  }
-  if (any(runs$lower > runs$upper + slack, order$lower > limits[2L] + slack,
-          order$upper < limits[1L] - slack)) {
-    return(if (figures$n == 1) "One observation has one value." else "That is out of range.")
-  }
-  reach <- c(sum(runs$share * runs$lower), sum(runs$share * runs$upper))
-  mean <- figure_interval(figures, "mean")
-  if (mean[1L] > reach[2L] + slack) {
-    return(paste0("The mean can be at most ", signif(reach[2L], 7L), "."))
-  }
-  if (mean[2L] < reach[1L] - slack) {
-    return(paste0("The mean must be at least ", signif(reach[1L], 7L), "."))
-  }
-  if (has_figure(figures, "sd")) {
-    sd_conflict(figures, runs, sort(clamp(mean, reach)), slack)
-  }
-}
-
-sd_conflict <- function(figures, runs, mean, slack) {
-  sd <- figure_interval(figures, "sd")
-  n <- figures$n
-  if (n == 1) {
-    return(if (sd[1L] > 0) "One observation has no spread.")
-  }
-  # The variance is known to within the slack times the spread, so its root is less sure near 0.
-  slack <- slack * (sd[2L] + slack) * 4
-  most <- most_variance(runs, mean, n) * n / (n - 1)
-  if (sd[1L]^2 > most + slack) {
-    return(paste0("The SD can be at most ", signif(sqrt(max(most, 0)), 7L), "."))
-  }
-  least <- run_variance(runs, tightest_level(runs, mean)) * n / (n - 1)
-  if (sd[2L]^2 < least - slack) {
-    paste0("The SD must be at least ", signif(sqrt(least), 7L), ".")
-  }
+  bound <- signif(conflict[[2L]], 7L)
+  switch(conflict[[1L]],
+    "The same figure is given twice, with different values.",
+    "They are out of order.",
+    "One observation has one value.",
+    "That is out of range.",
+    paste0("The mean can be at most ", bound, "."),
+    paste0("The mean must be at least ", bound, "."),
+    "One observation has no spread.",
+    paste0("The SD can be at most ", bound, "."),
+    paste0("The SD must be at least ", bound, ".")
+  )
 }
 
 # How far arithmetic may have moved a figure.
@@ -134,25 +108,4 @@ crossing <- function(x, y, target) {
     return(x[if (after == 0L) length(x) else 1L])
   }
   x[after] - (x[after] - x[after - 1L]) * (y[after] - target) / (y[after] - y[after - 1L])
-}
-
-# An upper bound: each run splits between its limits, and as the mean rises the highest runs move up
-# first. This is Bhatia and Davis's inequality, run by run.
-most_variance <- function(runs, mean, n) {
-  # No value can stray farther than the others can make up for.
-  room <- n * c(sum(runs$share * runs$upper) - mean[1L], mean[2L] - sum(runs$share * runs$lower))
-  lower <- pmax.int(runs$lower, runs$upper - room[1L], na.rm = TRUE)
-  upper <- pmin.int(runs$upper, runs$lower + room[2L], na.rm = TRUE)
-  if (!all(is.finite(c(lower, upper)))) {
-    return(Inf)
-  }
-  origin <- clamp(lower[[1L]], mean)
-  by_gain <- order(lower + upper, decreasing = TRUE)
-  lower <- lower[by_gain] - origin
-  upper <- upper[by_gain] - origin
-  share <- runs$share[by_gain]
-  means <- sum(share * lower) + cumsum(c(0, share * pmax.int(upper - lower, 0)))
-  squares <- sum(share * lower^2) + cumsum(c(0, share * (upper^2 - lower^2)))
-  candidates <- clamp(clamp(c(means, (lower + upper) / 2), mean - origin), range(means))
-  max(vapply(candidates, function(m) crossing(squares, means, m) - m^2, 0))
 }

@@ -170,6 +170,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_summary_conflict
+SEXP core_summary_conflict(SEXP figures, double lower, double upper);
+RcppExport SEXP _sanov_core_summary_conflict(SEXP figuresSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type figures(figuresSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summary_conflict(figures, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_summary_ties
+SEXP core_summary_ties(SEXP figures);
+RcppExport SEXP _sanov_core_summary_ties(SEXP figuresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type figures(figuresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summary_ties(figures));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_simplified_summary
+SEXP core_simplified_summary(SEXP figures, SEXP support);
+RcppExport SEXP _sanov_core_simplified_summary(SEXP figuresSEXP, SEXP supportSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type figures(figuresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type support(supportSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_simplified_summary(figures, support));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_kernels
 std::vector<std::string> core_kernels();
 RcppExport SEXP _sanov_core_kernels() {
@@ -418,6 +451,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},
     {"_sanov_core_quantiles", (DL_FUNC) &_sanov_core_quantiles, 3},
     {"_sanov_core_landmarks", (DL_FUNC) &_sanov_core_landmarks, 2},
+    {"_sanov_core_summary_conflict", (DL_FUNC) &_sanov_core_summary_conflict, 3},
+    {"_sanov_core_summary_ties", (DL_FUNC) &_sanov_core_summary_ties, 1},
+    {"_sanov_core_simplified_summary", (DL_FUNC) &_sanov_core_simplified_summary, 2},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},

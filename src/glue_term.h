@@ -27,6 +27,9 @@ struct Context {
 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context);
 
+// The terms of published summaries.
+sanov::TermPointer order_term(const Rcpp::List& description, const Context& context);
+
 // Leaves out the empty samples.
 sanov::Terms terms(const Rcpp::List& descriptions, const Context& context);
 

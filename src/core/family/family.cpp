@@ -64,16 +64,19 @@ double find_root(const Excess& excess, End low, End high, bool is_whole) {
 void Family::log_masses(const double* edges, std::size_t cells, const double* theta,
                         double* out) const {
   std::size_t cell = 0;
+  const auto tail_after = [&](double before, Side side) {
+    return edges[cell + 1] == edges[cell] ? before : log_tail(edges[cell + 1], theta, side);
+  };
   double last = log_tail(edges[0], theta, Side::kLower);
   for (; cell < cells && last <= kNearlyAll; ++cell) {
-    const double next = log_tail(edges[cell + 1], theta, Side::kLower);
+    const double next = tail_after(last, Side::kLower);
     out[cell] = log_difference(next, last);
     last = next;
   }
   if (cell == cells) return;
   last = log_tail(edges[cell], theta, Side::kUpper);
   for (; cell < cells; ++cell) {
-    const double next = log_tail(edges[cell + 1], theta, Side::kUpper);
+    const double next = tail_after(last, Side::kUpper);
     out[cell] = log_difference(last, next);
     last = next;
   }
