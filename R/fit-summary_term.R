@@ -6,7 +6,7 @@ summary_term <- function(data, model) {
   others <- other_facts(data)
   has_moments <- any(names(figures$lower) %in% c("mean", "sd"))
   is_order <- length(figures$lower) > 0L && !has_moments && length(others$facts) == 0L
-  if (!is_order || (needs_nodes(model) && .subset2(model, "kind") != "family")) {
+  if (!is_order || (needs_nodes(model) && !has_family(model))) {
     return(NULL)
   }
   measure <- if (is_dense(support)) "a density of the figures" else "a probability of the figures"

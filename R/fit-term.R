@@ -3,7 +3,7 @@
 # values were `missing`.
 sample_term <- function(data, model) {
   if (has_summary(data)) {
-    return(NULL)
+    return(summary_term(data, model))
   }
   if (!needs_nodes(model)) {
     return(finite_term(data, model))

@@ -73,6 +73,7 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
       {"finite", finite_term},
+      {"order", order_term},
       {"raw", raw_term},
   };
   return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);

@@ -47,9 +47,7 @@ void Total::add(const Outcome& outcome, double n, double baseline) {
 
 double Total::pooled_log_term() const {
   if (by_quartile_rule[0] == 0 && by_quartile_rule[1] == 0) return log_term;
-  // A rule under which the figures have no density leaves them to the rule that the term assumes.
-  const double sixth = std::isfinite(by_quartile_rule[0]) ? by_quartile_rule[0] : 0;
-  const double seventh = std::isfinite(by_quartile_rule[1]) ? by_quartile_rule[1] : 0;
+  const auto [sixth, seventh] = by_quartile_rule;
   const double top = std::max({0.0, sixth, seventh});
   return log_term + top +
          std::log(kQuartileRuleWeights[0] * std::exp(-top) +
