@@ -10,7 +10,7 @@ conditioning_variables <- function(model, at) {
   log_totals <- marginal_log_totals(model, at)
   candidates <- unique(c(as.list(names), lapply(names, setdiff, x = names)))
   totals <- lapply(candidates, log_totals)
-  is_flat <- vapply(totals, is_flat_throughout, NA, at)
+  is_flat <- mapply(is_flat_margin, candidates, totals, MoreArgs = list(model = model, at = at))
   given <- intersect(names, unlist(candidates[is_flat]))
   if (length(given) < length(names)) {
     return(if (length(given) > 0L) list(given))
@@ -22,16 +22,34 @@ conditioning_variables <- function(model, at) {
 }
 
 # A support that cuts off the response's tail spoils the sums at some parameter values, so not all
-# need be flat. A law that was written may be flat too, but only where it holds a parameter at a
-# special value, such as a probability of one half.
-is_flat_throughout <- function(totals, at) {
+# need be flat. Any margin may be flat by chance, as at a probability of one half, but then a change
+# in one parameter alone tilts it.
+is_flat_margin <- function(given, totals, model, at) {
   if (NROW(totals) < 2L) {
     return(FALSE)
   }
-  flat <- which(apply(totals, 2L, function(x) max(x) - min(x)) < flat_tolerance)
-  length(flat) > 0L && all(vapply(at, function(x) {
-    length(unique(x[flat])) >= min(length(unique(x)), 2L)
-  }, NA))
+  flat <- are_flat(totals)
+  stays_flat <- function(row) {
+    all(are_flat(marginal_log_totals(model, moved_singly(at, row))(given)))
+  }
+  all(flat) || !is.null(Find(stays_flat, which(flat)))
+}
+
+are_flat <- function(totals) {
+  spread <- apply(totals, 2L, max) - apply(totals, 2L, min)
+  !is.na(spread) & spread < flat_tolerance
+}
+
+# A copy of one row of `at` for each parameter, which is moved to the next value in its column.
+moved_singly <- function(at, row) {
+  moved <- take_rows(at, rep(row, length(at)))
+  for (j in seq_along(at)) {
+    values <- sort(unique(at[[j]]))
+    place <- match(at[[j]][[row]], values)
+    inward <- if (place > length(values) / 2) -1L else 1L
+    moved[[j]][[j]] <- values[[max(place + inward, 1L)]]
+  }
+  moved
 }
 
 # A function of some variables' names. It gives the log of the density summed over the others, with

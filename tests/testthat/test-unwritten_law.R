@@ -140,3 +140,14 @@ test_that("a symmetric joint density is not taken for a conditional one", {
   declared <- model_iid(conditional, coupling, spins, uniform = "right")
   expect_equal(posterior_of(declared, known), prop.table(expected))
 })
+
+test_that("a margin that is uniform only by chance is not taken for one with no law", {
+  support <- list(y = c(FALSE, TRUE), sex = c("f", "m"))
+  known <- reported(statistic(function(x) x$y), 40, 0.25)
+  # The response is uniform wherever 2 a + b is 0.
+  conditional <- function(x, a, b) dbinom(x$y, 1, plogis(a + b * (x$sex == "m")), log = TRUE)
+  model <- model_iid(conditional, list(a = -2:2, b = -2:2), support)
+  expect_sanov_error(sanov(model, known), "no distribution for sex,")
+  joint <- model_iid(function(x, a, b) (a + b) * (x$sex == "m") + a * x$y, model$grid, support)
+  expect_equal(posterior_of(joint, known), prop.table(dbinom(10, 40, plogis(model$grid$a))))
+})
