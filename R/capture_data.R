@@ -80,7 +80,8 @@ check_not_fitted <- function(value) {
 # Whatever was not reduced is compared with the data. A few values prove nothing, and a sorted grid
 # may well be both the function's knots and the data.
 check_data_not_kept <- function(statistic, x) {
-  columns <- colnames(if (rlang::is_bare_list(x) && length(x) > 0L) x[[1L]] else x)
+  first <- if (rlang::is_bare_list(x) && length(x) > 0L) x[[1L]] else x
+  columns <- if (length(dim(first)) == 2L) colnames(first)
   parts <- lapply(statistic$parts, without_masked, columns)
   kept <- unlist(lapply(parts, function(part) leaves(part$definition)), FALSE)
   kept <- kept[lengths(kept) >= 20L]
