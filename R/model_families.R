@@ -46,7 +46,7 @@
 #'
 #' model_poisson(lambda = 1:5, support = continuous(1, Inf)) # Zeros are never seen.
 #' model_negbinomial(size = 1:3, mu = 1:5)
-#' predict(model_binomial(size = 2, prob = c(0.5, 0.9)))
+#' predict(model_binomial(size = 2, prob = c(0.1, 0.5, 0.9)))
 #' @name families
 NULL
 

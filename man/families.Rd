@@ -95,7 +95,7 @@ model_beta(shape1 = 1:4, shape2 = 1:4)
 
 model_poisson(lambda = 1:5, support = continuous(1, Inf)) # Zeros are never seen.
 model_negbinomial(size = 1:3, mu = 1:5)
-predict(model_binomial(size = 2, prob = c(0.5, 0.9)))
+predict(model_binomial(size = 2, prob = c(0.1, 0.5, 0.9)))
 }
 \seealso{
 \code{\link[=model_iid]{model_iid()}} and \code{\link[=model_table]{model_table()}} for other distributions, \code{\link[=model_ar]{model_ar()}} and

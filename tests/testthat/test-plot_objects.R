@@ -19,7 +19,7 @@ test_that("a chain is drawn as [from, to], and a sparse one by its entries alone
   p <- rbind(c(0.9, 0.1), c(0, 1))
   tiles <- autoplot(model_table(list(p)))$data
   expect_equal(tiles$value, p[cbind(tiles$from, tiles$to)])
-  expect_draws(plot(model_ar(c(0, 0.9), 1, support = -10:10)))
+  expect_draws(plot(model_ar(I(c(0, 0.9)), 1, support = -10:10)))
   expect_draws(plot(model_markov(function(from, to, a) a * to, list(a = 1:2), 1:3, order = 2)))
 
   skip_if_not_installed("Matrix")
