@@ -42,6 +42,7 @@ sketch_term <- function(sketch, model) {
     if (!is.null(known)) {
       return(raw_term(known, model))
     }
+    return(means_term(sketch, model))
   }
   NULL
 }

@@ -39,14 +39,7 @@ interval_term <- function(sketch, model) {
   support <- .subset2(model, "space")$support
   is_whole <- isTRUE(support$whole)
   ends <- c(support$lower, support$upper) + c(-0.5, 0.5) * is_whole
-  parts <- .subset2(sketch, c("statistic", "parts"))
-  breaks <- cutting_breaks(unlist(lapply(parts, function(part) {
-    if (part$kind == "bins") part$breaks else parse_numbers(part$space$support)
-  })))
-  if (is_whole) {
-    # A count on a break has an interval to itself, so that the statistic can say where it goes.
-    breaks <- c(floor(breaks + count_slack) + 0.5, ceiling(breaks - count_slack) - 0.5)
-  }
+  breaks <- interval_breaks(.subset2(sketch, c("statistic", "parts")), is_whole)
   breaks <- breaks[which(breaks > ends[[1L]] & breaks < ends[[2L]])]
   if (is.unsorted(breaks, strictly = TRUE)) {
     breaks <- sort.int(unique(breaks))
@@ -58,6 +51,15 @@ interval_term <- function(sketch, model) {
   space$is_continuous <- !is_whole
   constraints <- sample_constraints(sketch, list(space = space))
   c(constraints, list(kind = "finite", is_ordered = FALSE, edges = c(from, ends[[2L]])))
+}
+
+# Where the parts that count intervals or single counts jump.
+interval_breaks <- function(parts, is_whole) {
+  breaks <- cutting_breaks(as.double(unlist(lapply(parts, function(part) {
+    switch(part$kind, bins = part$breaks, type = parse_numbers(part$space$support))
+  }))))
+  # A count on a break has an interval to itself, so that the statistic can say where it goes.
+  if (is_whole) c(floor(breaks + count_slack) + 0.5, ceiling(breaks - count_slack) - 0.5) else breaks
 }
 
 # A number this close to a whole one is taken for it.

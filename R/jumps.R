@@ -27,14 +27,6 @@ add_jumps <- function(plan, probes = 128L) {
   plan
 }
 
-# The numbers that captured functions hold, which are the likeliest places for their jumps.
-named_numbers <- function(x) {
-  if (is.list(x) || is.call(x)) {
-    return(utils::head(unique(unlist(lapply(as.list(x), named_numbers))), 500L))
-  }
-  if (is.numeric(x) && !is.object(x)) as.double(x[is.finite(x)])
-}
-
 # Probes on either side of each jump can show another that it hid.
 search_axis <- function(f, axis, probes, thresholds) {
   around <- function(x) {

@@ -7,6 +7,7 @@
 #include "core/likelihood/finite.h"
 #include "core/likelihood/raw.h"
 #include "glue_family.h"
+#include "glue_sums.h"
 
 namespace glue {
 namespace {
@@ -74,6 +75,7 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   static const std::map<std::string, Builder> builders = {
       {"finite", finite_term},
       {"order", order_term},
+      {"means", means_term},
       {"raw", raw_term},
   };
   return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);

@@ -1,16 +1,14 @@
 #include "largest.h"
 
-#include <Eigen/Cholesky>
-
 #include <algorithm>
 #include <cmath>
 
 namespace sanov {
 namespace {
 
-// Between these values of lumpiness() the Gaussian term gives way to the sum of cases.
-constexpr double kSmoothSums = 0.01;
-constexpr double kLumpySums = 0.1;
+// Between these values of share_of_outliers() the Gaussian term gives way to the sum of cases.
+constexpr double kFewOutliers = 0.01;
+constexpr double kManyOutliers = 0.1;
 
 // The log of a share that no case needs to be counted for.
 constexpr double kNegligible = -10;
@@ -29,7 +27,8 @@ constexpr double kOverlap = 0.6;
 
 LargestObservation::LargestObservation(const Face& face, const Resolution& resolution,
                                        const Extremes& extremes, double n)
-    : n_(n),
+    : is_sorted_by_score_(extremes.by_score),
+      n_(n),
       frame_(face),
       saddlepoint_(resolution, n),
       step_(face.width() - 1),
@@ -49,45 +48,44 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
   }
 }
 
-double LargestObservation::log_term(Solver& solver, double plain) {
+double LargestObservation::log_term(const Solver& solver, const Scores& scores, double plain) {
   if (mean_.size() == 0 || length(order_) < 3) return plain;
-  mass_ = solver.mass();
-  const double way = std::min((lumpiness(solver) - kSmoothSums) / (kLumpySums - kSmoothSums), 1.0);
+  scores_ = &scores;
+  const double way =
+      std::min((share_of_outliers() - kFewOutliers) / (kManyOutliers - kFewOutliers), 1.0);
   if (!(way > 0)) return plain;
+  if (is_sorted_by_score_) sort_cells();
   beyond_[length(order_)] = 0;
-  for (Index i = length(order_) - 1; i >= 0; --i) beyond_[i] = beyond_[i + 1] + mass_[order_[i]];
+  for (Index i = length(order_) - 1; i >= 0; --i) {
+    beyond_[i] = beyond_[i + 1] + scores.mass()[order_[i]];
+  }
   fit_frame(solver);
-  const double cases = sum_cases();
-  if (!std::isfinite(cases)) return plain;
-  return plain + way * way * (3 - 2 * way) * (std::clamp(cases, plain + kUnderflow, 0.0) - plain);
+  const double cases = std::clamp(sum_cases(), plain + kUnderflow, saddlepoint_.most());
+  return plain + way * way * (3 - 2 * way) * (cases - plain);
 }
 
 // The share of a variance that comes from observations which alone move the sums by more than
 // their standard error.
-double LargestObservation::lumpiness(const Solver& solver) {
-  Matrix covariance = solver.covariance();
-  covariance.diagonal() *= 1 + 1e-10;
-  const Eigen::LLT<Matrix> factor(covariance);
-  if (factor.info() != Eigen::Success) return 0;
-  const auto features = solver.frame().features().block(0, 1, mass_.size(), mean_.size());
-  const Matrix root = factor.matrixU().solve(Matrix::Identity(mean_.size(), mean_.size()));
-  Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(mass_.size());
-  const Index gaps = mass_.size() - 1;
-  Vector scores(mass_.size());
-  squared_steps_.setZero(gaps);
-  for (Index j = 0; j < root.cols(); ++j) {
-    scores.noalias() = features.leftCols(j + 1) * root.col(j).head(j + 1);
-    squares += (scores.array() - scores.dot(mass_)).square();
-    squared_steps_ += (scores.tail(gaps) - scores.head(gaps)).array().square();
-  }
-  squares = squares.min(1e150);
-  return (mass_.array() * squares * (squares.square() / (n_ * n_ + squares.square()))).sum();
+double LargestObservation::share_of_outliers() const {
+  const auto squares = scores_->squares().array();
+  return (scores_->mass().array() * squares * (squares.square() / (n_ * n_ + squares.square())))
+      .sum();
+}
+
+// Any order would be exact if the others' sums were Gaussian, and this one brings them closest.
+void LargestObservation::sort_cells() {
+  const Vector& squares = scores_->squares();
+  const auto is_nearer = [&](Index a, Index b) {
+    return squares[a] < squares[b] || (squares[a] == squares[b] && a < b);
+  };
+  std::sort(order_.begin(), order_.begin() + shared_, is_nearer);
+  std::sort(order_.begin() + shared_, order_.end(), is_nearer);
 }
 
 // Far cells can so dominate the solver's frame that the others' covariance is lost in its rounding.
 // This one is fitted to the cells that a typical sample reaches.
 void LargestObservation::fit_frame(const Solver& solver) {
-  Vector reached = mass_;
+  Vector reached = scores_->mass();
   for (Index i = length(order_) - 1; i > 0 && n_ * beyond_[i] < 1; --i) reached[order_[i]] = 0;
   multipliers_ = frame_.from_unmixed(solver.frame().mixing() * solver.multipliers());
   frame_.whiten(reached, multipliers_);
@@ -101,13 +99,14 @@ void LargestObservation::fit_frame(const Solver& solver) {
 
 double LargestObservation::sum_cases() {
   const MatrixView features = frame_.features();
+  const Vector& mass = scores_->mass();
   const Index cells = length(order_);
   others_.setZero();
   double total = -kInfinity;
   double peak = 0;  // The last case's log chance at its own mean. Later ones are more spread.
   for (Index position = 0; position < cells; ++position) {
     const Index cell = order_[position];
-    if (mass_[cell] == 0) continue;
+    if (mass[cell] == 0) continue;
     if (others_(0, 0) > 0 && -n_ * beyond_[position + 1] > kNegligible) {
       const Count count = count_at(position, others_(0, 0));
       if (count.log_chance + peak > total + kNegligible) {
@@ -119,7 +118,7 @@ double LargestObservation::sum_cases() {
       }
     }
     for (Index j = 0; position < shared_ && j < others_.cols(); ++j) {
-      const double weighted = mass_[cell] * features(cell, j);
+      const double weighted = mass[cell] * features(cell, j);
       for (Index i = j; i < others_.rows(); ++i) others_(i, j) += weighted * features(cell, i);
     }
   }
@@ -128,7 +127,7 @@ double LargestObservation::sum_cases() {
 
 // `below` is the mass of the cells that are left to the others.
 LargestObservation::Count LargestObservation::count_at(Index position, double below) const {
-  const double mass = mass_[order_[position]];
+  const double mass = scores_->mass()[order_[position]];
   if (position >= shared_) {
     return {std::log(n_ * mass) + (n_ - 1) * std::log1p(-beyond_[shared_]), 1, 0};
   }
@@ -166,8 +165,8 @@ void LargestObservation::set_moments(Index cell, const Count& count) {
   const Index middle = std::clamp<Index>(cell, 1, length(order_) - 2);
   // A harmonic mean of the two steps ignores a jump in either. Weighting them whole keeps it the
   // same however the components are mixed.
-  const double before = std::sqrt(squared_steps_[middle - 1]);
-  const double after = std::sqrt(squared_steps_[middle]);
+  const double before = scores_->distance(middle - 1, middle);
+  const double after = scores_->distance(middle, middle + 1);
   const double share = before + after > 0 ? before / (before + after) : 0;
   for (Index j = 0; j < size; ++j) {
     const auto column = features.col(j + 1);

@@ -6,7 +6,7 @@
 #define SANOV_CORE_LARGEST_H
 
 #include "saddlepoint.h"
-#include "solver.h"
+#include "scores.h"
 #include "step.h"
 
 namespace sanov {
@@ -17,7 +17,7 @@ class LargestObservation {
                      double n);
 
   // For the solver's present solution, whose Gaussian term is `plain`.
-  double log_term(Solver& solver, double plain);
+  double log_term(const Solver& solver, const Scores& scores, double plain);
 
  private:
   // How many observations share the most extreme cell, given that one is there.
@@ -27,7 +27,8 @@ class LargestObservation {
     double variance;
   };
 
-  double lumpiness(const Solver& solver);  // Also sets squared_steps_.
+  double share_of_outliers() const;
+  void sort_cells();
   void fit_frame(const Solver& solver);
   double sum_cases();
   Count count_at(Index position, double below) const;
@@ -36,14 +37,14 @@ class LargestObservation {
 
   Indices order_;     // The face's cells, the most extreme last.
   Index shared_ = 0;  // Those from here on leave no room for a second such observation.
+  bool is_sorted_by_score_;
   double n_;
   Frame frame_;
   Saddlepoint saddlepoint_;
   Vector multipliers_;  // The solver's, in frame_.
   BoundedStep step_;
-  Vector mass_;
-  Eigen::ArrayXd squared_steps_;  // From each cell to the next, in standard deviations.
-  Vector beyond_;                 // The mass from each position of the order on.
+  const Scores* scores_ = nullptr;
+  Vector beyond_;  // The mass from each position of the order on.
   Matrix others_;  // Sums of products of the features, over the cells left to the others.
   Vector mean_;    // With covariance_, the moments of one case, for each observation.
   Matrix covariance_;

@@ -17,8 +17,9 @@ struct Ends {
 
 // For independent data on nodes along a line; otherwise empty.
 struct Extremes {
-  Indices order;     // The cells, by how far one observation there would move the sums.
-  Index shared = 0;  // Past this many, an observation takes up more than half of some sum.
+  Indices order;          // The cells, by how far one observation there would move the sums.
+  Index shared = 0;       // Past this many, an observation takes up more than half of some sum.
+  bool by_score = false;  // Each value sorts the two groups by its own minimiser.
 };
 
 struct Problem {
@@ -39,6 +40,10 @@ struct Problem {
 
   bool is_interior = false;  // The caller expects no face, so the search for one is skipped.
   Extremes extremes;
+
+  // On nodes, whose spacing means nothing: the rows span one cell of the lattice on which the sums
+  // lie. A component whose column is zero has a density.
+  Matrix steps;
 
   Index observed_cells() const { return h.rows(); }
   bool is_chain() const { return network.nodes > 1; }

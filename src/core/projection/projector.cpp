@@ -17,7 +17,8 @@ Mask possible_cells(const Problem& problem, const Vector& log_p) {
 Atlas::Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
              Monitor& monitor)
     : problem_(problem), settings_(settings), monitor_(monitor) {
-  if (settings.saddlepoint) standard_ = complete_ = geometry(problem.allowed);
+  if (settings.saddlepoint && problem.steps.size() == 0)
+    standard_ = complete_ = geometry(problem.allowed);
   typical_ = geometry(possible_cells(problem, typical_log_p));
 }
 
@@ -36,10 +37,10 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
   if (settings_.saddlepoint && made->face.status != Status::kInfeasible) {
     // Values with different zeros must be measured by the same cell wherever they can be.
     std::optional<Resolution> borrowed;
-    if (standard_ && standard_->face.status != Status::kInfeasible) {
+    if (problem_.steps.size() == 0 && standard_ && standard_->face.status != Status::kInfeasible) {
       borrowed = borrow_resolution(made->face, standard_->face, standard_->resolution);
     }
-    made->resolution = borrowed ? *borrowed : resolution_of(made->face, problem_.n);
+    made->resolution = borrowed ? *borrowed : resolution_of(made->face, problem_);
   }
   return made;
 }
@@ -68,12 +69,27 @@ void Projector::start_from(Projector& other, const Vector& log_p) {
   if (solver_) solver_->start_from(*other.solver_, other.mass());
 }
 
+void Projector::start_at(const Vector& multipliers, const Vector& log_p) {
+  match_zeros(log_p);
+  if (!solver_) return;
+  const Face& face = geometry_->face;
+  Vector guess = Vector::Zero(face.width());
+  for (Index j = 1; j < face.width(); ++j) {
+    const Column& column = face.columns[j];
+    const double multiplier = multipliers[column.component];
+    const bool can_push = std::isfinite(multiplier > 0 ? column.lower : column.upper);
+    if (can_push && std::isfinite(multiplier)) guess[j] = multiplier;
+  }
+  solver_->start_at(guess);
+}
+
 bool Projector::is_whole() const {
   const Indices& cells = geometry_->face.cells;
   return length(cells) == atlas_.problem().observed_cells() && cells.back() == length(cells) - 1;
 }
 
 Status Projector::solve(const Vector& log_p, bool turning) {
+  has_scores_ = false;
   match_zeros(log_p);
   const Face& face = geometry_->face;
   if (face.status == Status::kInfeasible) return face.status;
@@ -101,7 +117,12 @@ double Projector::saddlepoint_term() {
                                ? solver_->finishing_term(problem.ends, problem.n)
                                : 0;
   const double plain = gaussian_term();
-  return finishing + (largest_ ? largest_->log_term(*solver_, plain) : plain);
+  return finishing + (largest_ ? largest_->log_term(*solver_, scores(), plain) : plain);
+}
+
+const Scores& Projector::scores() {
+  if (!std::exchange(has_scores_, true)) scores_.fit(*solver_);
+  return scores_;
 }
 
 Vector Projector::mass() {

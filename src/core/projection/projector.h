@@ -62,11 +62,15 @@ class Projector {
   // Before a first solve, which then starts from the solution of a like problem.
   void start_from(Projector& other, const Vector& log_p);
 
+  // Or from the multipliers of one, by component.
+  void start_at(const Vector& multipliers, const Vector& log_p);
+
   // For an optimal or boundary solution:
   double divergence() const;
   double saddlepoint_term();
   double gaussian_term();  // Its part that takes the sums to be Gaussian.
   const std::shared_ptr<const Geometry>& geometry() const { return geometry_; }
+  const Scores& scores();
   Vector mass();               // By cell of the model.
   Vector multipliers() const;  // By component.
 
@@ -80,6 +84,8 @@ class Projector {
   std::unique_ptr<Solver> solver_;
   std::optional<Saddlepoint> saddlepoint_;
   std::optional<LargestObservation> largest_;
+  Scores scores_;
+  bool has_scores_ = false;
   Vector on_face_;
 };
 

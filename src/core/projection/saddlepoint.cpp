@@ -108,21 +108,35 @@ Indices measured_columns(const Face& face) {
 
 }  // namespace
 
-Resolution resolution_of(const Face& face, double n) {
+Matrix lattice_steps(const Matrix& values) {
+  return smallest_steps(with_neighbours(values.rowwise() - values.row(values.rows() / 2)), false);
+}
+
+Resolution resolution_of(const Face& face, const Problem& problem) {
   Resolution resolution;
   resolution.columns = measured_columns(face);
   const Index size = length(resolution.columns);
   if (size == 0) return resolution;
-  Matrix root = Matrix::Zero(2 * size, size);
-  root.topRows(size) =
-      smallest_steps(with_neighbours(exchanges(face, resolution.columns)), face.network.nodes > 1);
-  resolution.root.setZero(2 * size, face.width());
+  const Index steps = problem.steps.size() > 0 ? problem.steps.rows() : size;
+  Matrix root = Matrix::Zero(steps + size, size);
+  if (problem.steps.size() == 0) {
+    root.topRows(size) = smallest_steps(with_neighbours(exchanges(face, resolution.columns)),
+                                        face.network.nodes > 1);
+  }
+  resolution.root.setZero(root.rows(), face.width());
   for (Index j = 0; j < size; ++j) {
     const Column& column = face.columns[resolution.columns[j]];
-    root(size + j, j) = std::max(n * column.window, kRounding * root.col(j).cwiseAbs().maxCoeff());
+    if (problem.steps.size() > 0) root.col(j).head(steps) = problem.steps.col(column.component);
+    root(steps + j, j) =
+        std::max(problem.n * column.window, kRounding * root.col(j).cwiseAbs().maxCoeff());
     resolution.root.col(resolution.columns[j]) = root.col(j);
   }
-  resolution.log_determinant = 2 * orthonormalise(root, 0).array().log().sum();
+  const Vector lengths = orthonormalise(root, 0);
+  for (Index j = 0; j < size; ++j) {
+    const bool has_cell = lengths[j] > 0 || problem.steps.size() == 0;
+    resolution.log_determinant += has_cell ? 2 * std::log(lengths[j]) : 0;
+    resolution.is_density |= !has_cell;
+  }
   return resolution;
 }
 
@@ -179,7 +193,7 @@ double Saddlepoint::log_term(const Frame& frame, const Matrix& covariance) {
       }
     }
   }
-  return std::min(term, 0.0);
+  return std::min(term, most());
 }
 
 }  // namespace sanov

@@ -13,12 +13,16 @@
 namespace sanov {
 
 struct Resolution {
-  Indices columns;  // The face's equalities and finite intervals.
-  Matrix root;      // N = root' root, with a column for each of the face's.
-  double log_determinant = 0;
+  Indices columns;             // The face's equalities and finite intervals.
+  Matrix root;                 // N = root' root, with a column for each of the face's.
+  double log_determinant = 0;  // Of the columns that have a cell.
+  bool is_density = false;     // Some have none.
 };
 
-Resolution resolution_of(const Face& face, double n);
+Resolution resolution_of(const Face& face, const Problem& problem);
+
+// Problem::steps, from a statistic's values at neighbouring points of a lattice.
+Matrix lattice_steps(const Matrix& values);
 
 // The cell of another face, if it measures the same columns in about the same intervals.
 std::optional<Resolution> borrow_resolution(const Face& face, const Face& other,
@@ -30,6 +34,9 @@ class Saddlepoint {
 
   // Always give it the same solver's frame.
   double log_term(const Frame& frame, const Matrix& covariance);
+
+  // A probability is at most one, and a density has no bound.
+  double most() const { return resolution_.is_density ? kInfinity : 0; }
 
  private:
   const Resolution& resolution_;

@@ -25,6 +25,9 @@ class Solver {
   // Takes its first guess from the solution of a like problem, whose components are among its own.
   virtual void start_from(const Solver& /*other*/, const Vector& /*mass*/) {}
 
+  // Or from multipliers for the columns of the face.
+  virtual void start_at(const Vector& /*multipliers*/) {}
+
   // The minimising type, by cell of the face.
   virtual Vector mass() = 0;
 

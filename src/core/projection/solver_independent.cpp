@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "barrier.h"
 #include "solver.h"
@@ -55,6 +56,8 @@ class IndependentSolver : public Solver {
     start_ = point_;
     if (warm) {
       trail_.guess(point_, turning);
+    } else if (first_guess_.size() > 0 && newton_from_guess()) {
+      return accept(true);
     } else if (frame_.face().size() > kManyCells) {
       start_from_sample();
     }
@@ -68,10 +71,10 @@ class IndependentSolver : public Solver {
         return status;
       }
     }
-    trail_.record(point_, turning || frame_.version() != version);
-    last_log_p_ = log_p;
-    return Status::kOptimal;
+    return accept(turning || frame_.version() != version);
   }
+
+  void start_at(const Vector& multipliers) override { first_guess_ = multipliers; }
 
   Vector mass() override {
     if (barrier_mass_) return *barrier_mass_;
@@ -83,6 +86,19 @@ class IndependentSolver : public Solver {
   }
 
  private:
+  Status accept(bool turned) {
+    trail_.record(point_, turned);
+    last_log_p_ = *log_p_;
+    return Status::kOptimal;
+  }
+
+  bool newton_from_guess() {
+    point_ = frame_.from_unmixed(std::exchange(first_guess_, {}));
+    if (newton(*log_p_, tolerance_, kCold) && !is_blurred()) return true;
+    point_.setZero();
+    return false;
+  }
+
   auto mean() const { return moments_.col(0).tail(size_); }
   Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> features() const {
     const Columns all = frame_.columns();
@@ -290,6 +306,7 @@ class IndependentSolver : public Solver {
   Matrix moments_;
   Vector origin_;  // Where the line search began.
   Vector start_;   // The last solution, to go back to.
+  Vector first_guess_;
   const Vector* log_p_ = nullptr;
   Vector last_log_p_;
   std::optional<Vector> barrier_mass_;

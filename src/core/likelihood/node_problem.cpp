@@ -1,0 +1,192 @@
+#include "node_problem.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "../kernel/orthogonal.h"
+#include "../projection/saddlepoint.h"
+
+namespace sanov {
+namespace {
+
+// With fewer observations, the others' sums are no nearer to Gaussian than the whole sample's.
+constexpr double kFewestForExtremes = 10;
+
+// The lattice of a statistic on the counts is read from this many around the data.
+constexpr int kLatticeProbes = 48;
+
+// Values this many times a mean's distance from its least value make that look like rounding error.
+constexpr double kDwarfing = 1e12;
+
+// Less than this share of a component's length is no reason to prefer it to a later one.
+constexpr double kClearlyNew = 1e-7;
+
+Matrix values_at(const Sums& sums, const Nodes& nodes) {
+  Matrix h(nodes.size(), sums.statistic.size);
+  if (h.size() > 0) sums.statistic.values(nodes.points(), nodes.size(), false, h.data());
+  return h;
+}
+
+Vector as_vector(const std::vector<double>& values) {
+  return VectorView(values.data(), length(values));
+}
+
+bool is_share(const double* values, Index size) {
+  return std::all_of(values, values + size,
+                     [](double y) { return y == 0 || y == 1 || std::isnan(y); });
+}
+
+// From runs of counts around the centre, and wherever the nodes show the statistic to move.
+Matrix count_steps(const Sums& sums, const Nodes& nodes, Place place) {
+  std::vector<double> x = nodes.points();
+  const double first = std::max(std::round(place.centre) - kLatticeProbes / 2.0, x.front());
+  for (int i = 0; i < kLatticeProbes && first + i <= nodes.points().back(); ++i)
+    x.push_back(first + i);
+  std::sort(x.begin(), x.end());
+  x.erase(std::unique(x.begin(), x.end()), x.end());
+  const std::vector<double> all = sums.values_at(x);
+  const MatrixView values(all.data(), length(x), static_cast<Index>(sums.statistic.size));
+  Matrix near(values.rows(), values.cols());
+  Index rows = 0;
+  for (Index i = 0; i < values.rows(); ++i) {
+    const bool is_near = std::abs(x[i] - place.centre) < 1e3 * (place.scale + kLatticeProbes);
+    if (is_near && values.row(i).allFinite()) near.row(rows++) = values.row(i);
+  }
+  if (rows < 2) return Matrix::Identity(values.cols(), values.cols());
+  return lattice_steps(near.topRows(rows));
+}
+
+// Calls `visit(column, sign, least, spare)` for each bound on a mean: sign * h is at least `least`
+// on the allowed cells, and its mean is at most `spare` more.
+template <typename Visit>
+void for_each_bound(const Problem& problem, Visit visit) {
+  for (Index j = 0; j < problem.h.cols(); ++j) {
+    for (const double sign : {-1, 1}) {
+      double least = kInfinity;
+      for (Index i = 0; i < problem.h.rows(); ++i) {
+        if (problem.allowed[i] != 0) least = std::min(least, sign * problem.h(i, j));
+      }
+      const double spare = sign * (sign > 0 ? problem.upper[j] : problem.lower[j]) - least;
+      if (spare > 0 && spare < kInfinity) visit(j, sign, least, spare);
+    }
+  }
+}
+
+}  // namespace
+
+Space space_of(const Support& support) {
+  if (!support.points.empty()) return Space::kPoints;
+  return support.is_whole ? Space::kCounts : Space::kLine;
+}
+
+bool NodeSums::has_free_extreme() const {
+  const bool has_tails = space == Space::kCounts || (steps.diagonal().array() == 0).any();
+  return (space == Space::kLine || space == Space::kCounts) && has_tails && !is_discounted &&
+         !has_known_extremes && n >= (statistic.size == 1 ? 2 : kFewestForExtremes);
+}
+
+NodeSums node_sums(const Sums& sums, Space space, const Nodes& nodes, Place place) {
+  NodeSums result{sums, space, {}};
+  if (space == Space::kCounts) result.steps = count_steps(sums, nodes, place);
+  if (!result.is_dense()) return result;
+  const Matrix h = values_at(sums, nodes);
+  result.steps.setZero(h.cols(), h.cols());
+  for (Index j = 0; j < h.cols(); ++j) result.steps(j, j) = is_share(&h(0, j), h.rows()) ? 1 : 0;
+  return result;
+}
+
+NodeProblem::NodeProblem(const NodeSums& sums, const Nodes& nodes)
+    : h_(values_at(sums, nodes)),
+      problem_(Network::independent(h_.rows()), {h_.data(), h_.rows(), h_.cols()},
+               as_vector(sums.lower), as_vector(sums.upper), sums.n, {}, Mask(h_.rows(), 1)) {
+  problem_.steps = sums.steps;
+  const Index unchecked = std::isfinite(h_.sum()) ? 0 : h_.rows();
+  for (Index i = 0; i < unchecked; ++i) {
+    if (h_.row(i).allFinite()) continue;
+    problem_.allowed[i] = 0;
+    h_.row(i).setZero();
+  }
+  if (sums.space != Space::kPoints) rule_out_dwarfing();
+  if (sums.has_free_extreme()) mark_lone_cells();
+}
+
+// No sample could have such a value, and the minimising type has next to no mass there.
+void NodeProblem::rule_out_dwarfing() {
+  const double factor = kDwarfing * std::max(1e-6 * problem_.n, 1.0);
+  for_each_bound(problem_, [&](Index j, double sign, double least, double spare) {
+    for (Index i = 0; i < h_.rows(); ++i) {
+      if (sign * h_(i, j) - least > factor * spare) problem_.allowed[i] = 0;
+    }
+  });
+}
+
+// An observation that takes up over half of what some sum has to spare leaves no room for a second.
+// One of two observations always does, and the other makes up for it.
+void NodeProblem::mark_lone_cells() {
+  Mask is_lone(h_.rows(), 0);
+  for_each_bound(problem_, [&](Index j, double sign, double least, double spare) {
+    if (problem_.n <= 2 || is_share(&h_(0, j), h_.rows())) return;
+    for (Index i = 0; i < h_.rows(); ++i) {
+      if (sign * h_(i, j) - least > problem_.n * spare / 2) is_lone[i] = 1;
+    }
+  });
+  problem_.extremes.by_score = true;
+  Indices& order = problem_.extremes.order;
+  order = which(Mask(h_.rows(), 1));
+  const auto is_shared = [&](Index cell) { return is_lone[cell] == 0; };
+  problem_.extremes.shared = std::partition(order.begin(), order.end(), is_shared) - order.begin();
+}
+
+double NodeProblem::log_jacobian(const Face& face) const {
+  Indices exact;
+  for (Index j = 0; j < h_.cols(); ++j) {
+    if (problem_.lower[j] == problem_.upper[j]) exact.push_back(j);
+  }
+  const Index rank = face.equalities() - 1;
+  if (rank == 0 || rank >= length(exact)) return 0;
+  Matrix all(face.size(), length(exact));
+  for (Index i = 0; i < all.rows(); ++i) {
+    for (Index j = 0; j < all.cols(); ++j) {
+      all(i, j) = h_(face.cells[i], exact[j]) - problem_.lower[exact[j]];
+    }
+  }
+  const Vector scales = row_scales(all);
+  const Vector first = log_novelties(all, scales, kClearlyNew);
+  const auto is_kept = first.array() > -kInfinity;
+  if (is_kept.count() != rank) return 0;
+  const Vector kept = log_novelties(face.features.block(0, 1, face.size(), rank), scales, 0);
+  return kept.sum() - is_kept.select(first, 0).sum();
+}
+
+Vector row_scales(const Matrix& values) {
+  Vector largest = Vector::Ones(values.rows());
+  for (Index j = 0; j < values.cols(); ++j) {
+    Vector sizes = values.col(j).cwiseAbs();
+    double* const middle = sizes.data() + sizes.size() / 2;
+    std::nth_element(sizes.data(), middle, sizes.data() + sizes.size());
+    const double typical = *middle > 0 ? *middle : sizes.maxCoeff();
+    if (typical > 0) largest = largest.cwiseMax(values.col(j).cwiseAbs() / typical);
+  }
+  return largest.cwiseInverse();
+}
+
+Vector log_novelties(Matrix values, const Vector& row_scales, double negligible) {
+  const Vector constant = row_scales.normalized();
+  Vector novelties(values.cols());
+  for (Index j = 0; j < values.cols(); ++j) {
+    auto column = values.col(j);
+    column.array() *= row_scales.array();
+    const double unit = std::max(column.cwiseAbs().maxCoeff(), 1e-300);
+    column /= unit;
+    const double before = column.norm();
+    remove_overlap(constant, column);
+    remove_overlap(values.leftCols(j), column);
+    const double left = column.norm();
+    const bool is_new = left > negligible * before;
+    column *= is_new ? 1 / left : 0;
+    novelties[j] = is_new ? std::log(left) + std::log(unit) : -kInfinity;
+  }
+  return novelties;
+}
+
+}  // namespace sanov

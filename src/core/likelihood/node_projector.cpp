@@ -1,0 +1,163 @@
+#include "node_projector.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "nearest.h"
+
+namespace sanov {
+namespace {
+
+// The errors to aim for, in the log likelihood and in the divergence.
+constexpr double kLikelihoodError = 1e-4;
+constexpr double kDivergenceError = 1e-6;
+
+// Where no finer nodes can be had, an error up to this is reported, and a larger one is a failure.
+constexpr double kLargestError = 0.01;
+
+constexpr int kMostRounds = 50;
+constexpr std::size_t kMostLineNodes = 10000;
+
+// Nodes that have grown by this factor serve values that are long past.
+constexpr double kOvergrown = 2;
+
+// How far a survey may fall short: this share of n * D, and this much in the log term.
+constexpr double kSurveyShare = 0.5;
+constexpr double kSurveyMargin = 30;
+
+}  // namespace
+
+NodeProjector::NodeProjector(NodeSums sums, const Nodes& first, const Settings& settings, int level,
+                             Monitor& monitor)
+    : sums_(std::move(sums)),
+      first_(first),
+      settings_(settings),
+      level_(level),
+      monitor_(monitor),
+      nodes_(first.copy(level)),
+      needed_(nodes_->size()) {}
+
+void NodeProjector::replace_sums(NodeSums sums) {
+  forget_problem();
+  sums_ = std::move(sums);
+}
+
+void NodeProjector::forget_problem() {
+  if (std::exchange(is_solved_, false)) multipliers_ = projector_->multipliers();
+  projector_.reset();
+  atlas_.reset();
+  posed_.reset();
+  measured_ = nullptr;
+}
+
+void NodeProjector::start_afresh(const double* theta) {
+  forget_problem();
+  nodes_ = first_.copy(level_);
+  nodes_->aim(theta);
+}
+
+Status NodeProjector::solve(const double* theta, bool turning) {
+  const bool is_new = !posed_;
+  if (is_new) {
+    posed_ = std::make_unique<NodeProblem>(sums_, *nodes_);
+    log_p_.setConstant(padded(problem().observed_cells()), -kInfinity);
+  }
+  nodes_->log_masses(theta, log_p_.data());
+  if (is_new) {
+    projector_.emplace(atlas_.emplace(problem(), settings_, log_p_, monitor_));
+    if (multipliers_.size() > 0) projector_->start_at(multipliers_, log_p_);
+  }
+  const Status status = projector_->solve(log_p_, turning);
+  is_solved_ = is_solved(status);
+  return status;
+}
+
+// The error of the log partition function, which is that of the divergence. The integrand also has
+// the squares of the statistic, as much as its covariance counts in the log term.
+double NodeProjector::quadrature_error(double tolerance) {
+  const Scores& scores = projector_->scores();
+  const Face& face = projector_->geometry()->face;
+  const Vector multipliers = projector_->multipliers();
+  const double weight = tolerance / kLikelihoodError;
+  integrand_.setZero(problem().observed_cells());
+  double exponents = 1;
+  for (Index i = 0; i < face.size(); ++i) {
+    integrand_[face.cells[i]] = scores.mass()[i] * (1 + weight * scores.squares()[i]);
+    exponents += scores.mass()[i] * std::abs(log_p_[face.cells[i]]);
+  }
+  for (Index j = 1; j < face.width(); ++j) {
+    const Column& column = face.columns[j];
+    const double size = face.features.col(j).head(face.size()).cwiseAbs().dot(scores.mass());
+    const double multiplier = std::abs(multipliers[column.component]);
+    if (multiplier < kInfinity) exponents += multiplier * (size + std::abs(column.centre));
+  }
+  return nodes_->error(integrand_.data(), 4 * kRounding * exponents);
+}
+
+Outcome NodeProjector::outcome(Status status, Effort effort, double error) {
+  const Geometry& geometry = *projector_->geometry();
+  Outcome outcome{status, projector_->divergence()};
+  outcome.rank = geometry.face.equalities() - 1;
+  outcome.error = sums_.n * error;
+  if (effort == Effort::kSurvey && sums_.space != Space::kPoints) {
+    outcome.doubtful = true;
+    outcome.headroom = kSurveyShare * sums_.n * outcome.divergence + kSurveyMargin;
+  }
+  if (!settings_.saddlepoint) return outcome;
+  if (std::exchange(measured_, &geometry) != &geometry) {
+    log_jacobian_ = geometry.resolution.is_density ? posed_->log_jacobian(geometry.face) : 0;
+  }
+  outcome.log_term = log_jacobian_ + (outcome.doubtful ? projector_->gaussian_term()
+                                                       : projector_->saddlepoint_term());
+  if (!sums_.is_dense()) outcome.log_cell = geometry.resolution.log_determinant / 2;
+  return std::isnan(outcome.log_term) ? Outcome{Status::kUnverified} : outcome;
+}
+
+Outcome NodeProjector::operator()(const double* theta, Effort effort, bool turning) {
+  if (nodes_->size() == 0) return {Status::kInfeasible};
+  // One component does not hold the type in place, so even a survey must follow the model.
+  const bool is_rough = effort == Effort::kSurvey;
+  if ((!is_rough || sums_.statistic.size == 1) && nodes_->aim(theta)) forget_problem();
+  bool is_fresh = false;
+  const double tolerance = std::clamp(kLikelihoodError / sums_.n, kRounding, kDivergenceError);
+  for (int round = 0; round < kMostRounds; ++round) {
+    monitor_.checkpoint();
+    if (!posed_ && !is_fresh &&
+        static_cast<double>(nodes_->size()) > kOvergrown * static_cast<double>(needed_)) {
+      start_afresh(theta);
+      is_fresh = true;
+    }
+    const Status status = solve(theta, turning);
+    if (is_rough && !is_solved(status)) {
+      Outcome failed{Status::kInfeasible};
+      failed.doubtful = sums_.space != Space::kPoints;
+      return failed;
+    }
+    if (is_rough) return outcome(status, effort, 0);
+    if (status == Status::kUnverified) {
+      if (std::exchange(is_fresh, true)) break;
+      start_afresh(theta);
+      continue;
+    }
+    if (status == Status::kInfeasible) {
+      forget_problem();
+      if (reach_sums(sums_, *nodes_, theta, monitor_).kind != Reach::Kind::kInside) return {status};
+      is_fresh = true;
+      continue;
+    }
+    const double error = quadrature_error(tolerance);
+    const bool has_room =
+        sums_.space == Space::kRegion || nodes_->size() >> level_ < kMostLineNodes;
+    if (error > tolerance && has_room && nodes_->refine(tolerance)) {
+      forget_problem();
+      continue;
+    }
+    if (is_fresh) needed_ = nodes_->size();
+    if (!(sums_.n * error < kLargestError + sums_.n * tolerance)) break;
+    return outcome(status, effort, error);
+  }
+  return {Status::kUnverified};
+}
+
+}  // namespace sanov

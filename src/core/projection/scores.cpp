@@ -1,0 +1,48 @@
+#include "scores.h"
+
+#include <cmath>
+
+namespace sanov {
+namespace {
+
+// Added to each variance, as a share of it, so that dependent components still have scores.
+constexpr double kRidge = 1e-10;
+constexpr double kLargestSquare = 1e150;
+
+}  // namespace
+
+// Cholesky's factor and the forward substitution go together, a column at a time.
+void Scores::fit(Solver& solver) {
+  mass_ = solver.mass();
+  root_ = solver.covariance();
+  const Index size = root_.cols();
+  scores_.resize(mass_.size(), size);
+  squares_.setZero(mass_.size());
+  for (Index j = 0; j < size; ++j) {
+    auto score = scores_.col(j);
+    score = solver.frame().features().col(j + 1).head(mass_.size());
+    score.array() -= score.dot(mass_);
+    double variance = root_(j, j) * (1 + kRidge);
+    for (Index i = 0; i < j; ++i) {
+      for (Index k = 0; k < i; ++k) root_(j, i) -= root_(j, k) * root_(i, k);
+      root_(j, i) /= root_(i, i);
+      variance -= root_(j, i) * root_(j, i);
+      score -= root_(j, i) * scores_.col(i);
+    }
+    if (!(variance > 0)) {
+      scores_.setZero();
+      squares_.setZero();
+      return;
+    }
+    root_(j, j) = std::sqrt(variance);
+    score *= 1 / root_(j, j);
+    squares_ += score.cwiseAbs2();
+  }
+  squares_ = squares_.cwiseMin(kLargestSquare);
+}
+
+double Scores::distance(Index cell, Index other) const {
+  return (scores_.row(cell) - scores_.row(other)).norm();
+}
+
+}  // namespace sanov

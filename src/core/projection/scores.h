@@ -1,0 +1,28 @@
+// How far one observation in each cell would move the sums, under the minimising type.
+#ifndef SANOV_CORE_SCORES_H
+#define SANOV_CORE_SCORES_H
+
+#include "solver.h"
+
+namespace sanov {
+
+// All by cell of the face. Distances are Mahalanobis's, which no mixing of the components changes.
+// They are zero where the type has collapsed too far to measure them.
+class Scores {
+ public:
+  void fit(Solver& solver);
+
+  const Vector& mass() const { return mass_; }
+  const Vector& squares() const { return squares_; }  // Of the distance from the mean.
+  double distance(Index cell, Index other) const;
+
+ private:
+  Vector mass_;
+  Vector squares_;
+  Matrix scores_;  // The features, centred and made uncorrelated with unit variance.
+  Matrix root_;
+};
+
+}  // namespace sanov
+
+#endif

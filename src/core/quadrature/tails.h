@@ -1,0 +1,22 @@
+// Where a statistic grows faster than the log density falls, as a lognormal's mean does, the least
+// divergence is approached by a vanishing mass at infinity, which no sample has. Such a tail is cut
+// where the sums show that no observation can lie.
+#ifndef SANOV_CORE_TAILS_H
+#define SANOV_CORE_TAILS_H
+
+#include "sums.h"
+
+namespace sanov {
+
+// Judged against the family's heaviest tails, so that the answer is the same for every theta.
+bool outgrows_density(const Family& family, const Sums& sums, const Interval& range, Place place,
+                      Side side);
+
+// The farthest that one observation can lie, or infinity if the sums do not say. The statistic is
+// least at one of the `probes`, or far out.
+double sample_bound(const Sums& sums, const Panels& panels, const std::vector<double>& probes,
+                    Place place, Side side);
+
+}  // namespace sanov
+
+#endif
