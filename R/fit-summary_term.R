@@ -6,6 +6,11 @@ summary_term <- function(data, model) {
   others <- other_facts(data)
   has_moments <- any(names(figures$lower) %in% c("mean", "sd"))
   is_order <- length(figures$lower) > 0L && !has_moments && length(others$facts) == 0L
+  is_means <- "mean" %in% names(figures$lower) && all(names(figures$lower) %in% c("mean", "sd"))
+  if (is_means && has_family(model) && is_exact(figures)) {
+    known <- join_facts(moment_facts(figures), others)
+    return(sketch_term(new_sketch(new_statistic(known$parts, 0L), figures$n, known$facts), model))
+  }
   if (!is_order || (needs_nodes(model) && !has_family(model))) {
     return(NULL)
   }

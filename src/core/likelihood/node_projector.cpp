@@ -95,6 +95,14 @@ double NodeProjector::quadrature_error(double tolerance) {
   return nodes_->error(integrand_.data(), 4 * kRounding * exponents);
 }
 
+// Where the divergence itself is the result, it is as accurate as the solver, if that is
+// affordable.
+double NodeProjector::wanted_error() const {
+  const bool is_result = !settings_.saddlepoint && sums_.space != Space::kRegion;
+  const double most = is_result ? settings_.tolerance / 10 : kDivergenceError;
+  return std::max(std::min(kLikelihoodError / sums_.n, most), kRounding);
+}
+
 Outcome NodeProjector::outcome(Status status, Effort effort, double error) {
   const Geometry& geometry = *projector_->geometry();
   Outcome outcome{status, projector_->divergence()};
@@ -120,7 +128,7 @@ Outcome NodeProjector::operator()(const double* theta, Effort effort, bool turni
   const bool is_rough = effort == Effort::kSurvey;
   if ((!is_rough || sums_.statistic.size == 1) && nodes_->aim(theta)) forget_problem();
   bool is_fresh = false;
-  const double tolerance = std::clamp(kLikelihoodError / sums_.n, kRounding, kDivergenceError);
+  const double tolerance = wanted_error();
   for (int round = 0; round < kMostRounds; ++round) {
     monitor_.checkpoint();
     if (!posed_ && !is_fresh &&

@@ -33,6 +33,7 @@ class NodeProjector : public Evaluator {
   void forget_problem();
   void start_afresh(const double* theta);
   Status solve(const double* theta, bool turning);
+  double wanted_error() const;
   double quadrature_error(double tolerance);
   Outcome outcome(Status status, Effort effort, double error);
 

@@ -15,6 +15,9 @@ constexpr double kWidestPanel = 5;
 // The chance that a sample has an observation beyond a plausible tail.
 constexpr double kImplausible = 0.01;
 
+// A last panel that is under this share of the way to the median has closed in on a pole.
+constexpr double kAtPole = 1e-30;
+
 class LineNodes : public Nodes {
  public:
   LineNodes(FamilyPointer family, const Panels& panels, const PlausibleTails& tails, int level)
@@ -109,10 +112,11 @@ class LineNodes : public Nodes {
     const Panels& panels = rule_.panels();
     const Support& support = family_->traits().support;
     const bool is_lower = side == Side::kLower;
-    if (!panels.is_closed_in(side) || std::isfinite(limits_[side]) ||
-        panels.range()[side] != (is_lower ? support.lower : support.upper))
-      return;
+    const double end = is_lower ? support.lower : support.upper;
     const double edge = is_lower ? panels.list().front().to : panels.list().back().from;
+    if (support.is_whole || std::isfinite(limits_[side]) || panels.edge(side) != end) return;
+    if (!panels.is_closed_in(side) && std::abs(edge - end) > kAtPole * std::abs(middle_ - end))
+      return;
     const auto count = std::lower_bound(points().begin(), points().end(), edge) - points().begin();
     double* const first = is_lower ? out : out + count;
     double* const last = is_lower ? out + count : out + size();
