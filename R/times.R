@@ -1,7 +1,7 @@
 # Times are held as a `clock`: numbers, dates or date-times, all of which sort and subtract.
 
 read_clock <- function(times) {
-  if (!is.numeric(times) && !inherits(times, c("Date", "POSIXt", "difftime"))) {
+  if (!is.numeric(times) && !is_dated(times)) {
     abort_argument(
       times, "a column of numbers, dates or date-times", "order_by",
       "Text sorts in the wrong order: convert it with as.Date() or as.numeric()."
@@ -17,6 +17,18 @@ read_clock <- function(times) {
     check_each(clock, is.finite(clock), "finite times", "order_by", "Drop the rows with no time.")
   }
   times
+}
+
+is_dated <- function(x) {
+  inherits(x, c("Date", "POSIXt", "difftime"))
+}
+
+# Numbers that were taken from dates or times such as `like`, as those again.
+in_class_of <- function(numbers, like) {
+  if (is_dated(like)) {
+    attributes(numbers) <- attributes(unname(like[0L]))
+  }
+  numbers
 }
 
 # The unit of as.double(clock), or "" for plain numbers.
@@ -64,6 +76,24 @@ longest_step <- function(step, spacing, clock) {
   limit
 }
 
+# Veltkamp's constant, by which arithmetic alone rounds a double to single precision's 24 bits.
+single_splitter <- 2^29 + 1
+
+# Rounding may lengthen a step by one part in so many, which is far from a missed reading.
+single_rounding_parts <- 4L
+
+# Whether the time `from` one row `to` the next exceeds `limit` only because both were rounded to
+# single precision, as in a file or a column of 32-bit floats. Whole numbers are taken as exact.
+is_single_rounding <- function(from, to, limit) {
+  is_single <- function(x) {
+    scaled <- x * single_splitter
+    is.finite(scaled) & scaled - (scaled - x) == x
+  }
+  excess <- to - from - limit
+  excess <= limit / single_rounding_parts & excess * 2^24 <= abs(from) + abs(to) &
+    is_single(from) & is_single(to) & (from != floor(from) | to != floor(to))
+}
+
 # `spacing` is the least time between neighbours in the sketch's earlier data, or NULL.
 break_at_gaps <- function(data, step, spacing) {
   clock <- as.double(data$clock)
@@ -79,7 +109,9 @@ break_at_gaps <- function(data, step, spacing) {
   step <- as_step(step, clock_unit(data$clock))
   limit <- longest_step(step, spacing, c(min(clock, 0), max(clock, 0)))
   if (any(spacing > limit)) {
-    data$breaks <- sort(c(data$breaks, which(gaps > limit) + 1L))
+    long <- which(gaps > limit)
+    long <- long[!is_single_rounding(clock[long], clock[long + 1L], limit)]
+    data$breaks <- sort(c(data$breaks, long + 1L))
   }
   data$spacing <- if (is.null(step) && length(spacing) > 0L) min(spacing)
   data

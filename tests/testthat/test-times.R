@@ -29,3 +29,16 @@ test_that("unclear times and groups are refused", {
   expect_sanov_error(by_time(1:3, group_by = list(1, 1, 2)), "numbers or labels")
   expect_sanov_error(sketch(table(1:2, 1:2), each_move()), "reported_counts")
 })
+
+test_that("times that were rounded to single precision do not split a chain", {
+  single <- function(x) readBin(writeBin(x, raw(), size = 4), "double", length(x), size = 4)
+  steps <- function(time, step) {
+    nobs(sketch(rep(1, length(time)), changes_statistic(), order_by = time, step = step))
+  }
+  expect_identical(steps(single(1:300 / 10), 0.1), 299)
+  expect_identical(steps(single(-1e5:1e5 / 10)[-c(9, 150000)], 0.1), 2e5 - 4)
+  # Rounding explains none of these gaps.
+  expect_identical(steps(c(1000.1, 1000.20001), 0.1), 0)
+  expect_identical(steps(2^23 + c(0, 1001), 1000), 0)
+  expect_identical(steps(2^13 + c(0, 2^-9 + 2^-10), 2^-9), 0)
+})
