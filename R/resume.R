@@ -24,6 +24,11 @@ plain_labels <- function(keys) {
   })
 }
 
+# The one order of groups, which depends on neither the locale nor a database.
+label_order <- function(keys) {
+  do.call(order, c(unname(plain_labels(keys)), method = "radix"))
+}
+
 row_fields_of <- function(tails) {
   names(tails)[names(tails) %in% c("key", "values", "weights", "is_open", "clock")]
 }
@@ -72,7 +77,7 @@ check_remembered <- function(labels, is_known, greatest) {
     return(invisible())
   }
   labels <- lapply(plain_labels(labels), `[`, !is_known)
-  first <- do.call(order, c(Map(c, labels, greatest), method = "radix"))[[1L]]
+  first <- label_order(Map(c, labels, greatest))[[1L]]
   if (first <= sum(!is_known)) {
     abort_sanov(c(
       "The sketch has met over {format_count(max_tails)} groups, and cannot tell whether
@@ -121,20 +126,27 @@ next_tails <- function(data, is_step, order) {
   tails_of(data, streams, is_step, order)
 }
 
-# Keeps the groups that were known, as far as there is room, and the greatest of the new ones.
+# Keeps the groups that were known, and the greatest of the new ones. If that is one too many, the
+# former greatest makes room: a group that is forgotten must sort before `greatest`, or its return
+# would pass for a new group.
 crowded_tails <- function(data, is_step, order) {
   known <- unique(data$stream[data$is_old])
   new <- setdiff(which(tabulate(data$stream) > 0L), known)
   if (length(new) > 0L) {
-    labels <- lapply(plain_labels(data$keys), `[`, new)
-    greatest <- do.call(base::order, c(labels, method = "radix"))[[length(new)]]
-    data$greatest <- lapply(labels, `[`, greatest)
-    new <- new[[greatest]]
-    known <- utils::head(known, max_tails)
-    room <- utils::head(unique(data$idle$key), max_tails - length(known))
-    data$idle <- take_tails(data$idle, which(data$idle$key %in% room))
+    if (!is.null(data$greatest) && length(known) + length(unique(data$idle$key)) > max_tails) {
+      former <- stream_keys(Map(restore_label, data$greatest, data$keys))
+      known <- setdiff(known, which(stream_keys(data$keys) == former))
+      data$idle <- take_tails(data$idle, which(data$idle$key != former))
+    }
+    new <- new[[label_order(lapply(data$keys, `[`, new))[[length(new)]]]]
+    data$greatest <- plain_labels(lapply(data$keys, `[`, new))
   }
   tails_of(data, c(known, new), is_step, order)
+}
+
+# The inverse of plain_labels(), as far as stream_keys() can tell.
+restore_label <- function(plain, like) {
+  if (is.logical(like)) as.logical(plain) else in_class_of(plain, like)
 }
 
 tails_of <- function(data, streams, is_step, order) {

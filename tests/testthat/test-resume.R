@@ -46,6 +46,18 @@ test_that("any number of groups may come sorted, in bounded memory", {
   expect_sanov_error(update(chunked, data[7000, ]), "cannot tell whether \"2334\"")
 })
 
+test_that("a group that sorts after the greatest is never forgotten", {
+  h <- changes_statistic()
+  for (label in list(identity, function(id) as.Date("2024-01-01") + id)) {
+    visits <- function(id) data.frame(id = label(id), state = 1)
+    s <- sketch(visits(101:1100), h, group_by = "id")
+    s <- Reduce(update, lapply(list(1:2, 3:4, 5:6), visits), s)
+    expect_length(s$tails$key, 1001)
+    expect_identical(nobs(update(s, visits(c(6, 101:1100)))), 1001)
+    expect_sanov_error(update(s, visits(4)), "cannot tell whether")
+  }
+})
+
 test_that("many continuous ends are binned, in whatever order they come", {
   withr::local_seed(1)
   h <- statistic(function(from, to) from * to, order = 1)
