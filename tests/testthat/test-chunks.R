@@ -58,3 +58,18 @@ test_that("forgetting follows the times of long data, and ties are found anywher
     class = "sanov_error"
   )
 })
+
+test_that("64-bit counts are weights, as a column or a vector, in short and long data", {
+  skip_if_not_installed("bit64")
+  for (rows in c(4, 2000)) {
+    data <- data.frame(x = 1:2, id = rep(seq_len(rows / 2), each = 2))
+    data$n <- bit64::as.integer64(rep(3e9, rows))
+    for (weights in list("n", data$n)) {
+      expect_identical(nobs(sketch(data, statistic_moments(1), "x", weights = weights)), 3e9 * rows)
+      chain <- sketch(data, changes_statistic(), "x", group_by = "id", weights = weights)
+      expect_identical(nobs(chain), 3e9 * rows / 2)
+    }
+    chain <- sketch(data$x, changes_statistic(), weights = data$n[1])
+    expect_identical(nobs(chain), 3e9 * (rows - 1))
+  }
+})
