@@ -1,6 +1,7 @@
-# Sketching a lazy dbplyr table. The engine turns its rows into a table of steps (database_steps.R
-# and database_chain.R) and reduces that for each part of the statistic (database_facts.R). The
-# results are added as one batch, just as data in memory are.
+# Sketching a lazy dbplyr table. The engine copies the columns in use (database_columns.R), turns
+# the copy into a table of steps (database_steps.R and database_chain.R) and reduces that for each
+# part of the statistic (database_facts.R). The results are added as one batch, just as data in
+# memory are.
 #
 # Users' column names appear in one select(), where dbplyr quotes them, and their labels never enter
 # a query. From there on the SQL holds only numbers and our own names:
@@ -8,9 +9,29 @@
 # - sanov_g<j>, sanov_time, sanov_copies: from `group_by`, `order_by` and `weights`;
 # - sanov_weight: a step's frequency and discount together.
 
+# A sketch takes several queries, and they must all see the same rows even if `x` is a random
+# sample or is being written to. So `x` is read only once, into a temporary table.
 add_table <- function(sketch, x, settings) {
+  if (!all(dplyr::group_vars(x) %in% settings$group_by)) {
+    abort_dplyr_groups(dplyr::group_vars(x), "x")
+  }
+  columns <- table_columns_used(x, settings, sketch$statistic$order, sketch_support(sketch))
+  selected <- dplyr::select(dplyr::ungroup(x), dplyr::all_of(columns))
+  connection <- dbplyr::remote_con(x)
+  if (inherits(connection, "Pool")) {
+    # Only the connection that made a temporary table can see it.
+    connection <- pool::localCheckout(connection)
+  }
+  rows <- new_query(connection, as.character(dbplyr::sql_render(selected, con = connection)))
+  prototype <- column_types(rows)
+  with_copy(as_collected(rows, prototype), function(copy) {
+    table <- open_table(copy, prototype, columns)
+    add_copied_table(sketch, table, settings)
+  })
+}
+
+add_copied_table <- function(sketch, table, settings) {
   order <- sketch$statistic$order
-  table <- open_table(x, settings, order, sketch_support(sketch))
   if (nrow(fetch_rows(table$rows, 1L)) == 0L) {
     return(sketch)
   }
@@ -21,8 +42,8 @@ add_table <- function(sketch, x, settings) {
     # The first rows of each stream meet the sketch's tails in memory.
     skip <- if (is.null(sketch$tails)) 0L else order + 1L
     if (skip > 0L) {
-      first <- fetch_stream_rows(keep_rows(chain$rows, paste("sanov_rank <=", skip)), table)
-      sketch <- add_chunk(sketch, first, own_settings(table, settings))
+      first <- fetch_rows(keep_rows(chain$rows, paste("sanov_rank <=", skip)))
+      sketch <- add_chunk(sketch, stream_rows(first, table), own_settings(table, settings))
     }
     batch <- chain_table(chain, table, sketch, skip)
   }
@@ -31,17 +52,16 @@ add_table <- function(sketch, x, settings) {
 
 # `rows` is a query under our names, `prototype` has the types of its columns, `names` are the
 # user's for the variables, and `unit` is that of the times, if there are any.
-open_table <- function(x, settings, order, support) {
-  columns <- table_columns_used(x, settings, order, support)
-  selected <- dplyr::select(dplyr::ungroup(x), dplyr::all_of(columns))
-  rows <- new_query(dbplyr::remote_con(x), as.character(dbplyr::sql_render(selected)))
-  groups <- grep("^sanov_g", names(columns), value = TRUE)
-  check_storage(rows, columns[!names(columns) %in% groups])
+open_table <- function(rows, prototype, columns) {
   table <- list(
-    rows = rows, names = unname(columns[startsWith(names(columns), "sanov_v")]), groups = groups,
-    prototype = column_types(rows, names(columns))
+    rows = rows, names = unname(columns[startsWith(names(columns), "sanov_v")]),
+    groups = names(columns)[is_group_column(names(columns))],
+    prototype = if (is_sqlite(rows)) sqlite_types(rows, prototype, columns) else prototype
   )
-  table$unit <- if (!is.null(settings$order_by)) clock_unit(read_clock(table$prototype$sanov_time))
+  check_types(table)
+  check_case_kept(table, columns)
+  times <- table$prototype$sanov_time
+  table$unit <- if (!is.null(times)) clock_unit(read_clock(times))
   table$rows <- checked_rows(table)
   table
 }
@@ -86,16 +106,11 @@ step_columns <- function(variables, lags) {
   sprintf("sanov_v%d_%d", seq_along(variables), rep(lags, each = length(variables)))
 }
 
-# Checks frequencies, times and labels, drops rows of frequency zero, and makes times numbers.
+# Checks frequencies, times and labels, and drops rows of frequency zero.
 checked_rows <- function(table) {
   has_copies <- !is.null(table$prototype$sanov_copies)
-  if (has_copies) {
-    check_counts(table$prototype$sanov_copies, "weights")
-  }
   rows <- select_from(table$rows, c(
-    step_columns(table$names, 0L), table$groups,
-    sanov_copies = if (has_copies) sql_double("sanov_copies") else "1e0",
-    sanov_time = if (!is.null(table$unit)) sql_clock(table$rows, table$unit)
+    typed_columns(table), sanov_copies = if (!has_copies) sql_double("1", table$rows)
   ))
   for (group in table$groups) {
     as_group_labels(find_value(rows, group, paste(group, "IS NULL")))

@@ -7,13 +7,13 @@ chain_rows <- function(table, settings, order, spacing) {
   lags <- lag(step_columns(table$names, 0L), rep(seq_len(order), each = length(table$names)))
   rows <- add_columns(
     table$rows, rlang::set_names(lags, step_columns(table$names, seq_len(order))),
-    sanov_gap = paste("sanov_time -", lag("sanov_time")), sanov_other = lag("sanov_copies"),
+    sanov_earlier = lag("sanov_time"), sanov_other = lag("sanov_copies"),
     sanov_rank = over_stream("ROW_NUMBER()", table)
   )
+  rows <- add_columns(rows, sanov_gap = "sanov_time - sanov_earlier")
   times <- check_table_times(rows, table, settings$step, spacing)
-  is_linked <- sql_if(paste("sanov_gap <=", sql_number(times$limit)), "1e0")
   frame <- paste("ROWS BETWEEN", order - 1L, "PRECEDING AND CURRENT ROW")
-  is_step <- over_stream(sprintf("MIN(%s)", is_linked), table, frame)
+  is_step <- over_stream(sprintf("MIN(%s)", sql_is_linked(times$limit)), table, frame)
   if (settings$missing == "ignore") {
     is_step <- sql_if(sql_complete(table, 0:order), is_step)
   }
@@ -25,13 +25,27 @@ chain_rows <- function(table, settings, order, spacing) {
   list(rows = rows, spacing = times$spacing)
 }
 
+# 1 if a row follows on from the one before, and otherwise 0: see is_single_rounding().
+sql_is_linked <- function(limit) {
+  limit <- sql_number(limit)
+  times <- c("sanov_earlier", "sanov_time")
+  scaled <- paste(times, "*", sql_number(single_splitter))
+  is_rounding <- paste(collapse = " AND ", c(
+    sprintf("(sanov_gap - %s) * %.0f <= ABS(sanov_earlier) + ABS(sanov_time)", limit, 2^24),
+    sprintf("%s - (%s - %s) = %s", scaled, scaled, times, times),
+    "(sanov_earlier <> FLOOR(sanov_earlier) OR sanov_time <> FLOOR(sanov_time))"
+  ))
+  is_near <- sprintf("sanov_gap - %s <= %s / %d", limit, limit, single_rounding_parts)
+  sql_if(paste("sanov_gap <=", limit), "1", sql_if(is_near, sql_if(is_rounding, "1")))
+}
+
 check_table_times <- function(rows, table, step, spacing) {
   found <- fetch_aggregates(rows, c(
     least = "MIN(sanov_gap)", most = "MAX(sanov_gap)", furthest = "MAX(ABS(sanov_time))",
     change = "MAX(ABS(sanov_copies - sanov_other))"
   ))
   if (isTRUE(found$least == 0)) {
-    check_untied(as_clock(find_value(rows, "sanov_time", "sanov_gap = 0"), table$unit))
+    check_untied(as_clock(find_value(rows, "sanov_time", "sanov_gap = 0"), table))
   }
   if (isTRUE(found$change > 0)) {
     check_one_frequency(find_value(rows, "sanov_copies", "sanov_copies <> sanov_other"), 0)
@@ -43,10 +57,10 @@ check_table_times <- function(rows, table, step, spacing) {
   )
 }
 
-# Some rows as a data frame that own_settings() reads.
-fetch_stream_rows <- function(rows, table, most = NULL) {
-  frame <- fetch_rows(rows, most)
-  frame$sanov_time <- as_clock(frame$sanov_time, table$unit)
+# Fetched rows as a data frame that own_settings() reads.
+stream_rows <- function(frame, table) {
+  frame <- restore_dates(frame, table)
+  frame[table$groups] <- lapply(frame[table$groups], as_group_labels)
   others <- as.list(frame)[c(table$groups, "sanov_time", "sanov_copies", "sanov_step")]
   new_data_frame(c(fetched_variables(frame, table, 0L), others))
 }
@@ -70,7 +84,7 @@ chain_table <- function(chain, table, sketch, skip) {
   steps <- weigh_rows(steps, table, settings$forget, "sanov_step", function(rate) {
     paste("sanov_copies *", sql_decay("sanov_later", rate))
   })
-  batch <- table_batch(steps, table, c(0L, lags), if (is_grouped) "0e0" else "1e0")
+  batch <- table_batch(steps, table, c(0L, lags), if (is_grouped) "0" else "1")
   batch$missing <- count_missing(rows, table, settings)
   batch$ends <- table_ends(steps, table, sketch)
   if (skip > 0L) {
@@ -78,7 +92,7 @@ chain_table <- function(chain, table, sketch, skip) {
     resumed <- count_rows(resumed, step_columns(table$names, lags), "sanov_copies")
     batch$resumed <- fetched_tally(fetch_rows(resumed), table, lags, sketch)
   }
-  batch$tails <- table_tails(chain, table, sketch)
+  batch$tails <- table_tails(chain, table, sketch, skip)
   batch
 }
 
@@ -106,15 +120,19 @@ table_ends <- function(steps, table, sketch) {
   add_side(ends, "finishes", "sanov_after", lags - 1L)
 }
 
-# Of a fresh sketch's streams only the greatest can be kept, so only so many are fetched.
-table_tails <- function(chain, table, sketch) {
+# The sketch has met the first `skip` rows of each stream, so it has already chosen which streams to
+# keep, and has the right tails for those that end within these rows.
+table_tails <- function(chain, table, sketch, skip) {
   order <- sketch$statistic$order
   left <- over_stream("ROW_NUMBER()", table, order = "sanov_time DESC")
-  rows <- select_from(
-    add_columns(chain$rows, sanov_left = left), "*", "WHERE sanov_left <=", order,
-    "ORDER BY", toString(paste(c(table$groups, "sanov_time"), "DESC"))
-  )
-  frame <- fetch_stream_rows(rows, table, if (is.null(sketch$tails)) (max_tails + 1L) * order)
+  is_tail <- paste("sanov_left <=", order, "AND sanov_rank + sanov_left - 1 >", skip)
+  rows <- keep_rows(add_columns(chain$rows, sanov_left = left), is_tail)
+  frame <- reduce_rows(rows, state = NULL, function(kept, fetched) {
+    keep_streams(rbind(kept, stream_rows(fetched, table)), table, sketch$tails)
+  })
+  if (NROW(frame) == 0L) {
+    return(sketch$tails)
+  }
   data <- read_long_sequences(frame, own_settings(table, sketch$settings), "x")
   data$is_open <- frame$sanov_step > 0
   data <- clean_observations(data, sketch_support(sketch), "x")
@@ -125,4 +143,21 @@ table_tails <- function(chain, table, sketch) {
   data$greatest <- sketch$tails$greatest
   data$spacing <- chain$spacing
   next_tails(data, function(rows) data$is_open[rows], order)
+}
+
+# The rows of the streams that `tails` hold or, with no tails, of enough of the greatest for
+# next_tails() to choose from. They are ranked in R, since an engine may sort labels otherwise.
+keep_streams <- function(frame, table, tails) {
+  if (length(table$groups) == 0L) {
+    return(frame)
+  }
+  keys <- unname(as.list(frame)[table$groups])
+  stream <- row_ids(keys)
+  keys <- lapply(keys, `[`, first_rows(stream))
+  kept <- if (is.null(tails)) {
+    utils::tail(label_order(keys), max_tails + 1L)
+  } else {
+    which(stream_keys(keys) %in% tails$key)
+  }
+  take_rows(frame, which(stream %in% kept))
 }

@@ -10,7 +10,9 @@ table_facts <- function(steps, table, sketch) {
   facts <- vector("list", length(parts))
   if (any(in_sql)) {
     check_extremes(steps, parts[in_sql], sketch)
-    facts[in_sql] <- lapply(parts[in_sql], function(part) sql_reducer(part)(part, steps))
+    facts[in_sql] <- lapply(parts[in_sql], function(part) {
+      sql_reducer(part)(part, steps, sketch$settings$forget)
+    })
   }
   if (!all(in_sql)) {
     sketch$statistic$parts <- parts[!in_sql]
@@ -20,17 +22,18 @@ table_facts <- function(steps, table, sketch) {
   facts
 }
 
-# function(part, steps) that gives the part's fact, or NULL if it has no SQL.
+# function(part, steps, forget) that gives the part's fact, or NULL if it has no SQL.
 sql_reducer <- function(part) {
   form <- linear_form(part)
   if (!is.null(form)) {
-    if (!is.na(family_kernels[[form$family]])) sql_form
+    if (is.function(family_kernels[[form$family]])) sql_form
   } else {
     switch(part$kind, moments = sql_moments, bins = sql_bins)
   }
 }
 
-# SQL would pass over a value that is infinite or out of range. If there is one, an extreme is too.
+# SQL would pass over a value that is infinite, out of range or outside a family's domain. If there
+# is one, an extreme is too.
 check_extremes <- function(steps, parts, sketch) {
   extremes <- lapply(step_columns("x", 0:sketch$statistic$order), function(column) {
     values <- unlist(fetch_aggregates(steps, sprintf("%s(%s)", c("MIN", "MAX"), column)))
@@ -39,42 +42,64 @@ check_extremes <- function(steps, parts, sketch) {
   lapply(parts, function(part) part_kind(part)$summarise(part, extremes, NULL))
 }
 
-sql_means <- function(steps, expressions) {
-  sums <- unlist(fetch_aggregates(steps, sprintf("SUM(sanov_weight * (%s))", c("1", expressions))))
+sql_means <- function(steps, expressions, forget) {
+  terms <- sprintf("sanov_weight * (%s)", expressions)
+  if (forget < 1) {
+    # A discount may make a product underflow.
+    least <- sql_if("sanov_weight < 1", paste(sql_number(least_sql_result), "/ sanov_weight"))
+    steps <- add_columns(keep_rows(steps, "sanov_weight > 0"), sanov_least = least)
+    terms <- sql_if(sprintf("ABS(%s) < sanov_least", expressions), "0", terms)
+  }
+  sums <- unlist(fetch_aggregates(steps, sprintf("SUM(%s)", c("sanov_weight", terms))))
+  if (!all(is.finite(sums))) {
+    abort_sanov("{.arg x} holds numbers so large that their sums overflow: rescale them.")
+  }
   unname(sums[-1L] / sums[[1L]])
 }
 
-sql_moments <- function(part, steps) {
-  x <- sql_double("sanov_v1_0")
-  centre <- if (is_prefix(part$powers)) sql_means(steps, x)
-  steps <- add_columns(steps, sanov_x = paste(x, "-", sql_number(sum(centre))))
-  fact <- exact_fact(sql_means(steps, paste0("1", strrep(" * sanov_x", part$powers))))
+sql_moments <- function(part, steps, forget) {
+  centre <- if (is_prefix(part$powers)) sql_means(steps, "sanov_v1_0", forget)
+  steps <- add_columns(steps, sanov_x = paste("sanov_v1_0 -", sql_number(sum(centre))))
+  fact <- exact_fact(sql_means(steps, sql_powers("sanov_x", part$powers), forget))
   fact$centre <- centre
   fact
 }
 
-# All values between two neighbouring thresholds are binned alike, so one can stand for them.
-sql_bins <- function(part, steps) {
-  finite <- which(is.finite(part$breaks))
-  breaks <- part$breaks[finite]
+# Each break is a short interval, for rounding. All values in one, or between two neighbours, are
+# binned alike, so the least can stand for them.
+sql_bins <- function(part, steps, forget) {
+  finite <- is.finite(part$breaks)
   slack <- break_slack(part$breaks)[finite]
-  cases <- sprintf(
-    "WHEN sanov_x < %s THEN %d WHEN sanov_x <= %s THEN %d",
-    sql_number(breaks - slack), 2L * finite, sql_number(breaks + slack), 2L * finite + 1L
-  )
-  bin <- if (length(finite) == 0L) "0" else paste(c("CASE", cases, "ELSE 0 END"), collapse = " ")
-  steps <- add_columns(add_columns(steps, sanov_x = sql_double("sanov_v1_0")), sanov_bin = bin)
-  counted <- fetch_rows(count_rows(steps, "sanov_bin", sanov_least = "MIN(sanov_x)"))
+  lower <- sql_number(pmax(part$breaks[finite] - slack, -.Machine$double.xmax))
+  upper <- sql_number(pmin(part$breaks[finite] + slack, .Machine$double.xmax))
+  bisect <- function(first, last) {
+    if (first > last) {
+      return(sprintf("%d", 2L * first))
+    }
+    i <- (first + last) %/% 2L
+    sprintf(
+      "CASE WHEN sanov_v1_0 < %s THEN %s WHEN sanov_v1_0 <= %s THEN %d ELSE %s END",
+      lower[[i]], bisect(first, i - 1L), upper[[i]], 2L * i + 1L, bisect(i + 1L, last)
+    )
+  }
+  count <- sum(finite)
+  counted <- do.call(rbind, lapply(seq(1L, max(count, 1L), max_query_terms), function(first) {
+    last <- min(first + max_query_terms - 1L, count)
+    rows <- if (first > 1L) keep_rows(steps, paste("sanov_v1_0 >", upper[[first - 1L]])) else steps
+    rows <- if (last < count) keep_rows(rows, paste("sanov_v1_0 <=", upper[[last]])) else rows
+    rows <- add_columns(rows, sanov_bin = bisect(first, last))
+    fetch_rows(count_rows(rows, "sanov_bin", sanov_least = "MIN(sanov_v1_0)"))
+  }))
   summarise_shares(part, list(as.double(counted$sanov_least)), as.double(counted$sanov_total))
 }
 
 # The kernels' means are combined afterwards. Each is taken less the first, since their sums would
 # otherwise be large and nearly equal.
-sql_form <- function(part, steps) {
+sql_form <- function(part, steps, forget) {
   form <- linear_form(part)
   kernels <- apply(form$theta, 1L, sql_kernel, form$family, part$space$order, sql_log_name(steps))
   steps <- add_columns(steps, sanov_first = kernels[[1L]])
-  means <- sql_means(steps, c("sanov_first", paste(kernels[-1L], "- sanov_first")))
+  means <- sql_means(steps, c("sanov_first", paste(kernels[-1L], "- sanov_first")), forget)
   coefficients <- rbind(colSums(form$coefficients), form$coefficients[-1L, , drop = FALSE])
   exact_fact(form$offset + means %*% coefficients)
 }

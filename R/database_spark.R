@@ -6,7 +6,7 @@ summarise_on_workers <- function(rows, columns, job) {
   job$is_number <- vapply(job$table$prototype[sub("[0-9]+$", "0", columns)], is.numeric, NA)
   names(job$is_number) <- columns
   job$is_number[["sanov_total"]] <- TRUE
-  blocks <- sparklyr::sdf_sql(rows$connection, packed_blocks(rows, job$is_number)$sql)
+  blocks <- sparklyr::sdf_sql(rows$connection, packed_blocks(rows, names(job$is_number))$sql)
   if (partitions > 1) {
     blocks <- sparklyr::sdf_repartition(blocks, partitions)
   }
@@ -26,10 +26,8 @@ summarise_on_workers <- function(rows, columns, job) {
 
 # sparklyr hands rows to R one at a time, and slowly, so each block of them travels as one row of
 # JSON, in which Spark prints doubles exactly.
-packed_blocks <- function(rows, is_number) {
-  columns <- names(is_number)
-  values <- ifelse(is_number, sql_double(columns), columns)
-  arrays <- toString(sprintf("'%s', COLLECT_LIST(%s)", columns, values))
+packed_blocks <- function(rows, columns) {
+  arrays <- toString(sprintf("'%s', COLLECT_LIST(%s)", columns, columns))
   block <- sprintf("MONOTONICALLY_INCREASING_ID() DIV %.0f", chunk_rows)
   select_from(
     add_columns(rows, sanov_block = block),

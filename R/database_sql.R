@@ -1,16 +1,24 @@
-# Queries, and the little that differs between engines. They are nested as text: dbplyr would take
-# longer to translate them than most engines take to run them.
+# Queries. They are built as text: dbplyr would take longer to translate them than most engines
+# take to run them.
 
-new_query <- function(connection, sql) {
-  list(connection = connection, sql = sql)
+# The most aggregates or breaks in one query. PostgreSQL allows 1,664 columns and SQLite 2,000, but
+# planning slows down well before that.
+max_query_terms <- 200L
+
+# `select` may read from the named queries in `earlier`. Nesting them instead would overflow
+# SQLite's parser.
+new_query <- function(connection, select, earlier = NULL) {
+  sql <- if (is.null(earlier)) select else paste("WITH", toString(earlier), select)
+  list(connection = connection, select = select, earlier = earlier, sql = sql)
 }
 
 # `columns` are expressions, which get their names if they have any. `...` are further clauses.
 select_from <- function(rows, columns, ...) {
   names <- rlang::names2(columns)
   columns <- paste0(columns, ifelse(names == "", "", " AS "), names, collapse = ", ")
-  from <- paste0("FROM (", rows$sql, "\n) sanov_rows")
-  new_query(rows$connection, paste(c("SELECT", columns, from, ...), collapse = " "))
+  name <- paste0("sanov_rows", length(rows$earlier))
+  select <- paste(c("SELECT", columns, "FROM", name, ...), collapse = " ")
+  new_query(rows$connection, select, c(rows$earlier, paste0(name, " AS (", rows$select, "\n)")))
 }
 
 add_columns <- function(rows, ...) {
@@ -33,27 +41,33 @@ fetch_rows <- function(rows, most = NULL) {
 
 # One row of aggregates, as a list of doubles.
 fetch_aggregates <- function(rows, columns) {
-  aliases <- paste0("sanov_a", seq_along(columns))
-  row <- fetch_rows(select_from(rows, rlang::set_names(columns, aliases)))
-  rlang::set_names(lapply(row, as.double), names(columns))
+  values <- lapply(row_batches(length(columns), max_query_terms), function(batch) {
+    aliased <- rlang::set_names(columns[batch], paste0("sanov_a", batch))
+    lapply(fetch_rows(select_from(rows, aliased)), as.double)
+  })
+  rlang::set_names(do.call(c, values), names(columns))
 }
 
 # One value of `column` among the rows that meet `condition`, or none. sparklyr fills an empty
 # column of dates with NA, so another column says whether there is a row.
 find_value <- function(rows, column, condition) {
-  columns <- c(sanov_found = column, sanov_one = "1e0")
+  columns <- c(sanov_found = column, sanov_one = "1")
   found <- fetch_rows(select_from(rows, columns, "WHERE", condition), 1L)
   found[[1L]][which(found[[2L]] == 1)]
 }
 
-# All 17 digits, with an exponent, since an engine may take 0.1 for a decimal.
+# All 17 digits, with an exponent, since an engine may take 0.1 for a decimal. PostgreSQL does even
+# so, and makes it a double only where it meets one: so every column of numbers must be a double.
 sql_number <- function(x) {
   sprintf("(%.17e)", x)
 }
 
-# Sums and products of integer columns would overflow, and their quotients be rounded.
-sql_double <- function(column) {
-  sprintf("(%s * 1e0)", column)
+sql_cast <- function(sql, type) {
+  sprintf("CAST(%s AS %s)", sql, type)
+}
+
+sql_double <- function(sql, rows) {
+  sql_cast(sql, engine_of(rows)$double)
 }
 
 # Engines that have NaN sort it above infinity.
@@ -61,13 +75,27 @@ sql_not_finite <- function(column) {
   sprintf("(%s IS NULL OR ABS(%s) > 1e308)", column, column)
 }
 
-sql_if <- function(condition, yes, no = "0e0") {
+sql_if <- function(condition, yes, no = "0") {
   sprintf("(CASE WHEN %s THEN %s ELSE %s END)", condition, yes, no)
 }
 
-# SQLite makes an error of underflow.
+# PostgreSQL makes an error of any result that underflows, and SQLite of an exponential that does.
+# So results below this are taken as zero without being computed.
+least_sql_result <- 1e-307
+
 sql_exp <- function(exponent) {
-  sql_if(paste(exponent, "> -700"), sprintf("EXP(%s)", exponent))
+  sql_if(paste(exponent, ">", sql_number(log(least_sql_result))), sprintf("EXP(%s)", exponent))
+}
+
+# `factor` is a number.
+sql_times <- function(factor, sql) {
+  least <- if (factor == 0 || abs(factor) >= 1) 0 else least_sql_result / abs(factor)
+  sql_if(sprintf("ABS(%s) > %s", sql, sql_number(least)), paste(sql_number(factor), "*", sql))
+}
+
+sql_powers <- function(column, powers) {
+  is_large <- sprintf("ABS(%s) > %s", column, sql_number(least_sql_result^(1 / powers)))
+  sql_if(is_large, paste0(column, strrep(paste(" *", column), powers - 1L)))
 }
 
 # LOG or LN, whichever is the engine's natural logarithm.
@@ -75,57 +103,22 @@ sql_log_name <- function(rows) {
   sub("[(].*", "", dbplyr::translate_sql(log(1), con = rows$connection))
 }
 
-is_spark <- function(rows) {
-  inherits(rows$connection, "spark_connection")
-}
-
-is_sqlite <- function(rows) {
-  inherits(rows$connection, "SQLiteConnection")
-}
-
-# The time as a number, in the `unit` that R would use.
-sql_clock <- function(rows, unit) {
-  if (unit == "") {
-    sql_double("sanov_time")
-  } else if (is_spark(rows)) {
-    sprintf("CAST(%s AS DOUBLE)", if (unit == "days") "UNIX_DATE(sanov_time)" else "sanov_time")
-  } else {
-    paste("EXTRACT(EPOCH FROM sanov_time) /", sql_number(if (unit == "days") 86400 else 1))
-  }
-}
-
-# In SQLite a computed column has no type but that of its values.
-column_types <- function(rows, columns) {
-  if (!is_sqlite(rows)) {
-    return(lapply(fetch_rows(select_from(rows, "*"), 1L), `[`, 0L))
-  }
-  lapply(rlang::set_names(columns), function(column) {
-    value <- find_value(rows, column, paste(column, "IS NOT NULL"))
-    if (length(value) == 0L) double() else value[0L]
+# Calls `f` with a query of a temporary copy of `rows`.
+with_copy <- function(rows, f) {
+  name <- basename(tempfile("sanov_copy_"))
+  withCallingHandlers(engine_of(rows)$copy(rows, name), error = function(error) {
+    abort_sanov(parent = error, c(
+      "The database could not copy the rows of {.arg x} to a temporary table.",
+      i = "If it allows none, fetch the rows in chunks and add each with {.fn update}."
+    ))
   })
-}
-
-# SQLite lets text into a column of numbers, and then sums it as zero.
-check_storage <- function(rows, columns) {
-  for (column in if (is_sqlite(rows)) names(columns)) {
-    stored_as <- function(types) {
-      is_stored <- sprintf("TYPEOF(%s) IN (%s)", column, types)
-      find_value(rows, sprintf("CAST(%s AS TEXT)", column), is_stored)
-    }
-    text <- stored_as("'text', 'blob'")
-    if (length(text) > 0L && length(stored_as("'integer', 'real'")) > 0L) {
-      abort_sanov(c(
-        "The column {.val {columns[[column]]}} of {.arg x} mixes numbers with text, such as
-         {.val {text}}.",
-        i = "If that value is missing, make it NULL, for example with {.fn dplyr::na_if}."
-      ))
-    }
-  }
+  on.exit(DBI::dbExecute(rows$connection, paste("DROP TABLE", name)))
+  f(new_query(rows$connection, paste("SELECT * FROM", name)))
 }
 
 # Reduce(f, chunks, state) over the rows of a query, in bounded memory.
 reduce_rows <- function(rows, f, state) {
-  if (is_spark(rows) || inherits(rows$connection, "duckdb_connection")) {
+  if (!engine_of(rows)$can_stream) {
     return(reduce_pages(rows, f, state))
   }
   result <- DBI::dbSendQuery(rows$connection, rows$sql)
@@ -136,23 +129,19 @@ reduce_rows <- function(rows, f, state) {
   state
 }
 
-# These drivers bring a whole result into R before dbFetch() sees it, so a long one is numbered
-# and kept in the engine, as a temporary table.
+# Where a driver would bring a whole result into R, a long one is numbered and kept in the engine.
 reduce_pages <- function(rows, f, state) {
   first <- fetch_rows(rows, chunk_rows + 1)
   if (nrow(first) <= chunk_rows) {
     return(if (nrow(first) > 0L) f(state, first) else state)
   }
-  name <- basename(tempfile("sanov_pages_"))
   ordering <- if (is_spark(rows)) "ORDER BY MONOTONICALLY_INCREASING_ID()"
   numbered <- add_columns(rows, sanov_number = paste("ROW_NUMBER() OVER (", ordering, ")"))
-  create <- if (is_spark(rows)) "CACHE TABLE" else "CREATE TEMPORARY TABLE"
-  DBI::dbExecute(rows$connection, paste(create, name, "AS", numbered$sql))
-  on.exit(DBI::dbExecute(rows$connection, paste("DROP TABLE", name)))
-  pages <- new_query(rows$connection, paste("SELECT * FROM", name))
-  for (done in seq(0, fetch_aggregates(pages, "COUNT(*)")[[1L]] - 1, by = chunk_rows)) {
-    is_due <- sprintf("sanov_number BETWEEN %.0f AND %.0f", done + 1, done + chunk_rows)
-    state <- f(state, fetch_rows(keep_rows(pages, is_due)))
-  }
-  state
+  with_copy(numbered, function(pages) {
+    for (done in seq(0, fetch_aggregates(pages, "COUNT(*)")[[1L]] - 1, by = chunk_rows)) {
+      is_due <- sprintf("sanov_number BETWEEN %.0f AND %.0f", done + 1, done + chunk_rows)
+      state <- f(state, fetch_rows(keep_rows(pages, is_due)))
+    }
+    state
+  })
 }

@@ -20,7 +20,7 @@ weigh_rows <- function(steps, table, forget, ages, discounted) {
   if (forget == 1) {
     return(add_columns(steps, sanov_weight = "sanov_copies", sanov_square = "sanov_copies"))
   }
-  steps <- add_columns(steps, sanov_later = sum_of_later(ages, table))
+  steps <- add_columns(steps, sanov_later = sql_double(sum_of_later(ages, table), steps))
   rate <- log(forget)
   add_columns(steps, sanov_weight = discounted(rate), sanov_square = discounted(2 * rate))
 }
@@ -42,7 +42,7 @@ sql_geometric_sum <- function(column, rate) {
 table_batch <- function(steps, table, lags, age) {
   is_known <- sql_complete(table, lags)
   sums <- c(
-    n = sql_if(is_known, "sanov_weight"), gaps = sql_if(is_known, "0e0", "sanov_weight"),
+    n = sql_if(is_known, "sanov_weight"), gaps = sql_if(is_known, "0", "sanov_weight"),
     squares = "sanov_square", age = age
   )
   batch <- fetch_aggregates(steps, rlang::set_names(sprintf("SUM(%s)", sums), names(sums)))
@@ -61,7 +61,7 @@ independent_table <- function(table, settings) {
   rows <- table$rows
   if (settings$forget < 1) {
     tied <- find_value(count_rows(rows, "sanov_time", "1"), "sanov_time", "sanov_total > 1")
-    check_untied(as_clock(tied, table$unit))
+    check_untied(as_clock(tied, table))
   }
   steps <- if (settings$missing == "ignore") keep_rows(rows, sql_complete(table, 0L)) else rows
   steps <- weigh_rows(steps, table, settings$forget, "sanov_copies", function(rate) {
@@ -70,7 +70,6 @@ independent_table <- function(table, settings) {
   c(table_batch(steps, table, 0L, "sanov_copies"), missing = count_missing(rows, table, settings))
 }
 
-as_clock <- function(time, unit) {
-  time <- as.double(time)
-  if (unit == "") time else if (unit == "days") .Date(time) else .POSIXct(time, "UTC")
+as_clock <- function(time, table) {
+  in_class_of(as.double(time), table$prototype$sanov_time)
 }

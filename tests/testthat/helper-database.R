@@ -11,13 +11,29 @@ test_engine <- function(engine, copy_in) {
   test("a user's function is run on the rows", check_engine_functions)
   test("chains follow their times and groups", check_engine_chains)
   test("a chain goes on from a table, and after one", check_engine_updates)
+  test("over 1,000 groups go on from a table, and after one", check_engine_crowds)
+  test("a query whose rows change is read once", check_engine_samples)
+  test("a statistic may have more components than a query has columns", check_engine_widths)
+  test("tiny numbers and discounts underflow quietly", check_engine_underflow)
+  test("64-bit integers are counts, values, times and groups", check_engine_long_integers)
   test("bad data are refused", check_engine_errors)
+  test("a value outside a family's domain is named", check_engine_domains)
 }
 
 # The rows are shuffled, since an engine may return them in any order.
 comparer <- function(data, copy_in, tolerance = 1e-12) {
   table <- copy_in(data[sample(nrow(data)), , drop = FALSE])
   function(...) expect_same_sketch(sketch(table, ...), sketch(data, ...), tolerance)
+}
+
+# For a table that was made in SQL.
+expect_as_collected <- function(table, ...) {
+  expect_same_sketch(sketch(table, ...), sketch(dplyr::collect(table), ...))
+}
+
+# The table with a column that the engine computes.
+with_sql <- function(table, ...) {
+  dplyr::mutate(table, !!!lapply(list(...), dbplyr::sql))
 }
 
 check_engine_counts <- function(copy_in) {
@@ -80,7 +96,7 @@ check_engine_chains <- function(copy_in) {
   by_patient <- function(h, column, ...) compare(h, column, "day", "id", step = 1, ...)
   by_patient(statistic_type(three_state_model()), "state", weights = "copies")
   by_patient(statistic_type(three_state_model(2)), "state", missing = "worst_case", forget = 0.9)
-  ratios <- statistic_log_ratios(model_ar(0:1 / 2, 1, 2, "cauchy"), 0:1 / 2)
+  ratios <- statistic_log_ratios(model_ar(I(0:1 / 2), 1, 2, "cauchy"), 0:1 / 2)
   by_patient(ratios, "level", forget = 0.8)
   by_patient(statistic(function(from, to) from * to, order = 1), "level")
 }
@@ -96,6 +112,137 @@ check_engine_updates <- function(copy_in) {
   }
   piecewise(data, group_by = "id")
   piecewise(data[data$id == "patient 1", ], forget = 0.9)
+
+  # Tables with fewer rows in a group than one step takes.
+  days <- data.frame(id = 1:2, day = rep(1:7, each = 2), state = sample(3, 14, TRUE))
+  pieces <- split(days, cut(days$day, c(0, 3, 4, 7)))
+  for (order in 1:2) {
+    h <- statistic_type(three_state_model(order))
+    s <- update(sketch(pieces[[1]], h, "state", "day", "id"), copy_in(pieces[[2]]))
+    expect_same_sketch(update(s, pieces[[3]]), sketch(days, h, "state", "day", "id"))
+  }
+}
+
+# Three rows for each of the groups `id`, from `day` on.
+visits_of <- function(id, day = 1) {
+  data.frame(id = rep(id, each = 3), day = day + 0:2, state = sample(2, 3 * length(id), TRUE))
+}
+
+# The chain of the table goes on in the group that R sorts last, and not in a forgotten one.
+expect_goes_on <- function(table) {
+  h <- changes_statistic()
+  data <- as.data.frame(dplyr::collect(table))
+  data$id <- as.character(data$id)
+  ids <- sort(unique(data$id), method = "radix")
+  s <- sketch(table, h, "state", "day", "id")
+  more <- visits_of(ids[length(ids)], 4)
+  testthat::expect_identical(nobs(update(s, more)), 2 * length(ids) + 3)
+  expect_same_sketch(update(s, more), sketch(rbind(data, more), h, "state", "day", "id"))
+  expect_sanov_error(update(s, visits_of(ids[length(ids) - 1], 4)), "cannot tell whether")
+}
+
+# Byte by byte "a" sorts after "B", and in a dictionary before it.
+mixed_case_visits <- function() {
+  visits_of(c("a1", "a2", paste0("B", 1:1200), "b1200"))
+}
+
+check_engine_crowds <- function(copy_in) {
+  expect_goes_on(copy_in(mixed_case_visits()))
+  h <- changes_statistic()
+  pieces <- list(
+    visits_of(1:1000), rbind(visits_of(1:1000, 4), visits_of(1001:2500)),
+    rbind(visits_of(c(7, 2500), c(7, 7, 7, 4, 4, 4)), visits_of(2501:2502))
+  )
+  s <- update(sketch(copy_in(pieces[[1]]), h, "state", "day", "id"), copy_in(pieces[[2]]))
+  whole <- sketch(do.call(rbind, pieces), h, "state", "day", "id")
+  expect_same_sketch(update(s, pieces[[3]]), whole)
+}
+
+check_engine_samples <- function(copy_in) {
+  rows <- dplyr::slice_sample(copy_in(data.frame(x = 1:1000 / 7)), n = 50)
+  own <- statistic(function(x) cbind(mean = x, low = x < 70.01))
+  h <- c(statistic_moments(1), statistic_bins(c(0, 70.01, 200)), own)
+  means <- sketch_means(sketch(rows, h))
+  testthat::expect_equal(means[[1]], means[["mean"]])
+  testthat::expect_equal(means[[2]], means[["low"]])
+}
+
+check_engine_widths <- function(copy_in) {
+  compare <- comparer(data.frame(x = c(rnorm(50), -1, 0, 1, 198:201 / 250 - 5)), copy_in, 1e-10)
+  compare(statistic_log_ratios(model_laplace(continuous(-5, 5), 1), -1050:1050 / 300))
+  compare(statistic_bins(-1250:1250 / 250, right = FALSE))
+  compare(statistic_bins(c(-Inf, Inf)))
+}
+
+check_engine_underflow <- function(copy_in) {
+  data <- data.frame(x = c(1e-320, 1e-200, 1e-30, runif(397)), time = 1:400, same = 1 + 0:1 * 2^-52)
+  data$x[c(101:103, 398:400)] <- data$x[1:3]
+  compare <- comparer(data, copy_in)
+  models <- list(
+    model_cauchy(0, 1:2), model_student_t(1:2, 0, 1e6), model_logistic(0, 1:2),
+    model_normal(0, 1:2), model_gamma(2, rate = 1:3 / 1e6), model_weibull(1:2, 1e6)
+  )
+  anchors <- list(1:2, 1:2, 1:2, 1:2, 1:2 / 1e6, 1:2)
+  h <- do.call(c, c(Map(statistic_log_ratios, models, anchors), list(statistic_moments(3))))
+  compare(h, "x", order_by = "time", forget = 0.1)
+  compare(statistic_moments(30), "same")
+  compare(statistic_moments(3), "x", order_by = "time", forget = 1e-200)
+  compare(statistic_log_ratios(model_ar(0:2 / 1e9, 1), 0:1 / 1e9), "x", "time", forget = 0.1)
+}
+
+check_engine_domains <- function(copy_in) {
+  table <- copy_in(data.frame(x = c(1, 0, 2), share = c(0.2, 1, 0.5)))
+  lognormal <- model_lognormal(0:2, 1)
+  for (h in list(statistic_log_ratios(lognormal, 0:2), statistic_design(lognormal, 2))) {
+    expect_sanov_error(sketch(table, h, "x"), "holds 0,")
+  }
+  h <- statistic_log_ratios(model_beta(2:3, 2), 2:3)
+  expect_sanov_error(sketch(table, h, "share"), "holds .?1")
+}
+
+# `collate(column)` is SQL that ignores the column's case.
+check_engine_case <- function(copy_in, collate) {
+  labels <- c("AA", "Aa", "aa")
+  data <- data.frame(label = rep(labels, c(25, 50, 25)), day = c(1:25, 1:50, 1:25), state = 0:1)
+  table <- with_sql(copy_in(data), label = collate("label"))
+  testthat::expect_identical(nrow(dplyr::collect(dplyr::count(table, .data$label))), 1L)
+  h <- statistic_type(model_table(rep(1 / 3, 3), support = labels))
+  testthat::expect_equal(sketch_means(sketch(table, h, "label")), c(AA = 1, Aa = 2, aa = 1) / 4)
+  testthat::expect_identical(nobs(sketch(table, changes_statistic(), "state", "day", "label")), 97)
+  expect_as_collected(table, changes_statistic(), "label", "day", "label")
+  expect_goes_on(with_sql(copy_in(mixed_case_visits()), id = collate("id")))
+}
+
+# `type` is the engine's name for 32-bit floats.
+check_engine_floats <- function(copy_in, type) {
+  data <- data.frame(time = 1:300 / 10, x = 0:9 / 10)
+  cast <- function(column) sprintf("CAST(%s AS %s)", column, type)
+  table <- with_sql(copy_in(data), time = cast("time"), x = cast("x"))
+  for (right in c(FALSE, TRUE)) {
+    expect_as_collected(table, c(statistic_bins(-1:10 / 10, right), statistic_moments(2)), "x")
+  }
+  decimals <- with_sql(table, x = "CAST(x AS DECIMAL(9, 3))")
+  shares <- sketch_means(sketch(decimals, statistic_bins(0:10 / 10, FALSE), "x"))
+  testthat::expect_equal(unname(shares), rep(0.1, 10))
+  expect_as_collected(table, changes_statistic(), "x", "time", step = 0.1)
+  testthat::expect_identical(nobs(sketch(table, changes_statistic(), "x", "time", step = 0.1)), 299)
+  holed <- dplyr::filter(table, abs(.data$time - 20) > 0.01)
+  testthat::expect_identical(nobs(sketch(holed, changes_statistic(), "x", "time", step = 0.1)), 297)
+}
+
+check_engine_long_integers <- function(copy_in) {
+  testthat::skip_if_not_installed("bit64")
+  table <- with_sql(copy_in(data.frame(x = 1:2, n = c(3e9, 1))), n = "CAST(n AS BIGINT)")
+  s <- sketch(table, statistic_moments(1), "x", weights = "n")
+  testthat::expect_identical(nobs(s), 3e9 + 1)
+  testthat::expect_equal(sketch_means(s), c(x = (3e9 + 2) / (3e9 + 1)), tolerance = 1e-14)
+  expect_as_collected(table, statistic_moments(1), "x", weights = "n")
+  expect_as_collected(table, c(statistic_moments(2), statistic(identity)), "n")
+  expect_as_collected(table, changes_statistic(), "x", "n")
+
+  # Doubles cannot tell these groups apart.
+  long <- with_sql(copy_in(visits_of(1:4)), id = "CAST(id AS BIGINT) + 9007199254740992")
+  testthat::expect_identical(nobs(sketch(long, changes_statistic(), "state", "day", "id")), 8)
 }
 
 check_engine_errors <- function(copy_in) {
@@ -120,6 +267,7 @@ check_engine_errors <- function(copy_in) {
   expect_sanov_error(sketch(table, chain, "text", "time"), "uneven")
   expect_sanov_error(sketch(table, chain, "text", "holed"), "finite times")
   expect_sanov_error(sketch(table, chain, "time", "text"), "as.Date")
+  expect_sanov_error(sketch(table, h, "time", weights = "text"), "`weights` must be numeric")
   expect_sanov_error(sketch(table, chain, "text", "time", "holed"), "`group_by`")
   expect_sanov_error(sketch(table, chain, "text", "time", weights = "time"), "same frequency")
 }
@@ -133,4 +281,11 @@ check_engine_dates <- function(copy_in) {
   h <- statistic_type(three_state_model())
   compare(h, "state", "date", "id", step = 1)
   compare(h, "state", "moment", "id", step = as.difftime(1, units = "hours"))
+  expect_sanov_error(sketch(copy_in(data), statistic_moments(), "date"), "<Date>")
+
+  # Dates as groups, which go on in memory.
+  visits <- rbind(visits_of(1:2), visits_of(1:2, 4))
+  visits$id <- as.Date("2024-02-25") + visits$id
+  s <- sketch(copy_in(visits[1:6, ]), h, "state", "day", "id")
+  expect_same_sketch(update(s, visits[7:12, ]), sketch(visits, h, "state", "day", "id"))
 }
