@@ -9,7 +9,7 @@ NEED := MAKEFLAGS= Rscript tools/install-missing.R
 # Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
 INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
 TEST_PACKAGES := testthat withr callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
-TEST_PACKAGES += generics posterior bayesplot bit64 vctrs
+TEST_PACKAGES += generics posterior bayesplot bit64 hms vctrs
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
 CPP_FILES := $(shell find src tests \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)
@@ -62,13 +62,15 @@ test-races: build/library-races/.installed
 	$(NEED) $(TEST_PACKAGES)
 	TSAN_OPTIONS=halt_on_error=1:die_after_fork=0 $(call sanitized,races,tsan) '^threads$$'
 
-# DuckDB and Spark come built from conda-forge, with an R of their own. Needs micromamba and Java 17.
+# DuckDB and Spark come built from conda-forge, with an R of their own. Needs micromamba and Java 17,
+# and a PostgreSQL server's programs in POSTGRES_BIN. The tests start and stop their own server.
+POSTGRES_BIN ?= $(shell pg_config --bindir)
 ENGINES := $(BUILD)/engines
 in_engines = R_LIBS="$(BUILD)/library-engines" micromamba run --prefix "$(ENGINES)"
 
 test-engines: export SPARK_HOME_VERSION := 3.5.5
 test-engines: build/library-engines/.installed
-	export SPARK_HOME="$$($(in_engines) find_spark_home.py)" && \
+	export SPARK_HOME="$$($(in_engines) find_spark_home.py)" POSTGRES_BIN="$(POSTGRES_BIN)" && \
 	  $(in_engines) Rscript tools/test.R . tests/engines
 	$(in_engines) Rscript tools/test.R '^(capture|database|sketch_file|update)$$'
 
@@ -80,7 +82,7 @@ build/engines/.installed: tests/engines/environment.yml
 # These tests hardly use the solvers, so the build saves the time that optimising takes.
 build/library-engines/.installed: build/$(TARBALL) build/engines/.installed
 	mkdir -p $(@D)
-	MAKEFLAGS= $(in_engines) Rscript tools/install-missing.R Imports LinkingTo
+	MAKEFLAGS= $(in_engines) Rscript tools/install-missing.R Imports LinkingTo RPostgres
 	MAKEFLAGS="-j$(JOBS) CXX17FLAGS=-w" $(in_engines) R CMD INSTALL --no-docs --no-byte-compile \
 	  --library=$(@D) $<
 	touch $@

@@ -26,6 +26,10 @@ test_that("Spark: dates and date-times order a chain", {
   withr::with_seed(1, check_engine_dates(copy_to_spark))
 })
 
+test_that("Spark: 32-bit floats are read as they are collected", {
+  check_engine_floats(copy_to_spark, "FLOAT")
+})
+
 test_that("Spark: a user's function runs on the workers", {
   driver <- Sys.getpid()
   h <- statistic(function(x) 0 * x + (Sys.getpid() != driver))
