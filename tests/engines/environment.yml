@@ -5,6 +5,7 @@ channels:
 dependencies:
   - libpq
   - make
+  - pkg-config
   - pyspark=3.5.5
   - r-base=4.5
   - r-bh
