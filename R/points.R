@@ -8,8 +8,12 @@ new_data_frame <- function(columns, rows = length(columns[[1L]])) {
   columns
 }
 
+# bit64 4.8's `[` ignores an index that comes through the dots of lapply().
 take_rows <- function(x, rows) {
-  if (is.data.frame(x)) new_data_frame(lapply(x, `[`, rows), length(rows)) else x[rows]
+  if (!is.data.frame(x)) {
+    return(x[rows])
+  }
+  new_data_frame(lapply(x, function(column) column[rows]), length(rows))
 }
 
 bind_points <- function(pieces) {
