@@ -30,7 +30,7 @@ add_in_chunks <- function(sketch, x, settings) {
     if (done > 0 && done %% collect_every == 0) gc(verbose = FALSE, full = FALSE)
     rows <- (done + 1):min(NROW(x), done + chunk_rows)
     rows <- if (is.null(sorted)) rows else sorted[rows]
-    settings[names(vectors)] <- lapply(vectors, `[`, rows)
+    settings[names(vectors)] <- lapply(vectors, take_rows, rows)
     chunk <- if (is.matrix(x)) x[rows, , drop = FALSE] else take_rows(x, rows)
     sketch <- add_chunk(sketch, chunk, settings)
   }

@@ -5,7 +5,7 @@
 column_types <- function(rows) {
   none <- keep_rows(rows, "0 = 1")
   sql <- sprintf("SELECT b.* FROM (SELECT 1 AS one) a LEFT JOIN (%s) b ON 1 = 1", none$sql)
-  lapply(fetch_rows(new_query(rows$connection, sql)), `[`, 0L)
+  lapply(fetch_rows(new_query(rows$connection, sql)), take_rows, 0L)
 }
 
 is_group_column <- function(columns) {

@@ -73,3 +73,15 @@ test_that("64-bit counts are weights, as a column or a vector, in short and long
     expect_identical(nobs(chain), 3e9 * (rows - 1))
   }
 })
+
+test_that("64-bit integers stay with their rows when long data are sorted and cut", {
+  skip_if_not_installed("bit64")
+  withr::local_seed(1)
+  rows <- chunk_rows + 10
+  plain <- data.frame(x = rpois(rows, 3), time = sample(rows), n = rpois(rows, 2))
+  long <- new_data_frame(lapply(plain, bit64::as.integer64))
+  summary <- function(data, ...) sketch(data, statistic_moments(), "x", forget = 0.99999, ...)
+  expected <- summary(plain, order_by = "time", weights = "n")
+  expect_same_sketch(summary(long, order_by = "time", weights = "n"), expected)
+  expect_same_sketch(summary(plain, order_by = long$time, weights = long$n), expected)
+})
