@@ -36,7 +36,11 @@
 #' finite support, sums for built-in statistics, and window functions for chains. Anything else,
 #' such as a [statistic()] of an R function on a continuous support, is read in chunks of bounded
 #' size or, under Spark, run on the workers, which then need this package. Rows have no order in a
-#' database, so chains and forgetting need `order_by`. Tested on SQLite, DuckDB and Spark.
+#' database, so chains and forgetting need `order_by`.
+#'
+#' The sketch is that of the collected table. The rows are read once, into a temporary table of the
+#' columns in use, so the connection must be allowed to make one. Tested on SQLite, PostgreSQL,
+#' DuckDB and Spark.
 #'
 #' @param x A vector, factor or `ts`; a matrix, data frame or lazy database table, whose columns are
 #'   variables; for independent data, a `table` of counts; for a chain, a list of sequences; or

@@ -98,7 +98,11 @@ A lazy dbplyr table is reduced by its engine, so that only aggregates come back:
 finite support, sums for built-in statistics, and window functions for chains. Anything else,
 such as a \code{\link[=statistic]{statistic()}} of an R function on a continuous support, is read in chunks of bounded
 size or, under Spark, run on the workers, which then need this package. Rows have no order in a
-database, so chains and forgetting need \code{order_by}. Tested on SQLite, DuckDB and Spark.
+database, so chains and forgetting need \code{order_by}.
+
+The sketch is that of the collected table. The rows are read once, into a temporary table of the
+columns in use, so the connection must be allowed to make one. Tested on SQLite, PostgreSQL,
+DuckDB and Spark.
 }
 
 \examples{
