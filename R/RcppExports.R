@@ -53,6 +53,30 @@ core_landmarks <- function(description, theta) {
     .Call(`_sanov_core_landmarks`, description, theta)
 }
 
+core_integrate <- function(density, slack, modes) {
+    .Call(`_sanov_core_integrate`, density, slack, modes)
+}
+
+core_modes <- function(density, similar) {
+    .Call(`_sanov_core_modes`, density, similar)
+}
+
+core_maxima <- function(density, margin) {
+    .Call(`_sanov_core_maxima`, density, margin)
+}
+
+core_marginal_quantiles <- function(shape, probabilities) {
+    .Call(`_sanov_core_marginal_quantiles`, shape, probabilities)
+}
+
+core_transform_uniforms <- function(shape, uniforms) {
+    .Call(`_sanov_core_transform_uniforms`, shape, uniforms)
+}
+
+core_even_points <- function(size, dimension) {
+    .Call(`_sanov_core_even_points`, size, dimension)
+}
+
 core_summary_conflict <- function(figures, lower, upper) {
     .Call(`_sanov_core_summary_conflict`, figures, lower, upper)
 }

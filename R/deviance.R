@@ -1,9 +1,6 @@
 # The deviance 2 n D of a fit's samples, minimised over the parameters. Where the model can be
 # evaluated between the points of its grid, the minimum is sought there too.
 
-# climb() finds a mode to a fraction of its spread, so it is given the deviance times this.
-deviance_sharpness <- 1e4
-
 # Of the samples that are not empty.
 effective_sizes <- function(fit) {
   n <- fit$samples$n
@@ -117,36 +114,25 @@ descend <- function(problem, search, starts) {
     return(c(best, list(interior = logical(length(ranges)))))
   }
   mode <- modes[[which.min(vapply(modes, `[[`, 0, "deviance"))]]
-  room <- pmin.int(mode$u, 1 - mode$u)
-  spread <- sqrt(rowSums(mode$root^2))
-  list(
-    at = mode$at, deviance = min(best$deviance, mode$deviance),
-    # Pressed against an edge, a logit keeps a spread near one however sharp the target.
-    interior = room > 1e-3 | spread < 0.3,
-    step = pmin.int(pmax.int(spread * room, 1e-7 * room), 1e-5, room / 2)
-  )
+  c(list(at = mode$at, deviance = min(best$deviance, mode$deviance)), mode[c("interior", "step")])
 }
 
-# climb()'s modes, one for each `row` of `starts` that is possible, with their place `u` in the
+# The local minima, one for each `row` of `starts` that is possible, with their place `u` in the
 # `ranges`, their parameters `at` and their `deviance`. Those far over `margin` above the best stop.
 climb_deviance <- function(problem, ranges, starts, margin) {
   if (length(ranges) == 0L) {
     return(list())
   }
   box <- list(grid = structure(starts, continuous = ranges))
-  target <- function(u, row, walk) {
-    deviances <- sample_deviances(problem, box_values(box, u, row), walk)
-    list(value = -deviance_sharpness * rowSums(deviances))
+  evaluate <- function(u, row, floor) {
+    deviances <- sample_deviances(problem, box_values(box, u, row), cbind(as.double(seq_along(row))))
+    list(log_likelihood = -rowSums(deviances))
   }
-  climbers <- lapply(seq_len(nrow(starts)), function(row) {
-    u <- mapply(range_positions, ranges, take_rows(starts[names(ranges)], row), USE.NAMES = FALSE)
-    on_edge <- u <= 0 | u >= 1
-    new_start(replace(u, on_edge, abs(u[on_edge] - 1e-3)), row, 0.01)
-  })
-  lapply(climb(target, climbers, margin * deviance_sharpness), function(mode) {
-    u <- from_logits(mode$z)
-    deviance <- (log_jacobian(matrix(mode$z, 1L)) - mode$value) / deviance_sharpness
-    c(mode, list(u = u, at = box_values(box, rbind(u), mode$row), deviance = deviance))
+  u <- do.call(cbind, Map(range_positions, ranges, starts[names(ranges)]))
+  density <- box_density(evaluate, length(ranges), nrow(u), list(u = u, row = seq_len(nrow(u))))
+  minima <- Filter(function(top) top$value > -Inf, core_maxima(density, margin)$maxima)
+  lapply(minima, function(top) {
+    c(top, list(at = box_values(box, rbind(top$u), top$row), deviance = -top$value))
   })
 }
 
@@ -163,4 +149,18 @@ separate_deviances <- function(minimum, fit) {
     problem[c("prepared", "sizes")] <- list(problem$prepared[i], problem$sizes[i])
     min(descend(problem, minimum$search, starts)$deviance, on_grid[[i]])
   }, 0)
+}
+
+# Which of some evenly spread points are higher than all their neighbours, highest first.
+summits <- function(points, values) {
+  dimension <- ncol(points)
+  ranked <- order(values, decreasing = TRUE)[seq_len(min(sum(values > -Inf), 2048L))]
+  # The radius of a ball that holds a few points. In many dimensions, one that held more would span
+  # the box and leave a single start.
+  ball <- pi^(dimension / 2) / gamma(dimension / 2 + 1)
+  radius <- (c(3, 6, 4, 2)[min(dimension, 4L)] / nrow(points) / ball)^(1 / dimension)
+  near <- which(stats::dist(points[ranked, , drop = FALSE]) < radius)
+  # dist() lists the pairs by their higher point, so this is the lower of each.
+  lower <- sequence(rev(seq_along(ranked))[-1L], seq_along(ranked)[-1L])
+  ranked[!seq_along(ranked) %in% lower[near]]
 }

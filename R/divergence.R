@@ -82,17 +82,14 @@ least_raw_distance <- function(model, prepared, options, modes) {
   if (is.null(ranges)) {
     return(min(sweep_samples(model, prepared, NULL, options)$divergence))
   }
-  least <- Inf
-  # The mode for a huge sample with the same mean log density is the maximum of the likelihood.
-  target <- function(u, row, walk) {
-    distance <- sweep_samples(model, prepared, box_values(model, u, row), options)$divergence
-    least <<- min(least, distance)
-    list(value = -1e9 * distance)
+  evaluate <- function(u, row, floor) {
+    sweep <- sweep_samples(model, prepared, box_values(model, u, row), options)
+    list(log_likelihood = -1e3 * sweep$divergence)
   }
-  if (is.null(modes)) {
-    find_modes(target, length(ranges), nrow(model$grid))
-  } else {
-    climb(target, lapply(modes, restart_climber), negligible_mode)
+  starts <- if (!is.null(modes)) {
+    z <- do.call(rbind, lapply(modes, `[[`, "z"))
+    list(u = stats::plogis(z), row = vapply(modes, `[[`, 0L, "row"))
   }
-  least
+  found <- core_maxima(box_density(evaluate, length(ranges), nrow(model$grid), starts), 5)
+  -max(vapply(check_integral(found, model)$maxima, `[[`, 0, "value")) / 1e3
 }

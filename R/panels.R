@@ -187,3 +187,14 @@ add_breaks <- function(axis, breaks) {
 range_axes <- function(axes) {
   which(vapply(axes, function(axis) is.null(axis$points), NA))
 }
+
+# Legendre polynomials of degrees below `size`, a column for each, at positions from 0 to 1.
+legendre_basis <- function(position, size) {
+  x <- 2 * position - 1
+  basis <- matrix(1, length(x), size)
+  basis[, 2L] <- x
+  for (k in seq_len(size - 2L)) {
+    basis[, k + 2L] <- ((2 * k + 1) * x * basis[, k + 1L] - k * basis[, k]) / (k + 1)
+  }
+  basis
+}

@@ -19,7 +19,7 @@ weighted_prior <- function(model, prior) {
 # Rows in proportion to `weight`, one from each of `size` equal strata. The place within a stratum
 # varies, or a crossed grid could show the same value of its first parameter in all of them.
 even_rows <- function(weight, size) {
-  weighted_rows(weight, (seq_len(size) - (seq_len(size) * lattice_steps(1L)) %% 1) / size)
+  weighted_rows(weight, (seq_len(size) - (seq_len(size) * (1 + sqrt(5)) / 2) %% 1) / size)
 }
 
 weighted_rows <- function(weight, places) {

@@ -105,3 +105,8 @@ abort_unsettled_nodes <- function(what, has_free_ends = FALSE) {
     i = "Give {.arg model} a bounded {.arg support}, or a support of points."
   ))
 }
+
+log_sum_exp <- function(x) {
+  top <- max(x, -Inf)
+  if (top == -Inf) top else top + log(sum(exp(x - top)))
+}

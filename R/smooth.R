@@ -63,7 +63,7 @@ smooth_bins <- function(value, weight, ends, size, roughness) {
 
 # The kernel's width for a fit's points. Those of the adaptive grid are far more even than random.
 plot_roughness <- function(fit, dimension) {
-  if (is.null(fit$integral$axes)) c(0.22, 0.3)[dimension] else c(0.05, 0.1)[dimension]
+  if (is_interpolated(fit$integral)) c(0.05, 0.1)[dimension] else c(0.22, 0.3)[dimension]
 }
 
 # The joint `density` of two parameters on the plot's scale, with their `axes` from pair_axis().
@@ -101,4 +101,15 @@ pair_axis <- function(name, fit, points) {
     x = x, index = index, within = bin - index, kernel = diag(1 / volume), volume = volume,
     log = is_log
   )
+}
+
+# Joins lists that have the same fields, with `bind` for those that are matrices.
+bind_fields <- function(pieces, bind) {
+  if (length(pieces) == 1L) {
+    return(pieces[[1L]])
+  }
+  lapply(rlang::set_names(names(pieces[[1L]])), function(name) {
+    fields <- lapply(pieces, `[[`, name)
+    if (is.matrix(fields[[1L]])) do.call(bind, fields) else unlist(fields, use.names = FALSE)
+  })
 }

@@ -79,3 +79,7 @@ secant_step <- function(before, shift, moved) {
   longest <- pmax.int(abs(shift), 3 * abs(moved))
   sign(shift) * pmin.int(ifelse(slope > 0, abs(shift) / slope, Inf), longest, na.rm = TRUE)
 }
+
+take_nodes <- function(nodes, index) {
+  lapply(nodes, function(x) if (is.matrix(x)) x[index, , drop = FALSE] else x[index])
+}

@@ -24,12 +24,12 @@ misses_hidden_mode <- function(dimension, ratio) {
   centre <- runif(dimension, 0.3, 0.7)
   direction <- rnorm(dimension)
   hidden <- centre + direction / sqrt(sum(direction^2)) * 10^runif(1, log10(8 * sd[1]), -0.6)
-  target <- function(u, row, walk) {
+  evaluate <- function(u, row, floor) {
     broad <- normal_bump(u, centre, sd[1], correlation[1])
-    list(value = mix_logs(broad, normal_bump(u, hidden, sd[2], correlation[2]), 0.5))
+    list(log_likelihood = mix_logs(broad, normal_bump(u, hidden, sd[2], correlation[2]), 0.5))
   }
-  search <- asNamespace("sanov")
-  length(search$add_neighbouring_modes(target, search$find_modes(target, dimension, 1L))) < 2
+  core <- asNamespace("sanov")
+  length(core$core_modes(core$box_density(evaluate, dimension), list())$modes) < 2
 }
 
 set.seed(1)

@@ -170,6 +170,73 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_integrate
+Rcpp::List core_integrate(const Rcpp::List& density, double slack, const Rcpp::List& modes);
+RcppExport SEXP _sanov_core_integrate(SEXP densitySEXP, SEXP slackSEXP, SEXP modesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type density(densitySEXP);
+    Rcpp::traits::input_parameter< double >::type slack(slackSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type modes(modesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_integrate(density, slack, modes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_modes
+Rcpp::List core_modes(const Rcpp::List& density, const Rcpp::List& similar);
+RcppExport SEXP _sanov_core_modes(SEXP densitySEXP, SEXP similarSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type density(densitySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type similar(similarSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_modes(density, similar));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_maxima
+Rcpp::List core_maxima(const Rcpp::List& density, double margin);
+RcppExport SEXP _sanov_core_maxima(SEXP densitySEXP, SEXP marginSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type density(densitySEXP);
+    Rcpp::traits::input_parameter< double >::type margin(marginSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_maxima(density, margin));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_marginal_quantiles
+Rcpp::NumericMatrix core_marginal_quantiles(const Rcpp::List& shape, const std::vector<double>& probabilities);
+RcppExport SEXP _sanov_core_marginal_quantiles(SEXP shapeSEXP, SEXP probabilitiesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_marginal_quantiles(shape, probabilities));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_transform_uniforms
+Rcpp::List core_transform_uniforms(const Rcpp::List& shape, SEXP uniforms);
+RcppExport SEXP _sanov_core_transform_uniforms(SEXP shapeSEXP, SEXP uniformsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type uniforms(uniformsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_transform_uniforms(shape, uniforms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_even_points
+Rcpp::NumericMatrix core_even_points(int size, int dimension);
+RcppExport SEXP _sanov_core_even_points(SEXP sizeSEXP, SEXP dimensionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type dimension(dimensionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_even_points(size, dimension));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_summary_conflict
 SEXP core_summary_conflict(SEXP figures, double lower, double upper);
 RcppExport SEXP _sanov_core_summary_conflict(SEXP figuresSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -451,6 +518,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},
     {"_sanov_core_quantiles", (DL_FUNC) &_sanov_core_quantiles, 3},
     {"_sanov_core_landmarks", (DL_FUNC) &_sanov_core_landmarks, 2},
+    {"_sanov_core_integrate", (DL_FUNC) &_sanov_core_integrate, 3},
+    {"_sanov_core_modes", (DL_FUNC) &_sanov_core_modes, 2},
+    {"_sanov_core_maxima", (DL_FUNC) &_sanov_core_maxima, 2},
+    {"_sanov_core_marginal_quantiles", (DL_FUNC) &_sanov_core_marginal_quantiles, 2},
+    {"_sanov_core_transform_uniforms", (DL_FUNC) &_sanov_core_transform_uniforms, 2},
+    {"_sanov_core_even_points", (DL_FUNC) &_sanov_core_even_points, 2},
     {"_sanov_core_summary_conflict", (DL_FUNC) &_sanov_core_summary_conflict, 3},
     {"_sanov_core_summary_ties", (DL_FUNC) &_sanov_core_summary_ties, 1},
     {"_sanov_core_simplified_summary", (DL_FUNC) &_sanov_core_simplified_summary, 2},

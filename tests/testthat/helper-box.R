@@ -4,18 +4,44 @@ box_model <- function(dimension) {
   model_iid(function(x, ...) 0 * x, ranges, support = 1:2)
 }
 
-# Searches and integrates a log density of a matrix of points, with no solver in the way.
-integrate_density <- function(log_density, dimension) {
-  target <- function(u, row, walk) list(value = log_density(u), status = rep(1L, nrow(u)))
-  modes <- add_neighbouring_modes(target, find_modes(target, dimension, 1L))
-  integral <- integrate_target(target, modes)
-  c(integral, integral_points(integral_shape(integral), box_model(dimension), 2^15))
+# A log density of a matrix of points as the core takes it, with no solver in the way. It keeps a
+# count of its `evaluations`, and says that each has this `error`.
+plain_density <- function(log_density, dimension, ..., error = 0) {
+  evaluations <- 0
+  box_density(function(u, row, floor) {
+    evaluations <<- evaluations + nrow(u)
+    list(log_likelihood = as.vector(log_density(u)), error = rep(error, nrow(u)))
+  }, dimension, ...)
 }
 
-# The largest gap between `probs` and the true distribution function at the quantiles found.
+count_evaluations <- function(density) {
+  environment(density$evaluate)$evaluations
+}
+
+# The core's result, with the nodes as a data frame `at`.
+integrate_density <- function(log_density, dimension, ...) {
+  density <- plain_density(log_density, dimension, ...)
+  model <- box_model(dimension)
+  result <- check_integral(core_integrate(density, 1, list()), model)
+  at <- box_values(model, result$u, result$row)
+  c(result, list(at = at, evaluations = count_evaluations(density)))
+}
+
+# In the unit box, a row for each.
+mode_places <- function(log_density, dimension) {
+  modes <- core_modes(plain_density(log_density, dimension), list())$modes
+  stats::plogis(do.call(rbind, lapply(modes, `[[`, "z")))
+}
+
+# The largest gap between `probs` and the true distribution function, at the marginal quantiles and
+# at those of evenly spread points.
 quantile_gap <- function(integral, axis, distribution, probs = c(0.025, 0.2, 0.5, 0.8, 0.975)) {
-  points <- list(value = integral$at[[axis]], weight = integral$weight)
-  max(abs(distribution(posterior_quantiles(points, probs)) - probs))
+  points <- integral_points(integral$shape, box_model(ncol(integral$u)), 2^15)
+  quantiles <- c(
+    quantile_positions(integral$shape, probs)[, axis],
+    posterior_quantiles(list(value = points$at[[axis]], weight = points$weight), probs)
+  )
+  max(abs(distribution(quantiles) - probs))
 }
 
 # A normal log density with the same `sd` on every axis and `correlation` between each pair.

@@ -23,7 +23,7 @@ test_that("sampling repeats under a seed", {
     withr::with_seed(seed, integrate_density(function(u) normal_bump(u, 0.4, 0.01), 4))
   }
   expect_identical(sample_once(1), sample_once(1))
-  expect_false(identical(sample_once(1)$log_mass, sample_once(2)$log_mass))
+  expect_false(identical(sample_once(1)$log_evidence, sample_once(2)$log_evidence))
 })
 
 test_that("sampling finds two modes, a curved ridge and a corner", {
@@ -35,7 +35,7 @@ test_that("sampling finds two modes, a curved ridge and a corner", {
   ridge <- integrate_density(function(u) {
     dnorm(u[, 1], 0.3 + 4 * (u[, 2] - 0.5)^2, 0.02, log = TRUE) + normal_bump(u[, -1], 0.5, 0.07)
   }, 5)
-  expect_lt(abs(ridge$log_mass), 0.02)
+  expect_lt(abs(ridge$log_evidence), 0.02)
   corner <- integrate_density(function(u) rowSums(dexp(u, 1e7, log = TRUE)), 4)
   expect_lt(quantile_gap(corner, 3, function(q) pexp(q, 1e7)), 0.015)
 })
@@ -48,16 +48,18 @@ test_that("sampling follows a thin ridge to the edges of the box, or is an error
     }, 4)
   }
   integral <- ridge(0.01)
-  expect_lt(abs(integral$log_mass), 0.02)
+  expect_lt(abs(integral$log_evidence), 0.02)
   expect_lt(quantile_gap(integral, 2, punif), 0.015)
   expect_sanov_error(ridge(1e-8), "has not settled")
 })
 
 test_that("three parameters too rough for the grid are sampled", {
   withr::local_seed(1)
-  integral <- integrate_density(function(u) rowSums(dbeta(u, 0.5, 0.5, log = TRUE)), 3)
-  expect_identical(integral$diagnostics$method, "importance")
-  expect_lt(quantile_gap(integral, 1, function(q) pbeta(q, 0.5, 0.5)), 0.015)
+  # Many low steps leave the marginals almost uniform.
+  steps <- function(u) rowSums(floor(20 * u) %% 2) / 10
+  integral <- integrate_density(steps, 3, modes = "one")
+  expect_identical(integral$integration$method, "importance")
+  expect_lt(quantile_gap(integral, 1, punif), 0.015)
 })
 
 test_that("sampling that cannot cover the posterior is an error", {

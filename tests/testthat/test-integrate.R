@@ -6,7 +6,7 @@ test_that("normal posteriors of any width and correlation have the right mass an
     integral <- integrate_density(
       function(u) normal_bump(u, centre, case$sd, case$correlation), case$dimension
     )
-    expect_lt(abs(integral$log_mass), 1e-5)
+    expect_lt(abs(integral$log_evidence), 1e-5)
     for (axis in seq_along(centre)) {
       expect_lt(quantile_gap(integral, axis, function(q) pnorm(q, centre[axis], case$sd)), 1e-3)
     }
@@ -29,7 +29,7 @@ test_that("edges, poles, jumps, kinks and heavy tails are integrated", {
   for (name in names(shapes)) {
     for (dimension in 1:2) {
       integral <- integrate_density(function(u) rowSums(shapes[[name]][[1]](u)), dimension)
-      expect_lt(abs(integral$log_mass), 1e-3, label = name)
+      expect_lt(abs(integral$log_evidence), 1e-3, label = name)
       expect_lt(quantile_gap(integral, 1, shapes[[name]][[2]]), 1e-3, label = name)
     }
   }
@@ -41,7 +41,7 @@ test_that("the grid keeps both arms of a thin ridge near its turning point", {
       dnorm(u[, 2], 0.124 + 1.73 * (u[, 1] - turn)^2, 1e-6, log = TRUE) +
         dnorm(u[, 1], 0.5, 0.07, log = TRUE)
     }, 2)
-    expect_lt(abs(integral$log_mass), 1e-3)
+    expect_lt(abs(integral$log_evidence), 1e-3)
   }
 })
 
@@ -53,7 +53,7 @@ test_that("the grid follows a thin curved ridge, whichever way it lies", {
         dnorm(u[, axes[2]], 0.3 + 4 * (along - 0.5)^2, width, log = TRUE) +
           dnorm(along, 0.5, 0.07, log = TRUE)
       }, 2)
-      expect_lt(abs(integral$log_mass), 1e-4)
+      expect_lt(abs(integral$log_evidence), 1e-4)
       # Where a line crosses the ridge twice, quantiles are not interpolated between lines.
       allowed <- if (axes[1] == 1) 5e-3 else 1e-3
       expect_lt(quantile_gap(integral, axes[1], function(q) pnorm(q, 0.5, 0.07)), allowed)
@@ -63,7 +63,7 @@ test_that("the grid follows a thin curved ridge, whichever way it lies", {
 
 test_that("a funnel keeps its neck", {
   integral <- integrate_density(function(u) dnorm(u[, 1], 0.5, 0.01 * exp(-9 * u[, 2]), TRUE), 2)
-  expect_lt(abs(integral$log_mass), 1e-4)
+  expect_lt(abs(integral$log_evidence), 1e-4)
   expect_lt(quantile_gap(integral, 2, identity), 1e-3)
 })
 
@@ -75,7 +75,7 @@ test_that("a wide panel beside a narrow one does not hide the mass at their seam
 
 test_that("an order between two parameters is followed", {
   integral <- integrate_density(function(u) ifelse(u[, 1] < u[, 2], log(2), -Inf), 2)
-  expect_lt(abs(integral$log_mass), 1e-3)
+  expect_lt(abs(integral$log_evidence), 1e-3)
   expect_lt(quantile_gap(integral, 1, function(q) pbeta(q, 1, 2)), 1e-3)
 })
 

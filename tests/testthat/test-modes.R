@@ -4,7 +4,7 @@ test_that("two needles get their shares, far apart or close", {
       integral <- integrate_density(function(u) {
         mix_logs(normal_bump(u, 0.35, 1e-5, 0.5), normal_bump(u, 0.35 + gap, 1e-5), 0.7)
       }, dimension)
-      expect_lt(abs(integral$log_mass), 1e-4)
+      expect_lt(abs(integral$log_evidence), 1e-4)
       expect_equal(sum(integral$weight[integral$at$a < 0.35 + gap / 2]), 0.7, tolerance = 1e-3)
     }
   }
@@ -12,7 +12,7 @@ test_that("two needles get their shares, far apart or close", {
 
 test_that("twenty equal modes are all found", {
   integral <- integrate_density(function(u) 200 * cos(40 * pi * u[, 1] + 1) - 200, 1)
-  expect_equal(integral$log_mass, log(besselI(200, 0, expon.scaled = TRUE)), tolerance = 1e-6)
+  expect_equal(integral$log_evidence, log(besselI(200, 0, expon.scaled = TRUE)), tolerance = 1e-6)
 })
 
 test_that("a Cauchy location from two clusters has both modes in a range far wider than they", {
@@ -27,12 +27,9 @@ test_that("a Cauchy location from two clusters has both modes in a range far wid
 
 test_that("the search costs no more for a needle", {
   calls <- vapply(c(1e-2, 1e-9), function(sd) {
-    count <- 0
-    find_modes(function(u, row, walk) {
-      count <<- count + 1
-      list(value = normal_bump(u, c(0.31, 0.77), sd, 0.8))
-    }, 2L, 1L)
-    count
+    density <- plain_density(function(u) normal_bump(u, c(0.31, 0.77), sd, 0.8), 2L, modes = "few")
+    core_modes(density, list())
+    count_evaluations(density)
   }, 0)
   expect_lt(calls[2], 3 * calls[1])
 })
@@ -47,11 +44,8 @@ test_that("clusters, frequencies and switched labels get their shares at any sam
 })
 
 test_that("all 24 orders of four labels are found in a range far wider than they", {
-  target <- function(u, row, walk) {
-    sorted <- t(apply(u, 1, sort))
-    list(value = normal_bump(sorted, c(0.4, 0.41, 0.425, 0.43), 1e-5))
-  }
-  expect_length(add_neighbouring_modes(target, find_modes(target, 4L, 1L)), 24)
+  labels <- function(u) normal_bump(t(apply(u, 1, sort)), c(0.4, 0.41, 0.425, 0.43), 1e-5)
+  expect_identical(nrow(mode_places(labels, 4L)), 24L)
 })
 
 test_that("a narrower needle is found beside one of several modes", {
@@ -59,7 +53,7 @@ test_that("a narrower needle is found beside one of several modes", {
     broad <- mix_logs(normal_bump(u, c(0.3, 0.6), 4e-5), normal_bump(u, c(0.8, 0.2), 4e-5), 0.5)
     mix_logs(broad, normal_bump(u, c(0.303, 0.6013), 1e-5), 0.6)
   }, 2)
-  expect_lt(abs(integral$log_mass), 1e-3)
+  expect_lt(abs(integral$log_evidence), 1e-3)
 })
 
 test_that("more modes than a search can tell apart are an error", {
@@ -82,10 +76,7 @@ test_that("a narrower mode is found under the tail of a lone broader one", {
     direction <- rnorm(dimension)
     hidden <- 0.5 + direction / sqrt(sum(direction^2)) * 10^runif(1, -3, -1.5)
     narrow <- 1e-5 * dimension / 7
-    target <- function(u, row, walk) {
-      list(value = mix_logs(normal_bump(u, 0.5, 1e-5), normal_bump(u, hidden, narrow), 0.5))
-    }
-    modes <- add_neighbouring_modes(target, find_modes(target, dimension, 1L))
-    expect_lt(min(colSums(abs(t(peak_places(modes)) - hidden))), 1e-5)
+    both <- function(u) mix_logs(normal_bump(u, 0.5, 1e-5), normal_bump(u, hidden, narrow), 0.5)
+    expect_lt(min(colSums(abs(t(mode_places(both, dimension)) - hidden))), 1e-5)
   }
 })

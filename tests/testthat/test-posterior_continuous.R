@@ -146,8 +146,6 @@ test_that("nodes follow the modes from where a rough search leaves them", {
   # The mean of (i - x) / (i + x) under a Cauchy is its value at location + i * scale.
   waves <- statistic(function(x) cbind((1 - x^2) / (1 + x^2), 2 * x / (1 + x^2)))
   means <- (1i - complex(real = 1, imaginary = 0.5)) / (1i + complex(real = 1, imaginary = 0.5))
-  samples <- list(reported(waves, 1e4, c(Re(means), Im(means))))
-  options <- sweep_options(sanov_control(), routes = TRUE, saddlepoint = TRUE)
-  mode <- search_box(wide, samples, box_prior(NULL, wide), options)$modes[1]
-  expect_lt(max(abs(unlist(box_values(wide, peak_places(mode), 1L)) - c(1, 0.5))), 0.02)
+  fit <- sanov(wide, reported(waves, 1e4, c(Re(means), Im(means))))
+  expect_lt(max(abs(coef(fit) - c(1, 0.5))), 0.02)
 })

@@ -20,6 +20,7 @@ class PosteriorFailure : public std::runtime_error {
     kEndlessModes,  // A survey of `figure` points still finds new ones.
     kManyNodes,     // The quadrature needs more than `figure` nodes.
     kLargeError,    // Its estimated error is `figure`.
+    kThinRidge,     // It lies along a ridge that is too thin and curved to sample.
     kFewDraws       // Sampling reached an effective size of only `figure`.
   };
 

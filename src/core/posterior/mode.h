@@ -3,20 +3,25 @@
 #ifndef SANOV_CORE_MODE_H
 #define SANOV_CORE_MODE_H
 
-#include <vector>
+#include "algebra.h"
 
-#include "../kernel/base.h"
-
-namespace sanov {
+namespace sanov::integration {
 
 struct Mode {
-  std::vector<double> z;
+  Reals z;
   Index row = 0;
   double value = -kInfinity;
-  std::vector<double> root;      // A square root of the covariance, column by column.
+  Square root;                   // Of the covariance; lower triangular.
   double log_mass = -kInfinity;  // By Laplace's approximation.
+
+  // From `point`, in standard deviations; infinite from another row of the grid.
+  double squared_distance(const double* point, Index point_row) const {
+    if (point_row != row) return kInfinity;
+    Reals scores(z.size());
+    return root.standardise(point, z.data(), scores.data());
+  }
 };
 
-}  // namespace sanov
+}  // namespace sanov::integration
 
 #endif

@@ -14,6 +14,8 @@
 
 namespace sanov {
 
+using integration::Mode;
+
 struct IntegrationSettings {
   // Multiplies the errors allowed.
   double slack = 1;
@@ -24,7 +26,7 @@ struct IntegrationSettings {
 };
 
 struct Posterior {
-  // Only nodes with a finite density. `weight` sums to one, and is proportional to the density
+  // Only nodes that have some weight. `weight` sums to one, and is proportional to the density
   // times the volume.
   Points nodes;
   std::vector<Value> values;

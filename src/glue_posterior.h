@@ -1,0 +1,22 @@
+// A posterior over continuous parameters as R's posterior_fields() reads it.
+#ifndef SANOV_GLUE_POSTERIOR_H
+#define SANOV_GLUE_POSTERIOR_H
+
+#include <cstdint>
+
+#include "core/posterior/posterior.h"
+#include "glue.h"
+
+namespace glue {
+
+Rcpp::List posterior(const sanov::Posterior& result);
+
+// A list whose only element is `failure`.
+Rcpp::List failure(const sanov::PosteriorFailure& failure);
+
+// From R's generator, and so only on the main thread.
+std::uint64_t random_seed();
+
+}  // namespace glue
+
+#endif
