@@ -1,21 +1,48 @@
 # A published summary as a term. Order statistics alone have a closed form, and a mean with or
-# without an SD is an ordinary sketch.
+# without an SD is an ordinary sketch. Anything else is one projection that takes them all.
 summary_term <- function(data, model) {
   support <- summary_support(model)
   figures <- readable_figures(summary_figures(data), support, model)
-  others <- other_facts(data)
-  has_moments <- any(names(figures$lower) %in% c("mean", "sd"))
-  is_order <- length(figures$lower) > 0L && !has_moments && length(others$facts) == 0L
-  is_means <- "mean" %in% names(figures$lower) && all(names(figures$lower) %in% c("mean", "sd"))
-  if (is_means && has_family(model) && is_exact(figures)) {
-    known <- join_facts(moment_facts(figures), others)
-    return(sketch_term(new_sketch(new_statistic(known$parts, 0L), figures$n, known$facts), model))
-  }
-  if (!is_order || (needs_nodes(model) && !has_family(model))) {
+  if (is.list(support) && !has_family(model)) {
     return(NULL)
   }
-  measure <- if (is_dense(support)) "a density of the figures" else "a probability of the figures"
-  c(figures, list(kind = "order", freedom = length(figures$lower), measure = measure))
+  moments <- c("mean", "sd") %in% names(figures$lower)
+  has_order <- length(figures$lower) > sum(moments)
+  others <- other_facts(data)
+  term <- list(
+    kind = "order", freedom = length(figures$lower) + count_facts(others),
+    measure = if (is_dense(support)) "a density of the figures" else "a probability of the figures"
+  )
+  if (has_order && term$freedom == length(figures$lower) && !any(moments)) {
+    return(c(figures, term))
+  }
+  if (term$freedom == 0L) {
+    return(empty_term)
+  }
+  known <- if (moments[[1L]]) with_moments(others, figures) else others
+  if (!has_order && moments[[1L]] >= moments[[2L]]) {
+    return(sample_term(new_sketch(new_statistic(known$parts, 0L), figures$n, known$facts), model))
+  }
+  if (is.list(support)) {
+    check_parts_on_range(known$parts, support)
+  }
+  term$kind <- "summary"
+  c(figures, term, list(sums = core_sums(known$parts, known$facts, figures$n, model)))
+}
+
+# The moments are about the reported mean, since bounds on plain powers would lose the variance in
+# the rounding of the mean's square.
+with_moments <- function(known, figures) {
+  mean <- figure_interval(figures, "mean")
+  half <- (mean[[2L]] - mean[[1L]]) / 2
+  fact <- list(lower = -half, upper = half, centre = mean[[1L]] + half)
+  if (has_figure(figures, "sd")) {
+    variance <- figure_interval(figures, "sd")^2 * (figures$n - 1) / figures$n
+    fact$lower[[2L]] <- variance[[1L]]
+    fact$upper[[2L]] <- variance[[2L]] + half^2
+  }
+  part <- list(kind = "moments", powers = seq_along(fact$lower))
+  list(parts = c(list(part), known$parts), facts = c(list(fact), known$facts))
 }
 
 # A range, or numbers.
@@ -79,5 +106,5 @@ other_facts <- function(data) {
 }
 
 count_facts <- function(known) {
-  sum(lengths(lapply(known$facts, `[[`, "lower")))
+  if (length(known$facts) == 0L) 0L else sum(lengths(lapply(known$facts, `[[`, "lower")))
 }

@@ -7,7 +7,8 @@
 
 #include "core/likelihood/order_term.h"
 #include "core/likelihood/summary_conflicts.h"
-#include "glue_term.h"
+#include "core/likelihood/summary_term.h"
+#include "glue_sums.h"
 
 namespace glue {
 namespace {
@@ -93,6 +94,14 @@ sanov::Summary summary(const Rcpp::List& figures) {
 
 sanov::TermPointer order_term(const Rcpp::List& description, const Context& context) {
   return sanov::order_term(context.family, summary(description), context.settings.saddlepoint);
+}
+
+sanov::TermPointer summary_term(const Rcpp::List& description, const Context& context) {
+  const Rcpp::List facts(field(description, "sums"));
+  const double* typical = vector_view(context.model["typical"]).data();
+  return checked(sanov::summary_term(context.family, summary(description), sums(facts), typical,
+                                     context.settings, context.monitor),
+                 facts);
 }
 
 }  // namespace glue

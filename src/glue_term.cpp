@@ -73,10 +73,8 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
-      {"finite", finite_term},
-      {"order", order_term},
-      {"means", means_term},
-      {"raw", raw_term},
+      {"finite", finite_term}, {"order", order_term},     {"means", means_term},
+      {"raw", raw_term},       {"summary", summary_term},
   };
   return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
 }

@@ -29,6 +29,7 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context);
 
 // The terms of published summaries.
 sanov::TermPointer order_term(const Rcpp::List& description, const Context& context);
+sanov::TermPointer summary_term(const Rcpp::List& description, const Context& context);
 
 // Leaves out the empty samples.
 sanov::Terms terms(const Rcpp::List& descriptions, const Context& context);

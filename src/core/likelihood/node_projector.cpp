@@ -41,6 +41,12 @@ NodeProjector::NodeProjector(NodeSums sums, const Nodes& first, const Settings& 
 void NodeProjector::replace_sums(NodeSums sums) {
   forget_problem();
   sums_ = std::move(sums);
+  are_sums_replaced_ = true;
+  follow_sums();
+}
+
+void NodeProjector::follow_sums() {
+  nodes_->follow(sums_.statistic.landmarks.back(), sums_.range.lower, sums_.range.upper);
 }
 
 void NodeProjector::forget_problem() {
@@ -54,6 +60,7 @@ void NodeProjector::forget_problem() {
 void NodeProjector::start_afresh(const double* theta) {
   forget_problem();
   nodes_ = first_.copy(level_);
+  if (are_sums_replaced_) follow_sums();
   nodes_->aim(theta);
 }
 
@@ -112,7 +119,12 @@ Outcome NodeProjector::outcome(Status status, Effort effort, double error) {
     outcome.doubtful = true;
     outcome.headroom = kSurveyShare * sums_.n * outcome.divergence + kSurveyMargin;
   }
-  if (!settings_.saddlepoint) return outcome;
+  return outcome;
+}
+
+Outcome NodeProjector::with_log_term(Outcome outcome) {
+  if (!settings_.saddlepoint || !is_solved(outcome.status)) return outcome;
+  const Geometry& geometry = *projector_->geometry();
   if (std::exchange(measured_, &geometry) != &geometry) {
     log_jacobian_ = geometry.resolution.is_density ? posed_->log_jacobian(geometry.face) : 0;
   }
@@ -123,6 +135,10 @@ Outcome NodeProjector::outcome(Status status, Effort effort, double error) {
 }
 
 Outcome NodeProjector::operator()(const double* theta, Effort effort, bool turning) {
+  return with_log_term(project(theta, effort, turning));
+}
+
+Outcome NodeProjector::project(const double* theta, Effort effort, bool turning) {
   if (nodes_->size() == 0) return {Status::kInfeasible};
   // One component does not hold the type in place, so even a survey must follow the model.
   const bool is_rough = effort == Effort::kSurvey;

@@ -20,7 +20,12 @@ class NodeProjector : public Evaluator {
 
   Outcome operator()(const double* theta, Effort effort, bool turning) override;
 
-  // Other sums of as many components, for the next value. They keep the nodes and the warm start.
+  // The two halves of that, for a caller that wants the log term of only its last projection.
+  Outcome project(const double* theta, Effort effort, bool turning);
+  Outcome with_log_term(Outcome outcome);
+
+  // Other sums of as many components, for the next value. They keep the warm start, and the nodes
+  // follow their range and their statistic's last landmarks.
   void replace_sums(NodeSums sums);
 
   // After an outcome that was solved:
@@ -31,6 +36,7 @@ class NodeProjector : public Evaluator {
 
  private:
   void forget_problem();
+  void follow_sums();
   void start_afresh(const double* theta);
   Status solve(const double* theta, bool turning);
   double wanted_error() const;
@@ -53,6 +59,7 @@ class NodeProjector : public Evaluator {
   const Geometry* measured_ = nullptr;  // Whose log_jacobian_ is known.
   double log_jacobian_ = 0;
 
+  bool are_sums_replaced_ = false;
   bool is_solved_ = false;
   Vector multipliers_;
   Vector log_p_;

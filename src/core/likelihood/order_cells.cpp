@@ -6,27 +6,8 @@
 namespace sanov {
 namespace {
 
-// A figure is at a point of the support if it is within this share of the spacing from it.
-constexpr double kMatch = 1e-6;
-
 // In a smaller sample, quartiles of different types cannot be told from the other figures.
 constexpr double kFewestForRules = 7;
-
-// The nearest point of a discrete support that is strictly on one side of x; infinite if none is.
-double next_point(double x, Side side, const Support& support) {
-  const std::vector<double>& points = support.points;
-  if (points.empty()) {
-    const double count = side == Side::kLower ? std::min(std::ceil(x) - 1, support.upper)
-                                              : std::max(std::floor(x) + 1, support.lower);
-    return count >= support.lower && count <= support.upper ? count : outward(side) * kInfinity;
-  }
-  if (side == Side::kLower) {
-    const auto after = std::lower_bound(points.begin(), points.end(), x);
-    return after == points.begin() ? -kInfinity : *(after - 1);
-  }
-  const auto after = std::upper_bound(points.begin(), points.end(), x);
-  return after == points.end() ? kInfinity : *after;
-}
 
 // Halfway from a point to the next on that side.
 double cut_beside(double point, Side side, const Support& support) {
@@ -70,21 +51,6 @@ Gates gates_of(const OrderCells& cells, const std::vector<PlacedFigure>& figures
 }
 
 }  // namespace
-
-Interval points_within(const Interval& value, const Support& support, double slack) {
-  Interval within;
-  for (const Side side : kSides) {
-    const double end = value[side];
-    const double inner = next_point(end, opposite(side), support);
-    // The point at the end or just outside it counts too, if it is near enough.
-    const double outer = next_point(std::nextafter(end, -outward(side) * kInfinity), side, support);
-    const double spacing =
-        std::min(std::abs(next_point(outer, side, support) - outer), std::abs(inner - outer));
-    const double tolerance = slack + kMatch * (std::isfinite(spacing) ? spacing : 1);
-    within[side] = std::abs(outer - end) <= tolerance ? outer : inner;
-  }
-  return within;
-}
 
 OrderCells::OrderCells(const Summary& summary, const Support& support)
     : n(summary.n), is_dense(support.is_dense()), edges{-kInfinity, kInfinity} {

@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "../family/points.h"
 #include "order_statistics.h"
 #include "summary.h"
 
@@ -44,10 +45,6 @@ struct OrderCells {
   // matters, they are followed by those of types 6 and 7, the outermost of the usual rules.
   std::vector<Vector> ranks;
 };
-
-// The least and the greatest point of a discrete support in a closed interval. If it holds none,
-// they are its neighbours, and so out of order.
-Interval points_within(const Interval& value, const Support& support, double slack);
 
 }  // namespace sanov
 

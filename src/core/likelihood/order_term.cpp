@@ -167,7 +167,9 @@ TermTraits summary_traits(const Summary& summary, const Family& family) {
   traits.n = summary.n;
   traits.modes = family.traits().has_one_mode ? Modes::kOne : Modes::kAny;
   traits.is_thread_safe = family.traits().is_thread_safe;
-  traits.starts = starts_for(summary, family);
+  const Place place = rough_place(summary);
+  std::vector<double> start = family.guess(place.centre, place.scale);
+  if (!start.empty()) traits.starts.push_back(std::move(start));
   return traits;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "../family/points.h"
 #include "../family/special.h"
 
 namespace sanov {
@@ -98,6 +99,11 @@ double Summary::slack() const {
   return least > most ? 0 : kShareOfSpread * (most - least) + kShareOfSize * std::max(-least, most);
 }
 
+Interval points_within(const Interval& value, const Support& support, double slack) {
+  return {point_from(value.lower, Side::kUpper, support, slack),
+          point_from(value.upper, Side::kLower, support, slack)};
+}
+
 std::vector<double> possible_ranks(double share, double n, int quantile_type) {
   if (share == 0 || share == 1) return {share == 0 ? 1 : n};
   const auto by_rule = ranks_by_rule(share, n);
@@ -148,7 +154,13 @@ Summary simplified(Summary summary, const Support& support) {
   return summary;
 }
 
-std::vector<std::vector<double>> starts_for(const Summary& summary, const Family& family) {
+double farthest_from_mean(const Summary& summary, const Support& support) {
+  constexpr double kRoom = 0.5;
+  const double sd = std::max(summary.sd.value_or(Interval()).upper, support.is_whole ? 1.0 : 0.0);
+  return sd * (std::sqrt(summary.n - 1) + kRoom);
+}
+
+Place rough_place(const Summary& summary) {
   // A line through the order figures against their normal scores, in which the extremes, which
   // follow the tails, count for little.
   std::array<double, 5> sums{};  // Of weights times 1, z, x, z^2 and z x.
@@ -170,9 +182,7 @@ std::vector<std::vector<double>> starts_for(const Summary& summary, const Family
                       : summary.order.empty() ? sd
                                               : origin + (sums[2] - sd * sums[1]) / sums[0];
   if (!(sd > 0)) sd = mean == 0 ? 1 : std::abs(mean);
-  std::vector<double> theta = family.guess(mean, sd);
-  if (theta.empty()) return {};
-  return {std::move(theta)};
+  return {mean, sd};
 }
 
 }  // namespace sanov

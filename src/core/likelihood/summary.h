@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "../quadrature/panels.h"
+#include "../quadrature/sums.h"
 
 namespace sanov {
 
@@ -39,6 +40,10 @@ inline double middle(const Interval& interval) {
   return interval.lower + (interval.upper - interval.lower) / 2;
 }
 
+// The least and the greatest point of a discrete support in a closed interval. If it holds none,
+// they are its neighbours, and so out of order.
+Interval points_within(const Interval& value, const Support& support, double slack);
+
 // The ranks that a quantile has under the rules that may have made it. The likelihood takes the
 // first. For an unknown rule that is type 5's, which lies midway between the usual ones. So it is
 // for the median, which programs report as the middle whatever their rule for quartiles.
@@ -58,8 +63,12 @@ std::vector<Ranks> ranks_of(const Summary& summary);
 // The same knowledge in the fewest figures.
 Summary simplified(Summary summary, const Support& support);
 
-// Roughly the parameters of a sample with these figures; there may be none.
-std::vector<std::vector<double>> starts_for(const Summary& summary, const Family& family);
+// For a summary with an SD: a distance that no observation passes. Samuelson's bound is reached
+// only by one sample, on which a type would be pinned, so this leaves some room beyond it.
+double farthest_from_mean(const Summary& summary, const Support& support);
+
+// Roughly the mean and the SD of a sample with these figures.
+Place rough_place(const Summary& summary);
 
 }  // namespace sanov
 

@@ -210,14 +210,16 @@ std::optional<Summary> find_ties(const Summary& summary) {
   return {};
 }
 
-Interval reach_of_mean(const Summary& summary, const Interval& limits) {
-  const Runs runs = runs_of(summary, limits);
-  return {mean_at(runs, -kEndless), mean_at(runs, kEndless)};
-}
-
-double tightest_mean(const Summary& summary, const Interval& limits) {
-  const Runs runs = runs_of(summary, limits);
-  return mean_at(runs, tightest_level(runs, {}));
+double tightest_mean(Summary summary, const Support& support) {
+  const double slack = summary.slack();
+  const auto snapped = [&](const Interval& value) {
+    return support.is_dense() ? value : points_within(value, support, slack);
+  };
+  for (OrderFigure& figure : summary.order) figure.value = snapped(figure.value);
+  const Runs runs = runs_of(summary, {support.lower, support.upper});
+  const double level = confine(tightest_level(runs, {}), {support.lower, support.upper});
+  const auto [above, below] = snapped({level, level});
+  return mean_at(runs, variance_at(runs, above) < variance_at(runs, below) ? above : below);
 }
 
 }  // namespace sanov

@@ -34,11 +34,8 @@ std::optional<Conflict> find_conflict(const Summary& summary, const Interval& li
 // Those of the figures that show two observations to be exactly equal, if any do.
 std::optional<Summary> find_ties(const Summary& summary);
 
-// The means that a sample with these order figures can have.
-Interval reach_of_mean(const Summary& summary, const Interval& limits);
-
-// The mean of the least spread such sample.
-double tightest_mean(const Summary& summary, const Interval& limits);
+// The mean of the least spread sample that has these order figures.
+double tightest_mean(Summary summary, const Support& support);
 
 }  // namespace sanov
 

@@ -38,10 +38,21 @@ class LineNodes : public Nodes {
     if (bulk.size() > 5) bulk = {bulk.begin() + 1, bulk.end() - 1};
     const bool is_finer = rule_.resolve(bulk, kWidestPanel);
     kinks_ = family_->kinks(theta);
-    middle_ = middle;
+    if (tails_.lower || tails_.upper) middle_ = middle;
     for (const Side side : kSides) {
       if (tails_[side]) limits_[side] = plausible_limit(theta, side);
     }
+    return note(divide() || is_finer);
+  }
+
+  bool follow(const std::vector<double>& landmarks, double lower, double upper) override {
+    const bool is_finer = rule_.resolve(landmarks, kWidestPanel);
+    for (const Side side : kSides) {
+      const double limit = Interval{lower, upper}[side];
+      if (!tails_[side])
+        limits_[side] = rule_.panels().range().holds(limit) ? limit : Interval()[side];
+    }
+    if (!tails_.lower && !tails_.upper) middle_ = landmarks[landmarks.size() / 2];
     return note(divide() || is_finer);
   }
 

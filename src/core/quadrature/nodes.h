@@ -27,6 +27,13 @@ class Nodes {
   // Makes sure that the nodes see the bulk of the model at `theta`, and respect its kinks.
   virtual bool aim(const double* theta) = 0;
 
+  // For a sample of one variable whose place is not known beforehand: sees the bulk of it at these
+  // `landmarks`, and has no nodes beyond the limits `lower` and `upper`, until the next call.
+  virtual bool follow(const std::vector<double>& /*landmarks*/, double /*lower*/,
+                      double /*upper*/) {
+    return false;
+  }
+
   // The model's normalised log density times the weight, at each node.
   virtual void log_masses(const double* theta, double* out) = 0;
 
