@@ -33,6 +33,18 @@ core_fit_grid <- function(model, terms, thetas, coordinates, log_prior, options,
     .Call(`_sanov_core_fit_grid`, model, terms, thetas, coordinates, log_prior, options, tick)
 }
 
+core_user_density <- function(description, points, thetas) {
+    .Call(`_sanov_core_user_density`, description, points, thetas)
+}
+
+core_nodes <- function(description, theta, tolerance) {
+    .Call(`_sanov_core_nodes`, description, theta, tolerance)
+}
+
+core_draw_points <- function(description, theta, uniforms, tolerance) {
+    .Call(`_sanov_core_draw_points`, description, theta, uniforms, tolerance)
+}
+
 core_log_density <- function(description, x, thetas) {
     .Call(`_sanov_core_log_density`, description, x, thetas)
 }

@@ -28,11 +28,10 @@ step_log_density <- function(model, steps, at) {
     check_poles(c(at, model$fixed), model$poles, steps[[1L]], "data")
     return(family_log_density(model$source$family, theta, model$space$support, steps))
   }
-  evaluate_log_density(model, steps, at) - if (model$order > 0L) {
-    chain_log_totals(model, at, steps[[2L]])
-  } else {
-    rep(function_log_totals(model, at, model$memory), each = NROW(steps[[1L]]))
+  if (model$order == 0L) {
+    return(user_log_density(model, steps[[1L]], at))
   }
+  evaluate_log_density(model, steps, at) - chain_log_totals(model, at, steps[[2L]])
 }
 
 family_log_density <- function(family, theta, support, steps) {
@@ -58,6 +57,7 @@ family_log_density <- function(family, theta, support, steps) {
 
 points_log_likelihood <- function(model, points, counts) {
   if (model$kind == "function") {
+    model$places <- spread_places(points)
     return(path_log_likelihood(model, list(steps = list(points), weights = counts)))
   }
   at_points <- model_at_points(model, points)
@@ -70,7 +70,6 @@ points_log_likelihood <- function(model, points, counts) {
 path_log_likelihood <- function(model, data) {
   size <- NROW(data$steps[[1L]])
   weights <- if (is.null(data$weights)) 1 else data$weights
-  model <- remembering_nodes(model)
   function(at) {
     unlist(lapply(row_batches(nrow(at), max(1, 2^21 %/% size)), function(rows) {
       colSums(step_log_density(model, data$steps, take_rows(at, rows)) * weights)
@@ -89,6 +88,7 @@ next_value_model <- function(model) {
   log_density <- model$log_density
   model$log_density <- function(x, .from, ...) log_density(rep(.from, length(x)), x, ...)
   model$order <- model$space$order <- 0L
+  model$grid <- with_origins(model$grid, numeric(nrow(model$grid)))
   model
 }
 

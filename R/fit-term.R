@@ -50,12 +50,12 @@ sketch_term <- function(sketch, model) {
 # Whether a model on an infinite support is a family of one variable in the core.
 has_family <- function(model) {
   model <- unclass(model)
-  model$order == 0L && is_continuous(model$space$support) && model$kind == "family"
+  model$order == 0L && is_continuous(model$space$support)
 }
 
 sample_terms <- function(samples, model) {
   terms <- lapply(samples, sample_term, model)
-  if (all(lengths(terms) > 0L)) terms
+  if (all(lengths(terms) > 0L)) add_places(terms, samples, model)
 }
 
 term_sizes <- function(terms) {
@@ -67,6 +67,7 @@ term_sizes <- function(terms) {
 core_model <- function(model, terms, thetas) {
   typical <- thetas[(nrow(thetas) + 1L) %/% 2L, ]
   if (needs_nodes(model)) {
+    model <- with_places(model, terms)
     return(list(family = if (has_family(model)) core_family(model), typical = typical))
   }
   # Shares and means on points need no family, though a search takes its starts from one.

@@ -41,7 +41,7 @@ core_part <- function(part, fact, support, as_points) {
   list(
     kind = "callback", size = length(fact$lower),
     values = part_callback(part, fact, support, as_points),
-    breaks = interval_breaks(list(part), isTRUE(is_continuous(support) && support$whole)),
+    breaks = interval_breaks(list(part), is_continuous(support) && isTRUE(support$whole)),
     may_jump = !part$kind %in% c("bins", "type"), thresholds = named_numbers(part$definition)
   )
 }

@@ -6,6 +6,9 @@ core_family <- function(model) {
   if (model$kind == "family") {
     return(built_in_family(model$source$family, support, names(model$ranges)))
   }
+  if (needs_nodes(model)) {
+    return(core_density(model))
+  }
   points <- as_numeric_variable(support, "support")
   if (model$kind == "table") {
     return(list(kind = "table", points = points, table = model$source$table))

@@ -116,7 +116,7 @@ function_model <- function(log_density, parameters, support, order) {
   if (!needs_nodes(model)) {
     evaluate_log_density(model, cell_steps(space), first)
   } else if (order == 0L) {
-    model_nodes(model, first)
+    function_log_totals(model, first)
   } else {
     chain_ladders(model, first, NULL, 1)
   }
@@ -150,7 +150,7 @@ map_function_sources <- function(model, at, f) {
     source$graph <- model$space$graph
     source$log_weight <- model$nodes$log_weight
     if (!is.null(model$nodes) && is.null(source$log_weight)) {
-      totals <- function_log_totals(without_nodes(model), take_rows(at, rows), model$memory)
+      totals <- function_log_totals(without_nodes(model), take_rows(at, rows))
       source[c("table", "normalised")] <- list(table - rep(totals, each = cells), TRUE)
     }
     f(source, rows)

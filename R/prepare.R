@@ -81,7 +81,7 @@ prepare_raw <- function(data, model) {
   if (isTRUE(model$space$support$whole)) {
     rows <- order(points)
     constraints <- type_constraints(counts[rows] / data$n, data$n)
-    model <- remembering_nodes(model_at_points(model, points[rows]))
+    model <- model_at_points(model, points[rows])
     return(list(model = model, constraints = constraints, exact = TRUE))
   }
   list(n = data$n, log_likelihood = points_log_likelihood(model, points, counts))

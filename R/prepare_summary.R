@@ -3,7 +3,6 @@
 
 prepare_summary <- function(data, model, at, weight, level) {
   support <- summary_support(model)
-  model <- remembering_nodes(model)
   figures <- readable_figures(summary_figures(data), support, model)
   others <- other_facts(data)
   aim <- list(at = at, weight = weight, level = level)

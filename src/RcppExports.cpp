@@ -111,6 +111,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_user_density
+SEXP core_user_density(SEXP description, const std::vector<double>& points, SEXP thetas);
+RcppExport SEXP _sanov_core_user_density(SEXP descriptionSEXP, SEXP pointsSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_user_density(description, points, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_nodes
+SEXP core_nodes(SEXP description, const std::vector<double>& theta, double tolerance);
+RcppExport SEXP _sanov_core_nodes(SEXP descriptionSEXP, SEXP thetaSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nodes(description, theta, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_draw_points
+SEXP core_draw_points(SEXP description, const std::vector<double>& theta, const std::vector<double>& uniforms, double tolerance);
+RcppExport SEXP _sanov_core_draw_points(SEXP descriptionSEXP, SEXP thetaSEXP, SEXP uniformsSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type uniforms(uniformsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_draw_points(description, theta, uniforms, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_log_density
 SEXP core_log_density(SEXP description, const std::vector<double>& x, SEXP thetas);
 RcppExport SEXP _sanov_core_log_density(SEXP descriptionSEXP, SEXP xSEXP, SEXP thetasSEXP) {
@@ -513,6 +550,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_evaluate", (DL_FUNC) &_sanov_core_evaluate, 5},
     {"_sanov_core_divergence", (DL_FUNC) &_sanov_core_divergence, 6},
     {"_sanov_core_fit_grid", (DL_FUNC) &_sanov_core_fit_grid, 7},
+    {"_sanov_core_user_density", (DL_FUNC) &_sanov_core_user_density, 3},
+    {"_sanov_core_nodes", (DL_FUNC) &_sanov_core_nodes, 3},
+    {"_sanov_core_draw_points", (DL_FUNC) &_sanov_core_draw_points, 4},
     {"_sanov_core_log_density", (DL_FUNC) &_sanov_core_log_density, 3},
     {"_sanov_core_log_constant", (DL_FUNC) &_sanov_core_log_constant, 2},
     {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},

@@ -6,6 +6,7 @@
 #include "core/family/registry.h"
 #include "core/family/restricted.h"
 #include "core/family/special.h"
+#include "glue_density.h"
 
 namespace glue {
 namespace {
@@ -72,6 +73,7 @@ sanov::FamilyPointer family(SEXP description) {
   const auto kind = Rcpp::as<std::string>(fields["kind"]);
   if (kind == "built_in") return built_in(fields);
   if (kind == "table") return table(fields);
+  if (kind == "density") return user_family(fields);
   if (kind == "weights") return weights(fields);
   throw std::invalid_argument("The core has no family of kind " + kind + ".");
 }

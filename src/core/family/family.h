@@ -34,7 +34,8 @@ struct Traits {
   bool has_one_mode = false;
   // A user's R function can be called only on the main thread.
   bool is_thread_safe = true;
-  // The parameters of a member whose tails are of the heaviest kind that the family has.
+  // The parameters of a member whose tails are of the heaviest kind that the family has, or of
+  // several in turn if it is not known which.
   std::vector<double> heaviest_tails;
 };
 

@@ -38,10 +38,10 @@ bool all_finite(const std::vector<double>& values) {
 // The second rise between three values, as a multiple of the first.
 double acceleration(const double* y) { return std::abs(y[2] - y[1]) / std::abs(y[1] - y[0]); }
 
-double density_acceleration(const Family& family, const Interval& range, Side side,
-                            const std::vector<double>& factors) {
-  const double* theta = family.traits().heaviest_tails.data();
+double member_acceleration(const Family& family, const double* theta, const Interval& range,
+                           Side side, const std::vector<double>& factors) {
   const std::vector<double> marks = family.landmarks(theta);
+  if (marks.empty()) return kInfinite;
   const Place place{marks[marks.size() / 2], (marks.back() - marks.front()) / kBulk + 1e-300};
   const std::vector<double> x =
       tail_points(range, place, side, family.traits().support.is_whole, factors);
@@ -52,6 +52,19 @@ double density_acceleration(const Family& family, const Interval& range, Side si
         std::log(std::abs(x[i] - (std::isfinite(range[side]) ? range[side] : place.centre)));
   }
   return all_finite(log_mass) ? acceleration(log_mass.data()) : kInfinite;
+}
+
+double density_acceleration(const Family& family, const Interval& range, Side side,
+                            const std::vector<double>& factors) {
+  const Traits& traits = family.traits();
+  double least = kInfinite;
+  std::size_t first = 0;
+  do {
+    const double* theta = traits.heaviest_tails.data() + first;
+    least = std::min(least, member_acceleration(family, theta, range, side, factors));
+    first += traits.parameters;
+  } while (first < traits.heaviest_tails.size());
+  return least;
 }
 
 // From the range of the others, or by Samuelson's inequality.

@@ -1,0 +1,21 @@
+// A first look for the mass of a density whose location and units are unknown.
+#ifndef SANOV_CORE_SCAN_H
+#define SANOV_CORE_SCAN_H
+
+#include <vector>
+
+#include "panels.h"
+
+namespace sanov {
+
+// Points at all distances within some `decades` of `unit`, from `centre` and from the range's ends.
+// Some may lie outside the range.
+std::vector<double> scan_points(Interval range, double centre, double unit, int decades);
+
+// Points that divide the mass that these increasing points show. If they show none, they are wide.
+std::vector<double> scanned_landmarks(const std::vector<double>& points,
+                                      const std::vector<double>& log_values);
+
+}  // namespace sanov
+
+#endif

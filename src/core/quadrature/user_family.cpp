@@ -1,0 +1,170 @@
+#include "user_family.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "../family/special.h"
+#include "cumulative.h"
+
+namespace sanov {
+namespace {
+
+constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
+
+// A marginal is integrated this much less precisely than a likelihood needs.
+constexpr double kMarginalSlack = 30;
+
+// A quantile is interpolated if its tail is then right to this share.
+constexpr double kInterpolatedTail = 1e-5;
+
+// The landmarks are the breaks between these tails.
+constexpr double kLandmarkTail = 1e-11;
+
+class UserFamily : public Family {
+ public:
+  UserFamily(UserModel model, double tolerance, std::size_t variable, bool is_interpolated)
+      : normaliser_(std::move(model), tolerance, variable), is_interpolated_(is_interpolated) {
+    const Variable& own = normaliser_.model().variables[variable];
+    traits_.parameters = normaliser_.model().parameters;
+    traits_.support = {own.range.lower, own.range.upper, own.is_whole, {}};
+    traits_.heaviest_tails = normaliser_.model().members;
+    traits_.is_thread_safe = false;
+  }
+
+  const Traits& traits() const override { return traits_; }
+
+  LogDensity density_at(const std::vector<double>& points) const override {
+    const Support& support = traits_.support;
+    std::vector<std::size_t> rows;
+    std::vector<double> inside;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double x = points[i];
+      if (x < support.lower || x > support.upper || !std::isfinite(x)) continue;
+      if (support.is_whole && x != std::round(x)) continue;
+      rows.push_back(i);
+      inside.push_back(x);
+    }
+    return [this, rows, inside, count = points.size()](const double* theta, double* out) {
+      std::vector<double> values(inside.size());
+      log_densities(theta, inside, values.data());
+      std::fill_n(out, count, -kEndless);
+      for (std::size_t i = 0; i < rows.size(); ++i) out[rows[i]] = values[i];
+    };
+  }
+
+  double log_tail(double x, const double* theta, Side side) const override {
+    const double edges[] = {-kEndless, x, kEndless};
+    double log_mass = 0;
+    log_masses(side == Side::kLower ? edges : edges + 1, 1, theta, &log_mass);
+    return log_mass;
+  }
+
+  // Each cell has an integral of its own, so that the least of them keeps its digits.
+  void log_masses(const double* edges, std::size_t cells, const double* theta,
+                  double* out) const override {
+    const double total = normaliser_.log_total(theta);
+    std::fill_n(out, cells, std::isfinite(total) ? -kEndless : total);
+    if (!std::isfinite(total)) return;
+    const Branch& whole = normaliser_.integral(theta);
+    if (is_interpolated_) return interpolate(whole, edges, cells, out);
+    const Support& support = traits_.support;
+    std::vector<Task> tasks;
+    std::vector<std::size_t> held;
+    for (std::size_t i = 0; i < cells; ++i) {
+      Interval cell{edges[i], edges[i + 1]};
+      if (support.is_whole) cell = {std::floor(cell.lower) + 1, std::floor(cell.upper)};
+      cell = {std::max(cell.lower, support.lower), std::min(cell.upper, support.upper)};
+      const bool is_one_count = support.is_whole && cell.upper - cell.lower == 0;
+      if (!(cell.lower < cell.upper) && !is_one_count) continue;
+      tasks.push_back({{}, &whole, false, cell});
+      held.push_back(i);
+    }
+    const std::vector<BranchPointer> parts = normaliser_.nested(theta).solve(tasks);
+    for (std::size_t i = 0; i < held.size(); ++i) {
+      const double log_share = parts[i]->line.log_total() - total;
+      const bool is_known = log_share < kEndless && normaliser_.has_converged(*parts[i], log_share);
+      out[held[i]] = is_known ? std::min(log_share, 0.0) : kNoNumber;
+    }
+  }
+
+  double quantile(double log_p, const double* theta, Side side) const override {
+    if (!std::isfinite(normaliser_.log_total(theta))) return kNoNumber;
+    if (log_p > -kLogTwo) return quantile(log_complement(log_p), theta, opposite(side));
+    const Cumulative cumulative(normaliser_.integral(theta).line, traits_.support.is_whole);
+    const double p = std::exp(log_p);
+    const double x = cumulative.quantile(p, side);
+    const bool is_precise =
+        !traits_.support.is_whole && cumulative.error(x) < kInterpolatedTail * p;
+    return is_interpolated_ || is_precise ? x : Family::quantile(log_p, theta, side);
+  }
+
+  std::vector<double> landmarks(const double* theta) const override {
+    const Branch& whole = normaliser_.integral(theta);
+    if (!whole.has_mass()) return {};
+    const Cumulative cumulative(whole.line, traits_.support.is_whole);
+    const Interval bulk{cumulative.rough_quantile(kLandmarkTail, Side::kLower),
+                        cumulative.rough_quantile(kLandmarkTail, Side::kUpper)};
+    std::vector<double> landmarks{bulk.lower};
+    for (const double x : whole.line.segments().breaks()) {
+      if (bulk.holds(x)) landmarks.push_back(traits_.support.is_whole ? std::floor(x) : x);
+    }
+    landmarks.push_back(bulk.upper);
+    return landmarks;
+  }
+
+  std::vector<double> kinks(const double* theta) const override {
+    std::vector<double> kinks;
+    for (const Kink& kink : normaliser_.integral(theta).line.segments().kinks()) {
+      kinks.push_back(kink.x);
+    }
+    return kinks;
+  }
+
+  // With no mass at all, the density stays zero.
+  double log_constant(const double* theta) const override {
+    const double total = normaliser_.log_total(theta);
+    return total == -kEndless ? 0 : -total;
+  }
+
+ private:
+  void log_densities(const double* theta, const std::vector<double>& x, double* out) const {
+    if (normaliser_.order().size() == 1) return normaliser_.log_density(theta, x, out);
+    std::vector<Task> tasks;
+    for (const double value : x) {
+      double distance = kEndless;
+      tasks.push_back({{value}, normaliser_.integral(theta).nearest(value, distance), false, {}});
+    }
+    for (const BranchPointer& line : normaliser_.nested(theta).solve(tasks)) {
+      *out++ = line->line.log_total() + log_constant(theta);
+    }
+  }
+
+  void interpolate(const Branch& whole, const double* edges, std::size_t cells, double* out) const {
+    const Cumulative cumulative(whole.line, traits_.support.is_whole);
+    double below = cumulative.tail(edges[0], Side::kLower);
+    for (std::size_t i = 0; i < cells; ++i) {
+      const double next = std::max(cumulative.tail(edges[i + 1], Side::kLower), below);
+      out[i] = std::log(next - below);
+      below = next;
+    }
+  }
+
+  mutable Normaliser normaliser_;
+  bool is_interpolated_;
+  Traits traits_;
+};
+
+}  // namespace
+
+FamilyPointer user_family(UserModel model) {
+  const double tolerance = model.tolerance();
+  return std::make_shared<UserFamily>(std::move(model), tolerance, 0, false);
+}
+
+FamilyPointer marginal_family(UserModel model, std::size_t variable) {
+  const double tolerance = kMarginalSlack * model.tolerance();
+  return std::make_shared<UserFamily>(std::move(model), tolerance, variable, true);
+}
+
+}  // namespace sanov
