@@ -22,22 +22,34 @@ class LargestObservation {
  private:
   // How many observations share the most extreme cell, given that one is there.
   struct Count {
-    double log_chance;
+    double chance;
     double mean;
     double variance;
+  };
+
+  // A case's chance of the known sums is peak * exp(-exponent), in some unit.
+  struct Case {
+    double peak;
+    double exponent;
   };
 
   double share_of_outliers() const;
   void sort_cells();
   void fit_frame(const Solver& solver);
-  double sum_cases();
+  void find_chances(Index first);
+  double sum_cases(double plain);
   Count count_at(Index position, double below) const;
   void set_moments(Index cell, const Count& count);
-  double exponent();
+  void add_square(double weight);
+  double spreading(double squared_length) const;
+  double log_density_unit() const;
+  Case density_case();
+  Case general_case(double unit);
 
   Indices order_;     // The face's cells, the most extreme last.
   Index shared_ = 0;  // Those from here on leave no room for a second such observation.
   bool is_sorted_by_score_;
+  bool is_density_;  // All the sums are exact, and none lies on a lattice.
   double n_;
   Frame frame_;
   Saddlepoint saddlepoint_;
@@ -45,6 +57,8 @@ class LargestObservation {
   BoundedStep step_;
   const Scores* scores_ = nullptr;
   Vector beyond_;  // The mass from each position of the order on.
+  Vector none_beyond_;
+  Vector steps_;   // From each cell to the next, in standard deviations.
   Matrix others_;  // Sums of products of the features, over the cells left to the others.
   Vector mean_;    // With covariance_, the moments of one case, for each observation.
   Matrix covariance_;

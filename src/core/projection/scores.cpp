@@ -41,8 +41,13 @@ void Scores::fit(Solver& solver) {
   squares_ = squares_.cwiseMin(kLargestSquare);
 }
 
-double Scores::distance(Index cell, Index other) const {
-  return (scores_.row(cell) - scores_.row(other)).norm();
+void Scores::write_steps(Vector& steps) const {
+  const Index gaps = scores_.rows() - 1;
+  steps.setZero(gaps);
+  for (Index j = 0; j < scores_.cols(); ++j) {
+    steps += (scores_.col(j).tail(gaps) - scores_.col(j).head(gaps)).cwiseAbs2();
+  }
+  steps = steps.cwiseSqrt();
 }
 
 }  // namespace sanov

@@ -14,7 +14,7 @@ class Scores {
 
   const Vector& mass() const { return mass_; }
   const Vector& squares() const { return squares_; }  // Of the distance from the mean.
-  double distance(Index cell, Index other) const;
+  void write_steps(Vector& steps) const;              // From each cell to the next.
 
  private:
   Vector mass_;
