@@ -178,9 +178,7 @@ class Means : public Term {
   void share_minimiser(const double* theta) {
     NodeProjector projector(sums_, *nodes_, settings_, 0, monitor_);
     const Outcome outcome = projector(theta, Effort::kFull, true);
-    if (!is_solved(outcome.status) ||
-        projector.nodes().copy(0)->points() != projector.nodes().points())
-      return;
+    if (!is_solved(outcome.status)) return;
     shared_ = {projector.nodes().copy(0), projector.projector().mass(), outcome};
     shared_->outcome.divergence -= SharedTypeEvaluator(*shared_).cross_entropy(theta);
     shared_->outcome.error = 0;

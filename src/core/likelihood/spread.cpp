@@ -48,7 +48,7 @@ Spread::Spread(FamilyPointer family, const Summary& summary, NodeSums rest, Plac
   const bool is_held =
       rest_.statistic.size > 0 || std::isfinite(range.lower) || std::isfinite(range.upper);
   for (const Side side : kSides) {
-    if (is_held || outgrows_density(*family_, square, range, place, side)) {
+    if (is_held || tail_growth(*family_, square, range, place, side) == Growth::kFaster) {
       reach_[side] = outward(side) * farthest_from_mean(summary, support);
     }
   }

@@ -35,7 +35,7 @@ void cut_light_tails(Sums& sums, const Summary& summary, const Family& family) {
                        std::min(support.upper, sums.range.upper)};
   for (const Side side : kSides) {
     if (std::isinf(range[side]) &&
-        !outgrows_density(family, sums, range, rough_place(summary), side)) {
+        tail_growth(family, sums, range, rough_place(summary), side) != Growth::kFaster) {
       sums.range[side] =
           (*summary.mean)[side] + outward(side) * farthest_from_mean(summary, support);
     }

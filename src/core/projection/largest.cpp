@@ -147,7 +147,8 @@ double LargestObservation::sum_cases(double plain) {
       for (Index i = j; i < others_.rows(); ++i) others_(i, j) += weighted * features(cell, i);
     }
   }
-  return unit + std::log(sum) - least;
+  // With no cell left to the others there are no cases, and the sums are as Gaussian as they get.
+  return peak > 0 ? unit + std::log(sum) - least : plain;
 }
 
 // `below` is the mass of the cells that are left to the others.

@@ -20,11 +20,14 @@ constexpr double kAtPole = 1e-30;
 
 class LineNodes : public Nodes {
  public:
-  LineNodes(FamilyPointer family, const Panels& panels, const PlausibleTails& tails, int level)
-      : family_(std::move(family)), rule_(panels, level), tails_(tails) {}
+  LineNodes(FamilyPointer family, const Panels& panels, const Tails& tails)
+      : family_(std::move(family)), rule_(panels), tails_(tails), middle_(tails.centre) {}
 
   std::unique_ptr<Nodes> copy(int level) const override {
-    return std::make_unique<LineNodes>(family_, rule_.panels(), tails_, level);
+    auto copy = std::make_unique<LineNodes>(*this);
+    copy->rule_.set_level(level);
+    copy->density_ = nullptr;
+    return copy;
   }
 
   std::size_t size() const override { return rule_.points().size(); }
@@ -38,6 +41,7 @@ class LineNodes : public Nodes {
     if (bulk.size() > 5) bulk = {bulk.begin() + 1, bulk.end() - 1};
     const bool is_finer = rule_.resolve(bulk, kWidestPanel);
     kinks_ = family_->kinks(theta);
+    median_ = middle;
     if (tails_.lower || tails_.upper) middle_ = middle;
     for (const Side side : kSides) {
       if (tails_[side]) limits_[side] = plausible_limit(theta, side);
@@ -68,7 +72,10 @@ class LineNodes : public Nodes {
   }
 
   double error(const double* mass, double noise) override { return rule_.error(mass, noise); }
-  bool refine(double tolerance) override { return note(rule_.refine(tolerance)); }
+  bool refine(double tolerance) override {
+    const bool is_finer = rule_.refine(tolerance);
+    return note(divide() || is_finer);
+  }
 
   bool refine_around(const std::vector<std::size_t>& nodes) override {
     bool is_wider = false;
@@ -111,6 +118,9 @@ class LineNodes : public Nodes {
   bool divide() {
     std::vector<double> breaks = kinks_;
     for (const Side side : kSides) {
+      if (std::isinf(limits_[side]) &&
+          outward(side) * (rule_.panels().edge(side) - tails_.farthest[side]) > 0)
+        limits_[side] = tails_.farthest[side];
       if (std::isfinite(limits_[side]))
         breaks.insert(breaks.end(), {between(side, 0.6), between(side, 0.9)});
     }
@@ -126,7 +136,7 @@ class LineNodes : public Nodes {
     const double end = is_lower ? support.lower : support.upper;
     const double edge = is_lower ? panels.list().front().to : panels.list().back().from;
     if (support.is_whole || std::isfinite(limits_[side]) || panels.edge(side) != end) return;
-    if (!panels.is_closed_in(side) && std::abs(edge - end) > kAtPole * std::abs(middle_ - end))
+    if (!panels.is_closed_in(side) && std::abs(edge - end) > kAtPole * std::abs(median_ - end))
       return;
     const auto count = std::lower_bound(points().begin(), points().end(), edge) - points().begin();
     double* const first = is_lower ? out : out + count;
@@ -141,10 +151,11 @@ class LineNodes : public Nodes {
 
   FamilyPointer family_;
   Rule rule_;
-  PlausibleTails tails_;
+  Tails tails_;
   std::vector<double> kinks_;
   Interval limits_;
-  double middle_ = 0;
+  double middle_;       // From which the limits are measured.
+  double median_ = 0;   // Of the model.
   LogDensity density_;  // Empty after the points have changed.
   std::vector<double> log_weights_;
 };
@@ -174,9 +185,8 @@ class PointNodes : public Nodes {
 
 }  // namespace
 
-std::unique_ptr<Nodes> line_nodes(FamilyPointer family, const Panels& panels,
-                                  const PlausibleTails& tails) {
-  return std::make_unique<LineNodes>(std::move(family), panels, tails, 0);
+std::unique_ptr<Nodes> line_nodes(FamilyPointer family, const Panels& panels, const Tails& tails) {
+  return std::make_unique<LineNodes>(std::move(family), panels, tails);
 }
 
 std::unique_ptr<Nodes> point_nodes(const FamilyPointer& family, Interval range) {

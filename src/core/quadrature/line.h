@@ -10,19 +10,21 @@
 namespace sanov {
 
 // Where the data give a tail no bound, it ends where a sample of the model would hardly go.
-struct PlausibleTails {
+struct Tails {
   bool lower = false;
   bool upper = false;
   double n = 1;
   double centre = 0;     // Of the data, which the cut must not exclude.
   bool is_mean = false;  // Then one observation may be what put it there.
 
+  Interval farthest;  // Other tails end here, if the nodes ever have to go so far.
+
   bool& operator[](Side side) { return side == Side::kLower ? lower : upper; }
   bool operator[](Side side) const { return side == Side::kLower ? lower : upper; }
 };
 
 std::unique_ptr<Nodes> line_nodes(FamilyPointer family, const Panels& panels,
-                                  const PlausibleTails& tails = {});
+                                  const Tails& tails = {});
 
 // The points of a finite support that lie in a closed `range`. They never change.
 std::unique_ptr<Nodes> point_nodes(const FamilyPointer& family, Interval range);

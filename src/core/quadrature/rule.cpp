@@ -72,6 +72,10 @@ void Rule::lay_piece(const Panel& place, std::size_t panel) {
   }
 }
 
+void Rule::set_level(int level) {
+  if (std::exchange(level_, level) != level) lay();
+}
+
 bool Rule::resolve(const std::vector<double>& landmarks, double slack) {
   if (!panels_.resolve(landmarks, slack)) return false;
   lay();

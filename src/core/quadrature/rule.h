@@ -30,6 +30,8 @@ class Rule {
   const std::vector<double>& points() const { return points_; }  // In increasing order.
   const std::vector<double>& weights() const { return weights_; }
 
+  void set_level(int level);
+
   // As Panels::resolve(). Like all that follow, it returns whether the points have changed.
   bool resolve(const std::vector<double>& landmarks, double slack);
 

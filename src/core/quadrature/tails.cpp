@@ -171,10 +171,11 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
 
 }  // namespace
 
-bool outgrows_density(const Family& family, const Sums& sums, const Interval& range, Place place,
-                      Side side) {
+Growth tail_growth(const Family& family, const Sums& sums, const Interval& range, Place place,
+                   Side side) {
   const bool is_whole = family.traits().support.is_whole;
-  if (std::isfinite(range[side]) && (is_whole || range[side] == place.centre)) return false;
+  if (std::isfinite(range[side]) && (is_whole || range[side] == place.centre))
+    return Growth::kSlower;
   // So far out a user's function may overflow, and is then tried nearer in.
   for (const std::vector<double>& factors : {std::vector{1e2, 1e6, 1e10}, {1, 2, 4}}) {
     const std::vector<double> h =
@@ -193,10 +194,12 @@ bool outgrows_density(const Family& family, const Sums& sums, const Interval& ra
       if (grows && (std::isfinite(sums.lower[j]) || std::isfinite(sums.upper[j])))
         fastest = std::max(fastest, acceleration(y));
     }
-    return fastest > kSameGrowth &&
-           fastest > kSameGrowth * density_acceleration(family, range, side, factors);
+    if (fastest <= kSameGrowth) return Growth::kSlower;
+    const double ratio = fastest / density_acceleration(family, range, side, factors);
+    if (ratio > kSameGrowth) return Growth::kFaster;
+    return ratio * kSameGrowth > 1 ? Growth::kEqual : Growth::kSlower;
   }
-  return true;
+  return Growth::kFaster;
 }
 
 double sample_bound(const Sums& sums, const Panels& panels, const std::vector<double>& probes,

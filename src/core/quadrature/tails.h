@@ -8,9 +8,12 @@
 
 namespace sanov {
 
+// How fast the statistic grows along a tail, beside the fall of the log density.
+enum class Growth : std::uint8_t { kSlower, kEqual, kFaster };
+
 // Judged against the family's heaviest tails, so that the answer is the same for every theta.
-bool outgrows_density(const Family& family, const Sums& sums, const Interval& range, Place place,
-                      Side side);
+Growth tail_growth(const Family& family, const Sums& sums, const Interval& range, Place place,
+                   Side side);
 
 // The farthest that one observation can lie, or infinity if the sums do not say. The statistic is
 // least at one of the `probes`, or far out.
