@@ -89,6 +89,10 @@ core_even_points <- function(size, dimension) {
     .Call(`_sanov_core_even_points`, size, dimension)
 }
 
+core_outlines <- function(quantiles, prior) {
+    .Call(`_sanov_core_outlines`, quantiles, prior)
+}
+
 core_summary_conflict <- function(figures, lower, upper) {
     .Call(`_sanov_core_summary_conflict`, figures, lower, upper)
 }

@@ -1,19 +1,26 @@
 # What print() says about a fit besides its estimates.
 
-# `marginals` is from marginal_points(), and `test` from printed_test().
-fit_notes <- function(fit, marginals, test) {
-  ranges <- continuous_parameters(fit$model)
-  c(
+# `positions` are the fit's quantile_positions() at `note_probs`, and `test` is from printed_test().
+fit_notes <- function(fit, positions, test) {
+  ranges <- names(continuous_parameters(fit$model))
+  listed <- names(fit$grid)[!names(fit$grid) %in% ranges]
+  prior <- prior_positions(fit)
+  is_sampled <- !is_interpolated(fit$integral)
+  notes <- c(
     test_notes(test),
     if (is_rejected(test)) ties_note(fit),
-    design_notes(fit, marginals),
-    unlist(lapply(setdiff(names(fit$grid), names(ranges)), function(name) {
-      posterior <- if (is.null(ranges)) marginals[[name]] else listed_marginal(fit, name)
+    design_notes(fit, marginal_points(fit, positions)),
+    unlist(lapply(listed, function(name) {
+      posterior <- listed_marginal(fit, name)
       prior <- sum_by(listed_weights(fit, "prior"), posterior$places, length(posterior$value))
       parameter_note(name, posterior, prior, fit$model)
     })),
-    if (!is.null(ranges)) range_notes(fit, marginals[names(ranges)])
+    unlist(lapply(seq_along(ranges), function(j) {
+      range_notes(ranges[[j]], positions[, j, drop = FALSE], prior[, j], fit$model, is_sampled)
+    })),
+    integration_notes(fit)
   )
+  notes[nzchar(notes)]
 }
 
 # A fit must print even if its test fails, so an error comes back as `failure`.
@@ -181,41 +188,48 @@ parameter_note <- function(name, posterior, prior, model) {
   }
 }
 
-range_notes <- function(fit, marginals) {
-  ranges <- continuous_parameters(fit$model)
-  probs <- 1:199 / 200
-  prior <- if (!is.null(fit$prior_integral)) integral_points(fit$prior_integral, fit$model, 2^13)
-  # Importance sampling leaves this much noise in a distribution function.
-  noise <- if (fit$integration$method == "grid") 0.003 else 0.02
-  unlist(Map(function(name, range, points) {
-    positions <- range_positions(range, posterior_quantiles(points, probs))
-    prior_probs <- if (is.null(prior)) {
-      positions
-    } else {
-      sorted <- order(prior$at[[name]])
-      below <- findInterval(positions, range_positions(range, prior$at[[name]][sorted]))
-      c(0, cumsum(prior$weight[sorted]))[below + 1L]
-    }
-    unmoved <- max(abs(prior_probs - probs)) < noise
-    if (unmoved) nothing_note(name) else shape_notes(name, range, positions, fit$model)
-  }, names(ranges), ranges, marginals), use.names = FALSE)
+# The notes read a continuous parameter's posterior from its quantiles at these.
+note_probs <- 1:199 / 200
+
+# The quantiles of the prior, as range_notes() takes them for each range; NULL if it is uniform.
+prior_positions <- function(fit) {
+  if (!is.null(fit$prior_integral)) quantile_positions(fit$prior_integral, 1:999 / 1000)
 }
 
-# `positions` are the quantiles of a parameter at each half of a percent, as shares of its range.
-shape_notes <- function(name, range, positions, model) {
-  gaps <- diff(c(0, positions, 1))
-  narrowest <- min(diff(positions, lag = 10L)) / 10
-  # The density is inversely as the gap: at the edge, it is over a tenth of its peak.
-  edges <- c(lower = range$lower, upper = range$upper)[gaps[c(1L, length(gaps))] < 10 * narrowest]
+# The notes on one continuous parameter, for any number of fits of one model. `positions` has a
+# column for each: its quantiles at `note_probs`, as shares of the range. The result has a column
+# for each too, with "" for a note that does not apply.
+range_notes <- function(name, positions, prior, model, is_sampled) {
+  outlines <- core_outlines(positions, as.double(prior))
+  # Importance sampling leaves this much noise in a distribution function.
+  is_unmoved <- outlines$distance < 0.003 + 0.017 * is_sampled
+  notes <- matrix("", 2L, length(is_unmoved))
+  reached <- (outlines$lower + 2L * outlines$upper) * !is_unmoved
+  for (code in unique(reached[reached > 0L])) {
+    range <- continuous_parameters(model)[[name]]
+    edges <- c(lower = range$lower, upper = range$upper)[c(code != 2L, code != 1L)]
+    notes[1L, reached == code] <- c(edge_note(name, edges, "range", model), "")[[1L]]
+  }
+  notes[1L, is_unmoved] <- nothing_note(name)
+  notes[2L, outlines$valley & !is_unmoved] <- sprintf(
+    "The posterior of `%s` has separate modes. Plot it before using its estimates.", name
+  )
+  notes
+}
+
+integration_notes <- function(fit) {
   c(
-    edge_note(name, edges, "range", model),
-    if (has_valley(diff(positions, lag = 2L))) {
-      sprintf("The posterior of `%s` has separate modes. Plot it before using its estimates.", name)
+    if (isTRUE(fit$integration$pareto_k > 0.7)) {
+      paste(
+        "The importance weights have a heavy tail (Pareto k above 0.7), so the estimates may be",
+        "less accurate than they seem. Fit again with another seed, or fix a parameter."
+      )
+    },
+    if (!is.null(fit$prior_failure)) {
+      paste(
+        "The prior could not be integrated, and may be improper, so the fit has no evidence.",
+        fit$prior_failure
+      )
     }
   )
-}
-
-# Whether the density somewhere falls to a quarter of what it reaches on both sides.
-has_valley <- function(gaps) {
-  any(gaps > 4 * pmax(cummin(gaps), rev(cummin(rev(gaps)))))
 }

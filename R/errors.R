@@ -61,5 +61,9 @@ format_values <- function(x, most = 5L) {
 }
 
 format_count <- function(n) {
+  # Marks are slow to insert, and every printed fit has counts.
+  if (length(n) == 1L && n %in% 0:999) {
+    return(as.character(n))
+  }
   format(n, big.mark = ",", scientific = any(n >= 1e16), trim = TRUE)
 }

@@ -52,8 +52,8 @@ confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
     names <- if (is_exclusion(parm, names)) names[parm] else match_parameters(parm, names, "parm")
   }
   # The labels of stats::confint(), by which callers pick the columns.
-  labels <- paste(format(100 * probs, trim = TRUE, scientific = FALSE, digits = 3), "%")
-  quantile_table(marginal_points(object)[names], probs, labels)
+  labels <- paste(format.default(100 * probs, trim = TRUE, scientific = FALSE, digits = 3), "%")
+  quantile_table(fit_quantiles(object, names, probs), labels)
 }
 
 #' @rdname coef.sanov_fit
@@ -61,8 +61,7 @@ confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
 quantile.sanov_fit <- function(x, probs = c(0.025, 0.25, 0.5, 0.75, 0.975), ...) {
   check_dots_empty(...)
   check_ranges(list(probs = probs), c(probs = "probability"))
-  points <- marginal_points(x)[numeric_parameters(x$grid)]
-  quantile_table(points, probs, percent_labels(probs, "%"))
+  quantile_table(fit_quantiles(x, numeric_parameters(x$grid), probs), percent_labels(probs, "%"))
 }
 
 #' @rdname coef.sanov_fit
@@ -110,15 +109,30 @@ posterior_mean <- function(column, weight) {
   mode + sum(weight * (column - mode))
 }
 
-# Each parameter's posterior, as a list of `value` and `weight`. Nodes are exact for one on a grid.
-marginal_points <- function(fit, points = posterior_points(fit)) {
-  lapply(rlang::set_names(names(fit$grid)), function(name) {
-    if (name %in% names(continuous_parameters(fit$model))) {
-      list(value = points$at[[name]], weight = points$weight)
+# A list with the quantiles of each named parameter. Nodes are exact for one on a grid.
+fit_quantiles <- function(fit, names, probs, positions = quantile_positions(fit$integral, probs)) {
+  ranges <- continuous_parameters(fit$model)
+  axes <- match(names, names(ranges))
+  for_axis <- function(i) {
+    if (is.na(axes[[i]])) {
+      posterior_quantiles(marginal(.subset2(fit$grid, names[[i]]), fit$posterior), probs)
     } else {
-      marginal(fit$grid[[name]], fit$posterior)
+      range_values(ranges[[axes[[i]]]], positions[, axes[[i]]])
     }
-  })
+  }
+  lapply(`names<-`(seq_along(names), names), for_axis)
+}
+
+# Each parameter's posterior, as a list of `value` and `weight`. The `positions` in the ranges have
+# equal weights.
+marginal_points <- function(fit, positions) {
+  ranges <- continuous_parameters(fit$model)
+  marginals <- lapply(fit$grid[!names(fit$grid) %in% names(ranges)], marginal, fit$posterior)
+  for (j in seq_along(ranges)) {
+    value <- range_values(ranges[[j]], positions[, j])
+    marginals[[names(ranges)[[j]]]] <- list(value = value, weight = normalised(0 * value))
+  }
+  marginals
 }
 
 posterior_quantiles <- function(points, probs) {
@@ -131,11 +145,10 @@ posterior_quantiles <- function(points, probs) {
   as.double(points$value[sorted[pmin(index, length(below))]])
 }
 
-quantile_table <- function(points, probs, labels) {
-  values <- vapply(points, posterior_quantiles, as.double(probs), probs = probs)
+quantile_table <- function(quantiles, labels) {
   matrix(
-    values, length(points), length(probs),
-    byrow = TRUE, dimnames = list(names(points), labels)
+    as.double(unlist(quantiles, use.names = FALSE)), length(quantiles), length(labels),
+    byrow = TRUE, dimnames = list(names(quantiles), labels)
   )
 }
 

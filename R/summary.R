@@ -33,7 +33,7 @@
 #'   `untested` (why [misfit()] gives no p-value, or `NULL`) and `notes`. With [continuous()]
 #'   parameters, `integration` has the `method` (`"grid"` or `"importance"`), the estimated relative
 #'   `error` of the posterior's total mass and, for importance sampling, the effective sample
-#'   `size`.
+#'   `size` and `pareto_k`, the weight of the importance weights' tail, which should be below 0.7.
 #' @examples
 #' model <- model_lognormal(
 #'   meanlog = seq(1.5, 3, by = 0.02), sdlog = seq(0.3, 1.2, by = 0.02), support = 1:200
@@ -49,18 +49,21 @@ summary.sanov_fit <- function(object, derive = NULL, level = 0.95, ...) {
 # The default `test` is enough for the notes, though not to tell whether there was a valid one.
 summarise_fit <- function(object, derive, level,
                           test = if (could_be_rejected(object)) printed_test(object)) {
-  tails <- interval_tails(level)
-  points <- posterior_points(object)
-  marginals <- marginal_points(object, points)
-  numeric <- numeric_parameters(object$grid)
-  nodes <- lapply(object$grid[numeric], function(x) list(value = x, weight = object$posterior))
-  derived <- lapply(derived_columns(derive, object$model, points$at), function(x) {
-    list(value = x, weight = points$weight)
-  })
+  probs <- c(0.5, interval_tails(level))
+  columns <- unclass(object$grid)
+  is_numeric <- vapply(columns, is.numeric, NA)
+  positions <- if (!is.null(object$integral)) {
+    quantile_positions(object$integral, c(probs, note_probs))
+  }
+  asked <- seq_along(probs)
+  nodes <- lapply(columns[is_numeric], function(x) list(value = x, weight = object$posterior))
+  quantiles <- fit_quantiles(object, names(nodes), probs, positions[asked, , drop = FALSE])
+  derived <- derived_points(derive, object)
+  quantiles <- c(quantiles, lapply(derived, posterior_quantiles, probs))
 
   summary <- list(
-    estimates = estimate_table(c(nodes, derived), c(marginals[numeric], derived), tails),
-    labels = lapply(rlang::set_names(setdiff(names(marginals), numeric)), function(name) {
+    estimates = estimate_table(c(nodes, derived), quantiles),
+    labels = lapply(rlang::set_names(names(columns)[!is_numeric]), function(name) {
       posterior <- listed_marginal(object, name)
       stats::setNames(posterior$weight, posterior$value)
     }),
@@ -70,7 +73,7 @@ summarise_fit <- function(object, derive, level,
     missing = count_dropped(object),
     disagree = samples_disagree(test),
     untested = why_untested(test),
-    notes = fit_notes(object, marginals, test),
+    notes = fit_notes(object, positions[-asked, , drop = FALSE], test),
     model = object$model$name,
     order = object$model$order,
     values = nrow(object$grid),
@@ -154,15 +157,19 @@ describe_integration <- function(integration) {
   accuracy <- if (integration$method == "grid") {
     paste("adaptive grid, estimated error", format(max(integration$error, 1e-6), digits = 1))
   } else {
-    paste("importance sampling, effective sample size", format_count(round(integration$size)))
+    paste0(
+      "importance sampling, effective sample size ", format_count(round(integration$size)),
+      sprintf(", Pareto k %.2f", integration$pareto_k)
+    )
   }
   paste("Integration:", accuracy)
 }
 
 # Each row gets enough digits to show its own spread, however large its mean.
 format_estimates <- function(estimates, level, digits) {
-  values <- as.matrix(estimates[-1])
-  text <- t(apply(values, 1, function(row) {
+  values <- do.call(rbind, unclass(estimates)[-1L])
+  text <- t(vapply(seq_len(ncol(values)), function(j) {
+    row <- values[, j]
     size <- max(abs(row))
     spread <- max(row[["sd"]], size * 1e-12)
     if (size == 0) {
@@ -170,21 +177,34 @@ format_estimates <- function(estimates, level, digits) {
     }
     rounded <- round(row, digits - 1 - floor(log10(spread)))
     format(rounded, digits = 15, trim = TRUE, scientific = size < 1e-4 || size > 1e15)
-  }))
+  }, character(nrow(values))))
   tails <- percent_labels(interval_tails(level), "%")
   dimnames(text) <- list(estimates$parameter, c("mean", "sd", "median", tails))
   text
 }
 
-# Moments come from the `nodes` and quantiles from the `points`, each a list of value and weight.
-estimate_table <- function(nodes, points, tails) {
-  mean <- vapply(nodes, function(x) posterior_mean(x$value, x$weight), 0)
-  variance <- unlist(Map(function(x, mean) sum(x$weight * (x$value - mean)^2), nodes, mean))
-  quantiles <- quantile_table(points, c(0.5, tails), c("median", "lower", "upper"))
-  data.frame(
-    parameter = as.character(names(nodes)), mean = mean, sd = sqrt(as.double(variance)),
-    quantiles, row.names = NULL
-  )
+# Each of the `nodes` is a list of value and weight, and each of the `quantiles` a median and the
+# ends of an interval.
+estimate_table <- function(nodes, quantiles) {
+  moments <- vapply(nodes, function(x) {
+    mean <- posterior_mean(x$value, x$weight)
+    c(mean, sqrt(sum(x$weight * (x$value - mean)^2)))
+  }, numeric(2L), USE.NAMES = FALSE)
+  quantiles <- vapply(quantiles, identity, numeric(3L), USE.NAMES = FALSE)
+  new_data_frame(list(
+    parameter = as.character(names(nodes)), mean = moments[1L, ], sd = moments[2L, ],
+    median = quantiles[1L, ], lower = quantiles[2L, ], upper = quantiles[3L, ]
+  ))
+}
+
+derived_points <- function(derive, fit) {
+  if (is.null(derive)) {
+    return(list())
+  }
+  points <- posterior_points(fit)
+  lapply(derived_columns(derive, fit$model, points$at), function(x) {
+    list(value = x, weight = points$weight)
+  })
 }
 
 derived_columns <- function(derive, model, grid) {

@@ -31,7 +31,7 @@ each sample), \code{missing} (how many \code{NA} were dropped), \code{disagree} 
 \code{untested} (why \code{\link[=misfit]{misfit()}} gives no p-value, or \code{NULL}) and \code{notes}. With \code{\link[=continuous]{continuous()}}
 parameters, \code{integration} has the \code{method} (\code{"grid"} or \code{"importance"}), the estimated relative
 \code{error} of the posterior's total mass and, for importance sampling, the effective sample
-\code{size}.
+\code{size} and \code{pareto_k}, the weight of the importance weights' tail, which should be below 0.7.
 }
 \description{
 Gives the posterior mean, standard deviation, median and credible interval of each numeric

@@ -274,6 +274,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_outlines
+Rcpp::List core_outlines(SEXP quantiles, const std::vector<double>& prior);
+RcppExport SEXP _sanov_core_outlines(SEXP quantilesSEXP, SEXP priorSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type quantiles(quantilesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_outlines(quantiles, prior));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_summary_conflict
 SEXP core_summary_conflict(SEXP figures, double lower, double upper);
 RcppExport SEXP _sanov_core_summary_conflict(SEXP figuresSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -564,6 +575,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_marginal_quantiles", (DL_FUNC) &_sanov_core_marginal_quantiles, 2},
     {"_sanov_core_transform_uniforms", (DL_FUNC) &_sanov_core_transform_uniforms, 2},
     {"_sanov_core_even_points", (DL_FUNC) &_sanov_core_even_points, 2},
+    {"_sanov_core_outlines", (DL_FUNC) &_sanov_core_outlines, 2},
     {"_sanov_core_summary_conflict", (DL_FUNC) &_sanov_core_summary_conflict, 3},
     {"_sanov_core_summary_ties", (DL_FUNC) &_sanov_core_summary_ties, 1},
     {"_sanov_core_simplified_summary", (DL_FUNC) &_sanov_core_simplified_summary, 2},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/posterior/maximum.h"
+#include "core/posterior/outline.h"
 #include "core/posterior/search.h"
 
 namespace {
@@ -270,4 +271,24 @@ Rcpp::NumericMatrix core_even_points(int size, int dimension) {
   sanov::Matrix points(dimension, size);
   for (Index i = 0; i < size; ++i) even.get(i, &points(0, i));
   return by_row(points);
+}
+
+// An element of each for each column of `quantiles`: see outline.h.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_outlines(SEXP quantiles, const std::vector<double>& prior) {
+  const sanov::MatrixView view = glue::matrix_view(quantiles);
+  Rcpp::NumericVector distance(view.cols());
+  Rcpp::LogicalVector lower(view.cols());
+  Rcpp::LogicalVector upper(view.cols());
+  Rcpp::LogicalVector valley(view.cols());
+  for (Index j = 0; j < view.cols(); ++j) {
+    const double* first = view.data() + j * view.rows();
+    const sanov::Outline outline = sanov::outline({first, first + view.rows()}, prior);
+    distance[j] = outline.distance_from_prior;
+    lower[j] = outline.reaches_lower ? 1 : 0;
+    upper[j] = outline.reaches_upper ? 1 : 0;
+    valley[j] = outline.has_valley ? 1 : 0;
+  }
+  return Rcpp::List::create(Named("distance") = distance, Named("lower") = lower,
+                            Named("upper") = upper, Named("valley") = valley);
 }

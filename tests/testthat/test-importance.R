@@ -69,3 +69,13 @@ test_that("sampling that cannot cover the posterior is an error", {
     "has not settled"
   )
 })
+
+test_that("Pareto k tells light tails of the weights from heavy ones", {
+  withr::local_seed(1)
+  k <- function(log_density) integrate_density(log_density, 4, modes = "one")$integration$pareto_k
+  expect_lt(k(function(u) normal_bump(u, 0.5, 0.01)), 0.1)
+  # Noise whose exponential has a Pareto tail of shape 0.3.
+  expect_equal(k(function(u) {
+    normal_bump(u, 0.5, 0.01) + if (nrow(u) > 1000) 0.3 * rexp(nrow(u)) else 0
+  }), 0.3, tolerance = 0.4)
+})

@@ -80,3 +80,31 @@ test_that("a narrower mode is found under the tail of a lone broader one", {
     expect_lt(min(colSums(abs(t(mode_places(both, dimension)) - hidden))), 1e-5)
   }
 })
+
+test_that("the light guard costs a few dozen values, and finds a second broad mode", {
+  start <- list(u = cbind(0.3, 0.3), row = 1L)
+  cost <- function(modes) {
+    density <- plain_density(function(u) normal_bump(u, 0.3, 0.01), 2L, 1L, start, modes)
+    core_modes(density, list())
+    count_evaluations(density)
+  }
+  expect_lt(cost("one"), 25)
+  expect_lt(cost("few") - cost("one"), 50)
+  both <- function(u) mix_logs(normal_bump(u, 0.3, 0.01), normal_bump(u, c(0.8, 0.6), 0.01), 0.5)
+  expect_lt(abs(integrate_density(both, 2, starts = start, modes = "few")$log_evidence), 1e-4)
+})
+
+test_that("a maximum has no Jacobian, and may lie on an edge", {
+  bowl <- function(u) -30 * (u[, 1] - 0.02)^2 - 5 * (u[, 2] - 1.2)^2
+  top <- core_maxima(plain_density(bowl, 2L), 5)$maxima[[1]]
+  expect_equal(top$u, c(0.02, 1), tolerance = 1e-3)
+  expect_lt(abs(top$value + 0.2), 1e-5)
+  expect_identical(top$interior, c(TRUE, FALSE))
+})
+
+test_that("a profile has a maximum for each start, however low", {
+  evaluate <- function(u, row, floor) list(log_likelihood = -1e3 * row - 1e4 * (u[, 1] - row / 5)^2)
+  starts <- list(u = cbind(c(0, 0.5, 1)), row = 1:3)
+  maxima <- core_maxima(box_density(evaluate, 1L, 3L, starts), Inf)$maxima
+  expect_equal(vapply(maxima, `[[`, 0, "u"), 1:3 / 5, tolerance = 1e-6)
+})

@@ -149,3 +149,12 @@ test_that("nodes follow the modes from where a rough search leaves them", {
   fit <- sanov(wide, reported(waves, 1e4, c(Re(means), Im(means))))
   expect_lt(max(abs(coef(fit) - c(1, 0.5))), 0.02)
 })
+
+test_that("an improper prior gives a posterior, and says why there is no evidence", {
+  model <- model_normal(1, continuous(0, 100))
+  for (power in c(1, 9)) {
+    fit <- sanov(model, normal_moments(20), prior = function(sd) sd^-power)
+    expect_equal(c(confint(fit)), sqrt(80 / qchisq(c(0.975, 0.025), 19 + power)), tolerance = 1e-4)
+    expect_match(printed(fit), "The prior could not be integrated")
+  }
+})
