@@ -131,6 +131,9 @@ void NodeProblem::mark_lone_cells() {
     }
   });
   problem_.extremes.by_score = true;
+  Index& first_share = problem_.extremes.first_share;
+  first_share = h_.cols();
+  while (first_share > 0 && is_share(&h_(0, first_share - 1), h_.rows())) --first_share;
   Indices& order = problem_.extremes.order;
   order = which(Mask(h_.rows(), 1));
   const auto is_shared = [&](Index cell) { return is_lone[cell] == 0; };

@@ -42,6 +42,9 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
       covariance_(face.width() - 1, face.width() - 1),
       offset_(face.width() - 1),
       zero_(Vector::Zero(face.width() - 1)) {
+  for (Index j = 1; j < face.width(); ++j) {
+    if (face.columns[j].component < extremes.first_share) sorted_columns_ = j;
+  }
   Indices on_face(extremes.order.size(), -1);
   for (Index i = 0; i < face.size(); ++i) on_face[face.cells[i]] = i;
   for (Index position = 0; position < length(on_face); ++position) {
@@ -79,7 +82,9 @@ double LargestObservation::share_of_outliers() const {
 
 // Any order would be exact if the others' sums were Gaussian, and this one brings them closest.
 void LargestObservation::sort_cells() {
-  const Vector& squares = scores_->squares();
+  const bool has_shares = sorted_columns_ < mean_.size();
+  const Vector partial = has_shares ? scores_->squares_in(sorted_columns_) : Vector();
+  const Vector& squares = has_shares ? partial : scores_->squares();
   const auto is_nearer = [&](Index a, Index b) {
     return squares[a] < squares[b] || (squares[a] == squares[b] && a < b);
   };

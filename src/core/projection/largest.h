@@ -46,8 +46,9 @@ class LargestObservation {
   Case density_case();
   Case general_case(double unit);
 
-  Indices order_;     // The face's cells, the most extreme last.
-  Index shared_ = 0;  // Those from here on leave no room for a second such observation.
+  Indices order_;             // The face's cells, the most extreme last.
+  Index sorted_columns_ = 0;  // How many of the face's count in that order.
+  Index shared_ = 0;          // Those from here on leave no room for a second such observation.
   bool is_sorted_by_score_;
   bool is_density_;  // All the sums are exact, and none lies on a lattice.
   double n_;

@@ -20,6 +20,9 @@ struct Extremes {
   Indices order;          // The cells, by how far one observation there would move the sums.
   Index shared = 0;       // Past this many, an observation takes up more than half of some sum.
   bool by_score = false;  // Each value sorts the two groups by its own minimiser.
+  // The components from this one on are shares. A rare bin is no tail, so they do not count in
+  // that.
+  Index first_share = std::numeric_limits<Index>::max();
 };
 
 struct Problem {

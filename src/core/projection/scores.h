@@ -12,6 +12,11 @@ class Scores {
  public:
   void fit(Solver& solver);
 
+  // The squared distances from the mean in only the face's first `columns`, after the constant.
+  Vector squares_in(Index columns) const {
+    return scores_.leftCols(columns).rowwise().squaredNorm();
+  }
+
   const Vector& mass() const { return mass_; }
   const Vector& squares() const { return squares_; }  // Of the distance from the mean.
   void write_steps(Vector& steps) const;              // From each cell to the next.
