@@ -41,8 +41,12 @@ core_nodes <- function(description, theta, tolerance) {
     .Call(`_sanov_core_nodes`, description, theta, tolerance)
 }
 
-core_draw_points <- function(description, theta, uniforms, tolerance) {
-    .Call(`_sanov_core_draw_points`, description, theta, uniforms, tolerance)
+core_draw_points <- function(description, theta, uniforms) {
+    .Call(`_sanov_core_draw_points`, description, theta, uniforms)
+}
+
+core_mixture_quantiles <- function(description, thetas, weights, probabilities) {
+    .Call(`_sanov_core_mixture_quantiles`, description, thetas, weights, probabilities)
 }
 
 core_log_density <- function(description, x, thetas) {

@@ -9,8 +9,12 @@ model_log_density <- function(model, x, at) {
   }
   inside <- which(on_support(x, support))
   table <- matrix(-Inf, NROW(x), nrow(at))
-  if (length(inside) > 0L) {
-    table[inside, ] <- step_log_density(model, list(take_rows(x, inside)), at)
+  x <- take_rows(x, inside)
+  table[inside, ] <- if (model$kind == "family") {
+    check_poles(c(at, model$fixed), model$poles, x, "data")
+    core_log_density(core_family(model), x, model_thetas(model, at))
+  } else {
+    user_log_density(model, x, at)
   }
   table
 }

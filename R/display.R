@@ -4,47 +4,47 @@ display_points <- function(model, at, weight = NULL) {
   if (!needs_nodes(model)) {
     return(support_points(model))
   }
-  weighty <- if (is.null(weight)) seq_len(nrow(at)) else which(weight > 0.02 * max(weight))
-  guides <- choose_guides(model, take_rows(at, weighty), weight[weighty], 0L)
-  leads <- take_rows(guides$at, seq_len(guides$leads))
+  at <- take_rows(at, outermost_rows(at, weight))
   variables <- region_variables(model$space$support)
-  ladders <- if (model$order > 0L) {
-    list(chain_ladders(model, leads, NULL, 20)$marginal)
-  } else if (length(variables) > 1L) {
-    marginal_ladders(model, leads)
+  quantiles <- if (model$order > 0L) {
+    list(chain_ladders(model, at, NULL, 20)$marginal[3:7, , drop = FALSE])
   } else {
-    model_ladders(model, leads)
+    model_quantiles(model, at, shown_scores)
   }
-  count <- c(201L, 61L, 25L)[[sum(lengths(ladders) > 0L) + model$order]]
-  values <- Map(shown_values, variables, ladders, count)
+  count <- c(201L, 61L, 25L)[[sum(lengths(quantiles) > 0L) + model$order]]
+  values <- Map(shown_values, variables, quantiles, count)
   spacing <- unlist(Map(function(x, variable) {
     if (is_continuous(variable) && length(x) > 1L) x[[2L]] - x[[1L]] else 1
   }, values, variables))
   structure(as_variables(cross_values(values, max_points, "support")), spacing = spacing)
 }
 
-marginal_ladders <- function(model, at) {
-  nodes <- model_nodes(model, at)
-  mass <- model_probabilities(nodes$model, at)
-  lapply(seq_along(nodes$axes), function(k) {
-    if (!is.null(nodes$axes[[k]]$breaks)) {
-      marginals <- sum_lines(along_axis(nodes, k, mass), ncol(mass))
-      apply(marginals, 2L, discrete_ladder, x = nodes$rules[[k]]$x)
-    }
+# The normal scores of the tails, the quartiles and the median.
+shown_scores <- c(-2.4, -0.7, 0, 0.7, 2.4)
+
+# The weightiest row, and of those with some weight the first and last at each end of each column.
+outermost_rows <- function(at, weight) {
+  rows <- if (is.null(weight)) seq_len(nrow(at)) else which(weight > 0.02 * max(weight))
+  places <- grid_coordinates(at)[rows, , drop = FALSE]
+  ends <- lapply(matrix_columns(places), function(x) {
+    c(range(which(x == min(x))), range(which(x == max(x))))
   })
+  unique(c(which.max(weight), rows[c(1L, unlist(ends))]))
 }
 
-shown_values <- function(variable, ladders, count) {
+# `quantiles` have a row for each of `shown_scores`.
+shown_values <- function(variable, quantiles, count) {
   if (!is_continuous(variable)) {
     return(variable)
   }
-  if (all(is.na(ladders))) {
+  if (all(is.na(quantiles))) {
     abort_sanov("The model has no probability at {.arg at}: choose other parameter values.")
   }
-  middle <- rep(ladders[ladder_middle, ], each = 2L)
+  middle <- rep(quantiles[3L, ], each = 2L)
+  spread <- (quantiles[4L, ] - quantiles[2L, ]) / diff(shown_scores[c(2L, 4L)])
   # A heavy tail is cut short, or it would leave no room for the rest.
-  limit <- rep(6 * ladder_scale(ladders) + isTRUE(variable$whole), each = 2L)
-  reach <- pmin(pmax(1.4 * (ladders[c(3L, 7L), ] - middle), -limit), limit)
+  limit <- rep(6 * spread + isTRUE(variable$whole), each = 2L)
+  reach <- pmin(pmax(1.4 * (quantiles[c(1L, 5L), ] - middle), -limit), limit)
   ends <- pmin(pmax(range(middle + reach, na.rm = TRUE), variable$lower), variable$upper)
   if (isTRUE(variable$whole)) {
     return(seq(floor(ends[[1L]]), ceiling(ends[[2L]]), by = max(1, diff(ends) %/% count)))

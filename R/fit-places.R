@@ -31,6 +31,12 @@ with_places <- function(model, terms) {
   model
 }
 
+# A fit's model, with the places that its quadrature was shown.
+model_near_data <- function(fit) {
+  model <- fit$model
+  if (is_user_density(model)) with_places(model, sample_terms(fit$data, model)) else model
+}
+
 # For each variable, half are even in rank and half in distance, which finds small remote groups.
 spread_places <- function(points) {
   variables <- Filter(is.numeric, variables_of(points))

@@ -30,6 +30,9 @@ observations_term <- function(data, model) {
   if (has_family(model)) {
     return(raw_term(data, model))
   }
+  if (is_region(model)) {
+    return(region_raw_term(data, model))
+  }
   NULL
 }
 
@@ -43,6 +46,9 @@ sketch_term <- function(sketch, model) {
       return(raw_term(known, model))
     }
     return(means_term(sketch, model))
+  }
+  if (is_region(model)) {
+    return(region_means_term(sketch, model))
   }
   NULL
 }
@@ -68,7 +74,10 @@ core_model <- function(model, terms, thetas) {
   typical <- thetas[(nrow(thetas) + 1L) %/% 2L, ]
   if (needs_nodes(model)) {
     model <- with_places(model, terms)
-    return(list(family = if (has_family(model)) core_family(model), typical = typical))
+    return(list(
+      family = if (has_family(model)) core_family(model),
+      region = if (is_region(model)) core_density(model), typical = typical
+    ))
   }
   # Shares and means on points need no family, though a search takes its starts from one.
   is_searched <- !is.null(continuous_parameters(model)) && model$kind == "family"

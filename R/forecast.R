@@ -1,5 +1,4 @@
-# Forecasts (see predict_intervals.R) that take a chain several steps on, or that cut an infinite
-# support into cells.
+# Forecasts (see predict_intervals.R) that take a chain several steps on.
 
 finite_forecast <- function(model, starts, steps, points) {
   space <- model$space
@@ -158,48 +157,4 @@ step_kernel <- function(model, at, from, to, log_density = evaluate_log_density)
 finite_log_sums <- function(table) {
   sums <- column_log_sums(table)
   replace(sums, sums == -Inf, 0)
-}
-
-# The chance of each of many small cells of an infinite support.
-cell_forecast <- function(fit, starts, steps) {
-  model <- fit$model
-  if (model$order > 0L) {
-    return(range_forecast(fit, starts, steps, NULL))
-  }
-  variables <- region_variables(support_points(model))
-  guides <- choose_guides(model, fit$grid, fit$posterior, 0L)
-  leads <- take_rows(guides$at, seq_len(guides$leads))
-  ladders <- (if (length(variables) > 1L) marginal_ladders else model_ladders)(model, leads)
-  count <- c(2000L, 160L, 48L)[[sum(lengths(ladders) > 0L)]]
-  axes <- Map(function(variable, ladders) {
-    if (is.null(ladders)) {
-      return(list(points = variable))
-    }
-    cell_axis(ladder_breaks(ladders, count, variable), variable)
-  }, variables, ladders)
-  crossed <- function(values) cross_values(values, max_nodes, "support")
-  points <- as_variables(crossed(lapply(axes, `[[`, "points")))
-  log_width <- Reduce(`+`, crossed(lapply(axes, function(axis) {
-    if (is.null(axis$breaks)) numeric(length(axis$points)) else log(diff(axis$breaks))
-  })))
-  cells <- stand_in(model, points, log_width)
-  if (model$kind == "family") {
-    cells$intervals <- list(from = utils::head(axes[[1L]]$breaks, -1L), to = axes[[1L]]$breaks[-1L])
-  }
-  values <- function(at) model_probabilities(cells, at)
-  c(new_forecast(points, NULL, 1, values, 20 * NROW(points)), list(axes = axes))
-}
-
-# About `count` breaks across the ladders: even in the middle, and geometric in the tails.
-ladder_breaks <- function(ladders, count, range) {
-  middle <- stats::median(ladders[ladder_middle, ], na.rm = TRUE)
-  scale <- max(stats::median(ladder_scale(ladders), na.rm = TRUE), 1e-300)
-  ends <- range(ladders[c(2L, 8L), ], finite = TRUE)
-  span <- asinh((ends - middle) / scale)
-  breaks <- middle + scale * sinh(seq(span[[1L]], span[[2L]], length.out = count))
-  # A density may pile up against an end of its range.
-  nearness <- exp(-seq(0, 6, length.out = count %/% 4L)^2)
-  limits <- c(range$lower, range$upper)
-  limits <- limits[abs(limits - ends) < scale]
-  c(breaks, limits, unlist(lapply(limits, function(end) end + (middle - end) * nearness)))
 }

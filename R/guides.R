@@ -54,17 +54,8 @@ ladder_middle <- 5L
 ladder_rungs <- c(1:3, 5L, 7:9)
 
 # For each variable, a matrix with the ladder of each guide, or NULL if it is on given points.
-model_ladders <- function(model, at, hints = NULL) {
-  support <- model$space$support
-  if (model$kind == "family") {
-    return(list(range_quantiles(model_distribution(model, at), support, ladder_scores)))
-  }
-  located <- lapply(seq_len(nrow(at)), function(row) {
-    locate_density(model, take_rows(at, row), hints)
-  })
-  lapply(seq_along(region_variables(support)), function(k) {
-    do.call(cbind, lapply(located, `[[`, k))
-  })
+model_ladders <- function(model, at) {
+  model_quantiles(model, at, ladder_scores)
 }
 
 ladder_scale <- function(ladders) {

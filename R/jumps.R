@@ -54,6 +54,10 @@ search_axis <- function(f, axis, probes, thresholds) {
   jumps
 }
 
+round_counts <- function(x, variable) {
+  if (is.list(variable) && isTRUE(variable$whole)) round(x) else x
+}
+
 is_custom_part <- function(part) {
   part$kind == "function" || identical(part$model$order, 0L)
 }

@@ -1,4 +1,4 @@
-# A user's density of independent data on an infinite support, as glue::user_model() reads it. A
+# A user's density of independent data on an infinite support, as glue::normaliser() reads it. A
 # variable on given points is known to the core by their positions among variable_points().
 #
 # `model$places`, if there are any, are points near which the data lie: see with_places().

@@ -59,7 +59,7 @@ seed_axes <- function(plan, moments) {
   rows <- if (plan$model$kind == "family") seq_len(count) else unique(c(
     seq_len(min(count, if (length(plan$axes) > 1L) 5L else 10L)), which(guides$importance < 1e-3)
   ))
-  ladders <- model_ladders(plan$model, take_rows(guides$at, rows), moments$mean)
+  ladders <- model_ladders(plan$model, take_rows(guides$at, rows))
   for (k in which(lengths(ladders) > 0L)) {
     axis <- plan$axes[[k]]
     fixed <- c(axis$cut, statistic_breaks(plan$sketch, axis), family_kinks(plan))

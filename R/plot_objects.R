@@ -56,8 +56,8 @@ statistic_points <- function(statistic, support) {
     return(support)
   }
   if (is_continuous(support) && support$upper - support$lower < Inf) {
-    ladder <- cbind(support$lower + (support$upper - support$lower) * (ladder_scores / 4.8 + 0.5))
-    return(shown_values(support, ladder, if (statistic$order == 0L) 201L else 61L))
+    even <- cbind(seq(support$lower, support$upper, length.out = length(shown_scores)))
+    return(shown_values(support, even, if (statistic$order == 0L) 201L else 61L))
   }
   part <- Find(function(part) identical(part$space$support, support), statistic$parts)
   if (is.null(part)) {

@@ -12,14 +12,17 @@ thinned_points <- function(fit, size) {
   list(at = take_rows(points$at, unique(chosen)), weight = rle(chosen)$lengths / size)
 }
 
-# The posterior mean of a forecast. The fit's own nodes are exact, if it can afford them all.
-mean_forecast <- function(forecast, fit) {
+# The fit's own nodes are exact, if there are at most `size` of them.
+affordable_points <- function(fit, size) {
   held <- which(fit$posterior > 1e-14)
-  points <- if (length(held) <= forecast$affords) {
-    list(at = take_rows(fit$grid, held), weight = fit$posterior[held])
-  } else {
-    thinned_points(fit, forecast$affords)
+  if (length(held) > size) {
+    return(thinned_points(fit, size))
   }
+  list(at = take_rows(fit$grid, held), weight = fit$posterior[held])
+}
+
+mean_forecast <- function(forecast, fit) {
+  points <- affordable_points(fit, forecast$affords)
   total <- 0
   for (batch in row_batches(length(points$weight), max(1, 2^20 %/% forecast$size))) {
     total <- total + drop(forecast$values(take_rows(points$at, batch)) %*% points$weight[batch])
@@ -103,36 +106,60 @@ horizon_columns <- function(forecast, each) {
 
 prediction_intervals <- function(fit, steps, start, tails) {
   model <- fit$model
-  starts <- if (model$order > 0L) {
-    if (is.null(start)) default_starts(fit) else as_starts(start, model)
-  }
-  forecast <- if (needs_nodes(model)) {
-    cell_forecast(fit, starts, steps)
-  } else if (model$order > 0L) {
-    finite_forecast(model, starts, steps, support_points(model))
-  } else {
-    point_forecast(fit, NULL, 1, NULL)
-  }
-  variables <- variables_of(forecast$points)
-  numeric <- which(vapply(variables, is.numeric, NA))
+  support <- support_points(model)
+  variables <- if (needs_nodes(model)) region_variables(support) else variables_of(support)
+  numeric <- which(vapply(variables, function(x) is.numeric(x) || is_continuous(x), NA))
+  forecast <- interval_forecast(fit, steps, start)
   if (length(numeric) == 0L) {
     abort_sanov(c(
-      "A prediction {.arg interval} needs numbers, but the support is
-       {describe_support(support_points(model))}.",
+      "A prediction {.arg interval} needs numbers, but the support is {describe_support(support)}.",
       i = "Use {.code interval = \"credible\"} for the probability of each label."
     ))
   }
-  masses <- matrix(mean_forecast(forecast, fit), NROW(forecast$points))
-  quantiles <- matrix(nrow = 3L, apply(masses, 2L, function(mass) {
-    vapply(numeric, function(k) {
-      cell_quantiles(marginal(variables[[k]], mass), forecast$axes[[k]], c(0.5, tails))
-    }, numeric(3L))
-  }))
+  quantiles <- matrix(nrow = 3L, if (is.null(forecast)) {
+    predictive_quantiles(fit, numeric, c(0.5, tails))
+  } else {
+    forecast_quantiles(forecast, fit, numeric, c(0.5, tails))
+  })
   new_data_frame(c(
     horizon_columns(forecast, length(numeric)),
     if (length(variables) > 1L) list(variable = rep_len(names(numeric), ncol(quantiles))),
     list(median = quantiles[1L, ], lower = quantiles[2L, ], upper = quantiles[3L, ])
   ))
+}
+
+# NULL for independent data on an infinite support, whose distribution functions are known.
+interval_forecast <- function(fit, steps, start) {
+  model <- fit$model
+  if (model$order == 0L) {
+    return(if (!needs_nodes(model)) point_forecast(fit, NULL, 1, NULL))
+  }
+  starts <- if (is.null(start)) default_starts(fit) else as_starts(start, model)
+  if (needs_nodes(model)) {
+    range_forecast(fit, starts, steps, NULL)
+  } else {
+    finite_forecast(model, starts, steps, support_points(model))
+  }
+}
+
+# How many values stand for the posterior, where the model has one, two or three ranges.
+mixed_values <- c(600L, 100L, 30L)
+
+# These two give the quantiles of each of the `numeric` variables in turn.
+predictive_quantiles <- function(fit, numeric, probs) {
+  ranges <- sum(vapply(region_variables(support_points(fit$model)), is_continuous, NA))
+  points <- affordable_points(fit, mixed_values[[ranges]])
+  vapply(numeric, function(k) mixture_quantiles(fit$model, k, points$at, points$weight, probs), probs)
+}
+
+forecast_quantiles <- function(forecast, fit, numeric, probs) {
+  variables <- variables_of(forecast$points)
+  masses <- matrix(mean_forecast(forecast, fit), NROW(forecast$points))
+  apply(masses, 2L, function(mass) {
+    vapply(numeric, function(k) {
+      cell_quantiles(marginal(variables[[k]], mass), forecast$axes[[k]], probs)
+    }, probs)
+  })
 }
 
 # Where the data finished, if that is one known state, and otherwise every state.

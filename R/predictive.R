@@ -52,6 +52,7 @@ predict.sanov_fit <- function(object, x = NULL, interval = "none", level = 0.95,
   check_choice(interval, c("none", "credible", "prediction"))
   tails <- interval_tails(level)
   check_horizon(steps, start, object$model$order, interval)
+  object$model <- model_near_data(object)
   if (interval == "prediction") {
     if (!is.null(x)) {
       abort_argument(x, "NULL for a prediction interval", "x", "Give a chain's state as `start`.")
@@ -113,6 +114,7 @@ predictive_at <- function(fit, x) {
 simulate.sanov_fit <- function(object, nsim = 1, seed = NULL, n = ceiling(nobs(object)),
                                at = NULL, start = NULL, ...) {
   check_dots_empty(...)
+  object$model <- model_near_data(object)
   if (!is.null(at)) {
     samples <- simulate(object$model, nsim = nsim, seed = seed, n = n, at = at, start = start)
     drawn <- resolve_at(object$model, at)[rep(1, nsim), , drop = FALSE]

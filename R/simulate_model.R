@@ -83,8 +83,7 @@ draw_sample <- function(model, at_row, n, start = NULL) {
 draw_samples <- function(model, at, n, start) {
   is_family <- all(model$order == 0L, is.null(start), model$kind == "family", needs_nodes(model))
   if (is_family && support_points(model)$is_domain) {
-    distribution <- model_distribution(model, at)
-    return(.mapply(function(...) as.double(distribution$r(n, ...)), distribution$theta, NULL))
+    return(family_draws(model, at, n))
   }
   # Values on a grid recur, and a sampler costs more to make than to use.
   ids <- rep_len(row_ids(at), nrow(at))

@@ -4,20 +4,29 @@ range_sampler <- function(model, at_row, start) {
   if (model$order > 0L) {
     range_chain_sampler(model, at_row, start)
   } else if (model$kind == "family") {
-    family_sampler(model_distribution(model, at_row), model$space$support, at_row)
+    family_sampler(model, at_row)
   } else {
     density_sampler(model, at_row)
   }
 }
 
-family_sampler <- function(distribution, range, at_row) {
-  if (range$is_domain) {
-    return(function(n) as.double(do.call(distribution$r, c(n, distribution$theta))))
+family_sampler <- function(model, at_row) {
+  if (model$space$support$is_domain) {
+    return(function(n) family_draws(model, at_row, n)[[1L]])
   }
-  if (range_log_mass(distribution, range) == -Inf) {
+  family <- core_family(model)
+  theta <- model_thetas(model, at_row)
+  if (!isTRUE(core_log_masses(family, -Inf, Inf, theta) > -Inf)) {
     abort_no_mass(at_row)
   }
-  function(n) as.vector(range_quantiles(distribution, range, stats::rnorm(n)))
+  function(n) as.vector(core_quantiles(family, stats::rnorm(n), theta))
+}
+
+# For each row of `at`, `n` draws from a family on its whole domain.
+family_draws <- function(model, at, n) {
+  random <- family_entries[[model$source$family]]$random
+  thetas <- unname(matrix_columns(family_theta(model, at)))
+  .mapply(function(...) as.double(random(n, ...)), thetas, NULL)
 }
 
 range_chain_sampler <- function(model, at_row, start) {
@@ -84,6 +93,12 @@ stepwise_path <- function(draw_next) {
   }
 }
 
+# Far beyond any mass a formula may overflow, which is no fault of the user's.
+scan_log_density <- function(model, steps, at) {
+  values <- suppressWarnings(evaluate_log_density(model, steps, at, lenient = TRUE))
+  replace(values, is.na(values) | values == Inf, -Inf)
+}
+
 # Inverts the distribution function on fine cells, which are kept for as long as they suit.
 density_path <- function(model, at_row) {
   support <- model$space$support
@@ -98,7 +113,7 @@ density_path <- function(model, at_row) {
     at <- with_origins(at_row, from)
     mass <- if (!is.null(edges)) cell_mass(at)
     if (!isTRUE(mass[length(mass)] > 100)) {
-      ladder <- locate_density(next_value, at, NULL)[[1L]]
+      ladder <- model_ladders(next_value, at)[[1L]]
       if (is.na(ladder[[1L]])) {
         abort_no_mass(at)
       }

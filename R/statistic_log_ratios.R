@@ -102,6 +102,7 @@ anchor_model <- function(part) {
     model$log_density <- restore_function(part$definition)
   }
   if (!is.null(model)) {
+    model$grid <- part$anchors
     return(list(model = model, at = part$anchors))
   }
   at <- new_data_frame(rlang::set_names(matrix_columns(part$theta), colnames(part$theta)))

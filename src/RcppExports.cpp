@@ -136,15 +136,27 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_draw_points
-SEXP core_draw_points(SEXP description, const std::vector<double>& theta, const std::vector<double>& uniforms, double tolerance);
-RcppExport SEXP _sanov_core_draw_points(SEXP descriptionSEXP, SEXP thetaSEXP, SEXP uniformsSEXP, SEXP toleranceSEXP) {
+SEXP core_draw_points(SEXP description, const std::vector<double>& theta, const std::vector<double>& uniforms);
+RcppExport SEXP _sanov_core_draw_points(SEXP descriptionSEXP, SEXP thetaSEXP, SEXP uniformsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type uniforms(uniformsSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_draw_points(description, theta, uniforms, tolerance));
+    rcpp_result_gen = Rcpp::wrap(core_draw_points(description, theta, uniforms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_mixture_quantiles
+std::vector<double> core_mixture_quantiles(SEXP description, SEXP thetas, const std::vector<double>& weights, const std::vector<double>& probabilities);
+RcppExport SEXP _sanov_core_mixture_quantiles(SEXP descriptionSEXP, SEXP thetasSEXP, SEXP weightsSEXP, SEXP probabilitiesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixture_quantiles(description, thetas, weights, probabilities));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -563,7 +575,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_fit_grid", (DL_FUNC) &_sanov_core_fit_grid, 7},
     {"_sanov_core_user_density", (DL_FUNC) &_sanov_core_user_density, 3},
     {"_sanov_core_nodes", (DL_FUNC) &_sanov_core_nodes, 3},
-    {"_sanov_core_draw_points", (DL_FUNC) &_sanov_core_draw_points, 4},
+    {"_sanov_core_draw_points", (DL_FUNC) &_sanov_core_draw_points, 3},
+    {"_sanov_core_mixture_quantiles", (DL_FUNC) &_sanov_core_mixture_quantiles, 4},
     {"_sanov_core_log_density", (DL_FUNC) &_sanov_core_log_density, 3},
     {"_sanov_core_log_constant", (DL_FUNC) &_sanov_core_log_constant, 2},
     {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},

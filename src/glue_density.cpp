@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/family/mixture.h"
 #include "core/quadrature/region.h"
 #include "core/quadrature/user_family.h"
 #include "glue_family.h"
@@ -11,6 +12,9 @@ namespace glue {
 namespace {
 
 using Doubles = std::vector<double>;
+
+// Marginals and draws are integrated this much less precisely than a likelihood needs.
+constexpr double kDisplaySlack = 100;
 
 // A built-in family, as though nothing were known of it but its density and its landmarks.
 sanov::UserModel known_by_density(const sanov::FamilyPointer& family, const Doubles& theta) {
@@ -25,8 +29,6 @@ sanov::UserModel known_by_density(const sanov::FamilyPointer& family, const Doub
           log_kernel,
           [](const double* /*theta*/) {}};
 }
-
-}  // namespace
 
 sanov::UserModel user_model(const Rcpp::List& description) {
   sanov::UserModel model;
@@ -58,12 +60,18 @@ sanov::UserModel user_model(const Rcpp::List& description) {
   return model;
 }
 
+}  // namespace
+
+std::shared_ptr<sanov::Normaliser> normaliser(const Rcpp::List& description) {
+  const sanov::UserModel model = user_model(description);
+  return std::make_shared<sanov::Normaliser>(model, model.tolerance());
+}
+
 sanov::FamilyPointer user_family(const Rcpp::List& description) {
-  if (!description.containsElementNamed("marginal")) {
-    return sanov::user_family(user_model(description));
-  }
-  return sanov::marginal_family(user_model(description),
-                                Rcpp::as<int>(description["marginal"]) - 1);
+  const sanov::UserModel model = user_model(description);
+  if (!description.containsElementNamed("marginal")) return sanov::user_family(model);
+  return sanov::marginal_family(model, Rcpp::as<int>(description["marginal"]) - 1,
+                                kDisplaySlack * model.tolerance());
 }
 
 }  // namespace glue
@@ -106,11 +114,26 @@ SEXP core_nodes(SEXP description, const std::vector<double>& theta, double toler
 // There are none unless that is finite.
 // [[Rcpp::export(rng = false)]]
 SEXP core_draw_points(SEXP description, const std::vector<double>& theta,
-                      const std::vector<double>& uniforms, double tolerance) {
-  sanov::Normaliser normaliser(glue::user_model(description), tolerance);
+                      const std::vector<double>& uniforms) {
+  const sanov::UserModel model = glue::user_model(description);
+  sanov::Normaliser normaliser(model, glue::kDisplaySlack * model.tolerance());
   const double total = normaliser.log_total(theta.data());
   Rcpp::NumericVector points;
   if (std::isfinite(total)) points = sanov::draw_points(normaliser, theta.data(), uniforms);
   points.attr("log_total") = total;
   return points;
+}
+
+// Of the mixture of the family's members at the rows of `thetas`.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_mixture_quantiles(SEXP description, SEXP thetas,
+                                           const std::vector<double>& weights,
+                                           const std::vector<double>& probabilities) {
+  const Rcpp::NumericMatrix values(thetas);
+  std::vector<sanov::Member> members(weights.size());
+  for (int row = 0; row < values.nrow(); ++row) {
+    members.at(row) = {{values.row(row).begin(), values.row(row).end()}, weights[row]};
+  }
+  return sanov::mixture_quantiles(*glue::family(description), members, probabilities,
+                                  Rcpp::checkUserInterrupt);
 }

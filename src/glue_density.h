@@ -8,7 +8,7 @@
 
 namespace glue {
 
-sanov::UserModel user_model(const Rcpp::List& description);
+std::shared_ptr<sanov::Normaliser> normaliser(const Rcpp::List& description);
 
 // Of its one variable, or of the one that the description names as its `marginal`.
 sanov::FamilyPointer user_family(const Rcpp::List& description);

@@ -6,6 +6,8 @@
 
 #include "core/likelihood/finite.h"
 #include "core/likelihood/raw.h"
+#include "core/quadrature/region_nodes.h"
+#include "glue_density.h"
 #include "glue_family.h"
 #include "glue_sums.h"
 
@@ -58,6 +60,22 @@ sanov::TermPointer raw_term(const Rcpp::List& description, const Context& contex
                          Rcpp::as<Doubles>(description["counts"]));
 }
 
+sanov::TermPointer region_raw_term(const Rcpp::List& description, const Context& context) {
+  const auto density = [region = context.region, codes = Rcpp::as<Doubles>(description["codes"])](
+                           const double* theta, double* out) {
+    region->log_density(theta, codes, out);
+  };
+  return sanov::raw_term(density, Rcpp::as<Doubles>(description["counts"]));
+}
+
+sanov::TermPointer region_means_term(const Rcpp::List& description, const Context& context) {
+  const sanov::Sums known = sums(description);
+  const double* typical = vector_view(context.model["typical"]).data();
+  return checked(sanov::region_means_term(sanov::region_nodes(context.region, known, typical),
+                                          known, context.settings, context.monitor),
+                 description);
+}
+
 }  // namespace
 
 Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP tick)
@@ -67,14 +85,17 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
       threads(Rcpp::as<int>(options["threads"])),
       monitor(poll(tick)) {
   if (SEXP given = field(model, "family"); given != R_NilValue) family = glue::family(given);
+  if (SEXP given = field(model, "region"); given != R_NilValue) region = normaliser(given);
   if (SEXP given = field(model, "cells"); given != R_NilValue) cells = cell_model(given);
 }
 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
-      {"finite", finite_term}, {"order", order_term},     {"means", means_term},
-      {"raw", raw_term},       {"summary", summary_term},
+      {"finite", finite_term},         {"order", order_term},
+      {"means", means_term},           {"raw", raw_term},
+      {"region_raw", region_raw_term}, {"region_means", region_means_term},
+      {"summary", summary_term},
   };
   return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
 }

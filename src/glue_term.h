@@ -8,6 +8,10 @@
 #include "core/projection/projector.h"
 #include "glue.h"
 
+namespace sanov {
+class Normaliser;
+}
+
 namespace glue {
 
 // What the terms of one call share. It must outlive them, and so must their descriptions.
@@ -18,8 +22,9 @@ struct Context {
   sanov::Resources resources() const { return {monitor, threads}; }
 
   Rcpp::List model;
-  sanov::FamilyPointer family;    // Null for chains and for several variables.
-  sanov::CellModelPointer cells;  // Null on an infinite support.
+  sanov::FamilyPointer family;                // Null for chains and for several variables.
+  std::shared_ptr<sanov::Normaliser> region;  // Only for several variables on an infinite support.
+  sanov::CellModelPointer cells;              // Null on an infinite support.
   sanov::Settings settings;
   int threads;
   mutable sanov::Monitor monitor;

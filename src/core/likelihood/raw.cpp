@@ -138,6 +138,14 @@ class RawTerm : public Term {
     traits_.cost = sample_.shares.size();
   }
 
+  RawTerm(LogDensity density, const Doubles& counts) {
+    traits_.n = std::accumulate(counts.begin(), counts.end(), 0.0);
+    traits_.is_thread_safe = false;
+    traits_.is_relative = true;
+    traits_.cost = length(counts);
+    sample_ = {std::move(density), VectorView(counts.data(), length(counts)) / traits_.n};
+  }
+
   const TermTraits& traits() const override { return traits_; }
 
   std::unique_ptr<Evaluator> evaluator(int /*level*/) const override {
@@ -154,6 +162,10 @@ class RawTerm : public Term {
 
 TermPointer raw_term(const FamilyPointer& family, const Doubles& points, const Doubles& counts) {
   return std::make_shared<RawTerm>(family, points, counts);
+}
+
+TermPointer raw_term(LogDensity density, const Doubles& counts) {
+  return std::make_shared<RawTerm>(std::move(density), counts);
 }
 
 std::vector<Doubles> starts_for(const Family& family, const Doubles& points, const Doubles& weights,

@@ -13,6 +13,9 @@ namespace sanov {
 TermPointer raw_term(const FamilyPointer& family, const std::vector<double>& points,
                      const std::vector<double>& counts);
 
+// For several variables, of which `density` is a user's, at the observations.
+TermPointer raw_term(LogDensity density, const std::vector<double>& counts);
+
 // The family's guess for data with about these values, weights and `extra_variance`, if it has one.
 std::vector<std::vector<double>> starts_for(const Family& family, const std::vector<double>& points,
                                             const std::vector<double>& weights,

@@ -12,9 +12,6 @@ namespace {
 // Panels up to this many times as wide as a model's own still see it, and then measure their error.
 constexpr double kWidestPanel = 5;
 
-// The chance that a sample has an observation beyond a plausible tail.
-constexpr double kImplausible = 0.01;
-
 // A last panel that is under this share of the way to the median has closed in on a pole.
 constexpr double kAtPole = 1e-30;
 

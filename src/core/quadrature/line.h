@@ -9,6 +9,9 @@
 
 namespace sanov {
 
+// The chance that a sample has an observation beyond a plausible tail.
+constexpr double kImplausible = 0.01;
+
 // Where the data give a tail no bound, it ends where a sample of the model would hardly go.
 struct Tails {
   bool lower = false;

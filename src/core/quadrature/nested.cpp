@@ -160,10 +160,15 @@ void Nested::finish(Work& work) const {
     cumulative.emplace(line, variable(task.outer.size()).is_whole);
 
   branch.error = line.error();
+  const std::vector<Segments::Piece>& pieces = line.segments().pieces();
+  branch.is_singular =
+      !line.segments().kinks().empty() || pieces.front().closed || pieces.back().closed;
   const std::vector<double>& nodes = line.segments().points();
   for (std::size_t i = 0; i < nodes.size() && !branch.inner.empty(); ++i) {
     const auto inner = branch.inner.find(nodes[i]);
-    if (inner != branch.inner.end()) branch.error += line.shares()[i] * inner->second->error;
+    if (inner == branch.inner.end()) continue;
+    branch.error += line.shares()[i] * inner->second->error;
+    branch.is_singular |= inner->second->is_singular && line.shares()[i] > tolerance_;
   }
   if (line.has_met_no_number() && !branch.fault) {
     const Interval held = cumulative ? cumulative->surroundings() : Interval();

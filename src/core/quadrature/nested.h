@@ -35,6 +35,7 @@ struct Branch : std::enable_shared_from_this<Branch> {
   LineIntegral line;
   std::map<double, BranchPointer> inner;  // Those with no mass are left out.
   double error = 0;                       // Relative, and with that of the inner lines.
+  bool is_singular = false;  // It has a kink or a pole, or the line through one of its nodes has.
   // The coordinates from this line inwards of a value that is NaN or +Inf where there is mass.
   // They stop short at a line whose integral diverges.
   std::optional<std::vector<double>> fault;

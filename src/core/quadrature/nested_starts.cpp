@@ -92,7 +92,11 @@ Nested::Attempt Nested::first_attempt(const Task& task) const {
   if (task.like == nullptr || !task.like->has_mass()) return Attempt::kScan;
   const Segments& segments = task.like->line.segments();
   const bool keeps_kinks = segments.kinks().empty() || (task.is_same_line && order_.size() > 1);
-  return keeps_kinks && !task.range && segments.pieces().size() <= task.like->most_pieces
+  const Interval whole =
+      Panels(variable(task.outer.size()).range, variable(task.outer.size()).is_whole).range();
+  const bool is_same_range = !task.range && segments.range(0).lower == whole.lower &&
+                             segments.range(segments.kinks().size()).upper == whole.upper;
+  return keeps_kinks && is_same_range && segments.pieces().size() <= task.like->most_pieces
              ? Attempt::kPanels
              : Attempt::kLandmarks;
 }

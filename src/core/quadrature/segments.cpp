@@ -48,6 +48,7 @@ bool Segments::gather(bool changed) {
       const std::size_t end = i + 1 < own.size() ? own[i + 1].first : rule.points().size();
       pieces_.push_back({own[i].place, own[i].rule, points_.size() + own[i].first,
                          end - own[i].first, segment, std::nullopt});
+      if (own[i].rule == nullptr) pieces_.back().place = {own[i].place.from, own[i].place.to};
       if (i == 0 && rule.panels().is_closed_in(Side::kLower)) pieces_.back().closed = Side::kLower;
     }
     if (rule.panels().is_closed_in(Side::kUpper)) pieces_.back().closed = Side::kUpper;

@@ -12,9 +12,6 @@ namespace {
 
 constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
 
-// A marginal is integrated this much less precisely than a likelihood needs.
-constexpr double kMarginalSlack = 30;
-
 // A quantile is interpolated if its tail is then right to this share.
 constexpr double kInterpolatedTail = 1e-5;
 
@@ -162,8 +159,7 @@ FamilyPointer user_family(UserModel model) {
   return std::make_shared<UserFamily>(std::move(model), tolerance, 0, false);
 }
 
-FamilyPointer marginal_family(UserModel model, std::size_t variable) {
-  const double tolerance = kMarginalSlack * model.tolerance();
+FamilyPointer marginal_family(UserModel model, std::size_t variable, double tolerance) {
   return std::make_shared<UserFamily>(std::move(model), tolerance, variable, true);
 }
 
