@@ -26,7 +26,7 @@ table_facts <- function(steps, table, sketch) {
 sql_reducer <- function(part) {
   form <- linear_form(part)
   if (!is.null(form)) {
-    if (is.function(family_kernels[[form$family]])) sql_form
+    if (!is.null(family_entries[[form$family]]$sql)) sql_form
   } else {
     switch(part$kind, moments = sql_moments, bins = sql_bins)
   }

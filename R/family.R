@@ -1,8 +1,9 @@
 # The model of a family that the core evaluates. The parameters are the arguments in `frame` that
-# `ranges` names, in the core's order. `poles` gives the point at which the density is infinite
-# when that parameter is below one.
-family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), poles = NULL,
-                         whole = FALSE, order = 0L, frame = parent.frame()) {
+# the `entry` names.
+family_model <- function(family, support, entry = family_entries[[family]], order = 0L,
+                         frame = parent.frame()) {
+  ranges <- c(entry$ranges, if (!is.null(entry$either)) one_of(entry$either, frame))
+  domain <- if (is.null(entry$domain)) c(-Inf, Inf) else entry$domain
   given <- lapply(rlang::set_names(names(ranges)), function(parameter) {
     eval(call("check_required", as.name(parameter), parameter), frame)
     frame[[parameter]]
@@ -11,12 +12,12 @@ family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), p
   values <- Map(as_parameter_values, given, names(given))
   check_ranges(values, ranges)
   check_transition_count(support, order)
-  space <- complete_space(as_family_support(support, domain, whole), order)
+  space <- complete_space(as_family_support(support, domain, isTRUE(entry$whole)), order)
   source <- list(family = family, x = if (!is_continuous(space$support)) space$support)
   source$graph <- space$graph
   model <- new_model(
-    "family", name, space, as_parameters(values),
-    ranges = ranges, poles = poles, source = source
+    "family", entry$name, space, as_parameters(values),
+    ranges = ranges, poles = entry$poles, source = source
   )
   model$source$theta <- family_theta(model, model$grid)
   inform_two_numbers(given, support, counts = names(which(ranges == "count")))
@@ -24,7 +25,7 @@ family_model <- function(family, name, ranges, support, domain = c(-Inf, Inf), p
 }
 
 # The range of whichever of two alternative arguments the caller was given.
-one_of <- function(ranges, frame = parent.frame()) {
+one_of <- function(ranges, frame) {
   absent <- vapply(names(ranges), function(name) eval(call("missing", as.name(name)), frame), NA)
   if (sum(absent) != 1L) {
     abort_sanov("Give exactly one of {.arg {names(ranges)}}, not {sum(!absent)}.")
@@ -63,18 +64,14 @@ abort_off_domain <- function(support, domain) {
   ))
 }
 
-# Every parameter, fixed ones too, as the core takes them: a row for each row of `at`.
+# The standard parameters, fixed ones too: a row for each row of `at`.
 family_theta <- function(model, at) {
   values <- c(at, model$fixed)[names(model$ranges)]
   check_ranges(values, model$ranges)
   check_poles(values, model$poles, model$source$x)
-  family <- model$source$family
-  if (family == "gamma" && !is.null(values[["scale"]])) {
-    values <- list(shape = values$shape, rate = 1 / values$scale)
-    check_numbers(values$rate, arg = "1 / scale")
-  } else if (family == "negbinomial" && !is.null(values[["prob"]])) {
-    values <- list(size = values$size, mu = values$size * (1 - values$prob) / values$prob)
-    check_numbers(values$mu, arg = "size / prob")
+  standard <- family_entries[[model$source$family]]$standard
+  if (!is.null(standard)) {
+    values <- do.call(standard, values)
   }
   do.call(cbind, lapply(values, rep_len, nrow(at)))
 }

@@ -3,9 +3,6 @@
 summary_term <- function(data, model) {
   support <- summary_support(model)
   figures <- readable_figures(summary_figures(data), support, model)
-  if (is.list(support) && !has_family(model)) {
-    return(NULL)
-  }
   moments <- c("mean", "sd") %in% names(figures$lower)
   has_order <- length(figures$lower) > sum(moments)
   others <- other_facts(data)

@@ -79,11 +79,9 @@ form_range <- function(form, limits) {
   spread <- sinh(seq(-15, 15, by = 0.01))
   x <- outer(form$theta[, "scale"], spread) + form$theta[, "location"]
   x <- sort(unique(c(x[x > limits[[1L]] & x < limits[[2L]]], limits[is.finite(limits)])))
-  source <- list(
-    family = form$family, x = x, theta = form$theta, exact = TRUE,
-    log_constant = matrix(0, 1L, nrow(form$theta))
-  )
-  values <- core_log_table(source) %*% form$coefficients
+  family <- built_in_family(form$family)
+  constants <- rep(core_log_constant(family, form$theta), each = length(x))
+  values <- (core_log_density(family, x, form$theta) - constants) %*% form$coefficients
   greatest <- function(h) {
     count <- length(h)
     still_rises <- c(h[[1L]] - h[min(100L, count)], h[[count]] - h[max(1L, count - 99L)]) > 1e-5

@@ -1,6 +1,6 @@
 # A part whose components are linear combinations of a family's log densities, in the one form that
 # the core's sums and the SQL take: h(x) = offset + kernels(x) %*% coefficients. The kernels are
-# those of src/core/family.cpp, one for each row of `theta`. NULL for any other part.
+# those of src/core/family, one for each row of `theta`. NULL for any other part.
 linear_form <- function(part) {
   if (part$kind != "log_ratios" || is.null(part[["family"]])) {
     return(NULL)

@@ -1,21 +1,103 @@
-# What R knows of each family in src/core/family.
-# - random: draws, as stats makes them, from the standard parameters.
+# What R knows of each family in src/core/family. Nothing else depends on which family a model has.
+# - name: as it is printed.
+# - ranges: of its parameters, in the core's order.
+# - either: two parameters of which the user gives one, to come last. `standard` then turns the
+#   user's values into those of the first parameterisation in the core, which sketches store.
+# - domain, whole: where its observations lie, if that is not the line.
+# - poles: the point at which the density is infinite when that parameter is below one.
 # - open_ends: the ends of its domain at which the density is always zero.
+# - random: draws, as stats makes them, from the standard parameters.
+# - sql: the core's log kernel, less terms in x alone. It is a function of the SQL for x, the
+#   standard parameters `p`, and `ln`, which writes a logarithm. No step may underflow: see
+#   `least_sql_result`. Count families need none: their values are few, and are counted instead.
 family_entries <- list(
-  cauchy = list(random = function(n, location, scale) stats::rcauchy(n, location, scale)),
+  cauchy = list(
+    name = "Cauchy", ranges = c(location = "real", scale = "positive"),
+    random = function(n, location, scale) stats::rcauchy(n, location, scale),
+    sql = function(x, p, ln) paste0("-", ln(paste("1 +", sql_square(x, p))))
+  ),
   laplace = list(
-    random = function(n, location, scale) location + scale * (stats::rexp(n) - stats::rexp(n))
+    name = "Laplace", ranges = c(location = "real", scale = "positive"),
+    random = function(n, location, scale) location + scale * (stats::rexp(n) - stats::rexp(n)),
+    sql = function(x, p, ln) paste0("-", sql_distance(x, p))
   ),
-  logistic = list(random = function(n, location, scale) stats::rlogis(n, location, scale)),
-  normal = list(random = function(n, mean, sd) stats::rnorm(n, mean, sd)),
-  student_t = list(random = function(n, df, location, scale) location + scale * stats::rt(n, df)),
+  logistic = list(
+    name = "Logistic", ranges = c(location = "real", scale = "positive"),
+    random = function(n, location, scale) stats::rlogis(n, location, scale),
+    sql = function(x, p, ln) {
+      exponent <- paste0("-", sql_distance(x, p))
+      paste(exponent, "- 2 *", ln(paste("1 +", sql_exp(exponent))))
+    }
+  ),
+  normal = list(
+    name = "Normal", ranges = c(mean = "real", sd = "positive"),
+    random = function(n, mean, sd) stats::rnorm(n, mean, sd),
+    sql = function(x, p, ln) paste0("-", sql_square(x, p), " / 2")
+  ),
+  student_t = list(
+    name = "Student t", ranges = c(df = "positive", location = "real", scale = "positive"),
+    random = function(n, df, location, scale) location + scale * stats::rt(n, df),
+    sql = function(x, p, ln) {
+      ratio <- sql_square(x, c(p[[2L]], p[[3L]] * sqrt(p[[1L]])))
+      paste(sql_number(-(p[[1L]] + 1) / 2), "*", ln(paste("1 +", ratio)))
+    }
+  ),
   lognormal = list(
-    random = function(n, meanlog, sdlog) stats::rlnorm(n, meanlog, sdlog), open_ends = 0
+    name = "Lognormal", ranges = c(meanlog = "real", sdlog = "positive"),
+    domain = c(.Machine$double.xmin, Inf), open_ends = 0,
+    random = function(n, meanlog, sdlog) stats::rlnorm(n, meanlog, sdlog),
+    sql = function(x, p, ln) paste0("-", sql_square(ln(x), p), " / 2")
   ),
-  gamma = list(random = function(n, shape, rate) stats::rgamma(n, shape, rate)),
-  weibull = list(random = function(n, shape, scale) stats::rweibull(n, shape, scale)),
-  beta = list(random = function(n, shape1, shape2) stats::rbeta(n, shape1, shape2)),
-  poisson = list(random = function(n, lambda) stats::rpois(n, lambda)),
-  negbinomial = list(random = function(n, size, mu) stats::rnbinom(n, size, mu = mu)),
-  binomial = list(random = function(n, size, prob) stats::rbinom(n, size, prob))
+  gamma = list(
+    name = "Gamma", ranges = c(shape = "positive"),
+    either = c(rate = "positive", scale = "positive"),
+    standard = function(shape, scale, rate = NULL) {
+      if (is.null(rate)) {
+        rate <- 1 / scale
+        check_numbers(rate, arg = "1 / scale")
+      }
+      list(shape = shape, rate = rate)
+    },
+    domain = c(0, Inf), poles = c(shape = 0),
+    random = function(n, shape, rate) stats::rgamma(n, shape, rate),
+    sql = function(x, p, ln) paste(sql_number(p[[1L]] - 1), "*", ln(x), "-", sql_times(p[[2L]], x))
+  ),
+  weibull = list(
+    name = "Weibull", ranges = c(shape = "positive", scale = "positive"),
+    domain = c(0, Inf), poles = c(shape = 0),
+    random = function(n, shape, scale) stats::rweibull(n, shape, scale),
+    sql = function(x, p, ln) {
+      exponent <- sprintf("%s * (%s - %s)", sql_number(p[[1L]]), ln(x), sql_number(log(p[[2L]])))
+      paste(sql_number(p[[1L]] - 1), "*", ln(x), "-", sql_exp(exponent))
+    }
+  ),
+  beta = list(
+    name = "Beta", ranges = c(shape1 = "positive", shape2 = "positive"),
+    domain = c(0, 1), poles = c(shape1 = 0, shape2 = 1),
+    random = function(n, shape1, shape2) stats::rbeta(n, shape1, shape2),
+    sql = function(x, p, ln) {
+      paste(sql_number(p - 1), "*", ln(c(x, paste("1 -", x))), collapse = " + ")
+    }
+  ),
+  poisson = list(
+    name = "Poisson", ranges = c(lambda = "non_negative"), domain = c(0, Inf), whole = TRUE,
+    random = function(n, lambda) stats::rpois(n, lambda)
+  ),
+  negbinomial = list(
+    name = "Negative binomial", ranges = c(size = "positive"),
+    either = c(prob = "positive_probability", mu = "non_negative"),
+    standard = function(size, prob, mu = NULL) {
+      if (is.null(mu)) {
+        mu <- size * (1 - prob) / prob
+        check_numbers(mu, arg = "size / prob")
+      }
+      list(size = size, mu = mu)
+    },
+    domain = c(0, Inf), whole = TRUE,
+    random = function(n, size, mu) stats::rnbinom(n, size, mu = mu)
+  ),
+  binomial = list(
+    name = "Binomial", ranges = c(size = "count", prob = "probability"), whole = TRUE,
+    random = function(n, size, prob) stats::rbinom(n, size, prob)
+  )
 )

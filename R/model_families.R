@@ -53,90 +53,81 @@ NULL
 #' @rdname families
 #' @export
 model_cauchy <- function(location, scale, support = NULL) {
-  family_model("cauchy", "Cauchy", c(location = "real", scale = "positive"), support)
+  family_model("cauchy", support)
 }
 
 #' @rdname families
 #' @export
 model_laplace <- function(location, scale, support = NULL) {
-  family_model("laplace", "Laplace", c(location = "real", scale = "positive"), support)
+  family_model("laplace", support)
 }
 
 #' @rdname families
 #' @export
 model_logistic <- function(location, scale, support = NULL) {
-  family_model("logistic", "Logistic", c(location = "real", scale = "positive"), support)
+  family_model("logistic", support)
 }
 
 #' @rdname families
 #' @export
 model_normal <- function(mean, sd, support = NULL) {
-  family_model("normal", "Normal", c(mean = "real", sd = "positive"), support)
+  family_model("normal", support)
 }
 
 #' @rdname families
 #' @export
 model_student_t <- function(df, location, scale, support = NULL) {
-  ranges <- c(df = "positive", location = "real", scale = "positive")
-  family_model("student_t", "Student t", ranges, support)
+  family_model("student_t", support)
 }
 
 #' @rdname families
 #' @export
 model_lognormal <- function(meanlog, sdlog, support = NULL) {
-  ranges <- c(meanlog = "real", sdlog = "positive")
-  family_model("lognormal", "Lognormal", ranges, support, domain = c(.Machine$double.xmin, Inf))
+  family_model("lognormal", support)
 }
 
 #' @rdname families
 #' @export
 model_gamma <- function(shape, rate, support = NULL, scale) {
-  ranges <- c(shape = "positive", one_of(c(rate = "positive", scale = "positive")))
-  family_model("gamma", "Gamma", ranges, support, domain = c(0, Inf), poles = c(shape = 0))
+  family_model("gamma", support)
 }
 
 #' @rdname families
 #' @export
 model_weibull <- function(shape, scale, support = NULL) {
-  ranges <- c(shape = "positive", scale = "positive")
-  family_model("weibull", "Weibull", ranges, support, domain = c(0, Inf), poles = c(shape = 0))
+  family_model("weibull", support)
 }
 
 #' @rdname families
 #' @export
 model_beta <- function(shape1, shape2, support = NULL) {
-  ranges <- c(shape1 = "positive", shape2 = "positive")
-  family_model("beta", "Beta", ranges, support, domain = c(0, 1), poles = c(shape1 = 0, shape2 = 1))
+  family_model("beta", support)
 }
 
 #' @rdname families
 #' @export
 model_poisson <- function(lambda, support = NULL) {
-  ranges <- c(lambda = "non_negative")
-  family_model("poisson", "Poisson", ranges, support, domain = c(0, Inf), whole = TRUE)
+  family_model("poisson", support)
 }
 
 #' @rdname families
 #' @export
 model_negbinomial <- function(size, prob, support = NULL, mu) {
-  ranges <- c(size = "positive", one_of(c(prob = "positive_probability", mu = "non_negative")))
-  family_model(
-    "negbinomial", "Negative binomial", ranges, support,
-    domain = c(0, Inf), whole = TRUE
-  )
+  family_model("negbinomial", support)
 }
 
 #' @rdname families
 #' @export
 model_binomial <- function(size, prob, support = NULL) {
-  ranges <- c(size = "count", prob = "probability")
+  entry <- family_entries$binomial
   check_required(size)
-  check_ranges(list(size = as_parameter_values(size, "size")), ranges["size"])
+  check_ranges(list(size = as_parameter_values(size, "size")), entry$ranges["size"])
   # Beyond this many trials, quadrature over the counts is quicker than a sum over them all.
   if (is.null(support) && max(size) <= 1e4) {
     support <- 0:max(size)
   }
-  family_model("binomial", "Binomial", ranges, support, domain = c(0, max(size)), whole = TRUE)
+  entry$domain <- c(0, max(size))
+  family_model("binomial", support, entry)
 }
 
 #' Autoregressive chain
@@ -162,6 +153,9 @@ model_binomial <- function(size, prob, support = NULL) {
 #' @export
 model_ar <- function(coef, scale, mean = 0, noise = "normal", support = NULL) {
   check_choice(noise, c("normal", "laplace", "logistic", "cauchy"))
-  ranges <- c(coef = "real", scale = "positive", mean = "real")
-  family_model(noise, paste("Autoregression with", noise, "noise"), ranges, support, order = 1L)
+  entry <- list(
+    name = paste("Autoregression with", noise, "noise"),
+    ranges = c(coef = "real", scale = "positive", mean = "real")
+  )
+  family_model(noise, support, entry, order = 1L)
 }

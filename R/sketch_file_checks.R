@@ -139,7 +139,7 @@ check_stored_ratios <- function(part) {
 }
 
 count_parameters <- function(family, order) {
-  check_choice(family, names(family_kernels), "family")
+  check_choice(family, names(family_entries), "family")
   if (order > 0L) 3L else length(formals(family_entries[[family]]$random)) - 1L
 }
 

@@ -145,8 +145,8 @@ checked_ratios <- function(part, steps, arg, are_observed = FALSE) {
     refuse_unscored(steps, rowSums(log_s > -Inf) == 0L, arg)
   }
   ratios <- anchor_ratios(log_s, part)
-  edges <- if (part$space$order == 0L && any(part$family == c("gamma", "weibull", "beta"))) {
-    steps[[1L]] == 0 | (part$family == "beta" & steps[[1L]] == 1)
+  edges <- if (part$space$order == 0L && !is.null(part[["family"]])) {
+    steps[[1L]] %in% family_entries[[part$family]]$poles
   }
   if (!all(is.finite(ratios)) || any(edges)) {
     abort_sanov(c(

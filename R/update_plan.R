@@ -127,19 +127,17 @@ form_mover <- function(form, space) {
   }
 }
 
-# The noise has one shape at every anchor, so its kernel is that of the standardised residuals.
+# The noise has one shape at every anchor, so its kernel is that of the standardised residuals. The
+# constant that makes it a density cancels in the ratios.
 autoregression_mover <- function(form) {
   theta <- unname(form$theta)
-  kernel <- switch(form$family,
-    normal = function(z) -z^2 / 2,
-    laplace = function(z) -abs(z),
-    cauchy = function(z) -log1p(z^2),
-    logistic = function(z) -abs(z) - 2 * log1p(exp(-abs(z)))
-  )
+  noise <- built_in_family(form$family)
+  standard <- cbind(0, 1)
   function(fact, x, from, share) {
     if (is.double(x)) {
       z <- ((x - theta[, 3L]) - theta[, 1L] * (from - theta[, 3L])) / theta[, 2L]
-      move_exact(fact, form$offset + c(kernel(z) %*% form$coefficients), share)
+      ratios <- crossprod(core_log_density(noise, z, standard), form$coefficients)
+      move_exact(fact, form$offset + c(ratios), share)
     }
   }
 }
