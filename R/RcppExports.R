@@ -21,18 +21,6 @@ core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }
 
-core_evaluate <- function(model, description, thetas, level, options) {
-    .Call(`_sanov_core_evaluate`, model, description, thetas, level, options)
-}
-
-core_divergence <- function(model, terms, thetas, coordinates, options, tick) {
-    .Call(`_sanov_core_divergence`, model, terms, thetas, coordinates, options, tick)
-}
-
-core_fit_grid <- function(model, terms, thetas, coordinates, log_prior, options, tick) {
-    .Call(`_sanov_core_fit_grid`, model, terms, thetas, coordinates, log_prior, options, tick)
-}
-
 core_user_density <- function(description, points, thetas) {
     .Call(`_sanov_core_user_density`, description, points, thetas)
 }
@@ -67,6 +55,18 @@ core_quantiles <- function(description, scores, thetas) {
 
 core_landmarks <- function(description, theta) {
     .Call(`_sanov_core_landmarks`, description, theta)
+}
+
+core_evaluate <- function(model, description, thetas, level, options) {
+    .Call(`_sanov_core_evaluate`, model, description, thetas, level, options)
+}
+
+core_divergence <- function(model, terms, thetas, coordinates, rows, ranges, options, tick) {
+    .Call(`_sanov_core_divergence`, model, terms, thetas, coordinates, rows, ranges, options, tick)
+}
+
+core_fit <- function(model, terms, plan, options, tick) {
+    .Call(`_sanov_core_fit`, model, terms, plan, options, tick)
 }
 
 core_integrate <- function(density, slack, modes) {

@@ -30,10 +30,11 @@ divergence <- function(model, data, at = NULL, control = sanov_control()) {
   if (!is.null(terms)) {
     model <- with_labels_of(model, values)
     thetas <- model_thetas(model, at)
+    lapply(terms, check_raw_poles, model, values)
     tick <- progress_reporter(options$progress, length(terms) * nrow(values), environment())
     result <- core_divergence(
-      core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, values), options,
-      tick
+      core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, values),
+      model_thetas(model), core_ranges(model, continuous_parameters(model)), options, tick
     )
     check_result(result, model, samples, "The divergence")
     return(result$divergence)

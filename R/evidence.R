@@ -1,153 +1,95 @@
 # Marginal likelihoods that can be compared between models.
 #
-# A fit's own log evidence holds a constant that cancels in its posterior: the saddlepoint term is
-# the chance of a cell whose size depends on the nodes, and the closed form leaves out the number of
-# samples with the same shares. So the likelihood is found afresh at the mode, on a known scale.
+# A fit's own log evidence is a probability wherever the support is discrete. That of some sums is
+# then the chance of a cell whose size depends on the support, so between supports it is turned into
+# a density.
 
 # The `log_evidence`, and the `measure` that it is a probability or density of. With `on_lattice`
 # the cell is kept, as it is the same for all the models.
 fit_evidence <- function(fit, on_lattice) {
-  if (fit$correction == "none") {
-    fit <- sanov(fit$model, fit$data, fit$user_prior, control = fit$control)
+  terms <- sample_terms(fit$data, fit$model)
+  if (is.null(terms)) {
+    return(prepared_evidence(fit, on_lattice))
   }
-  mode <- which.max(fit$posterior)
-  log_ratio <- if (is.null(fit$integral)) {
-    log(fit$prior[[mode]]) - log(fit$posterior[[mode]])
-  } else {
-    fit$log_evidence - fit$log_likelihood[[mode]]
+  if (fit$correction == "none" || lacks_evidence(fit)) {
+    data <- if (length(fit$data) == 1L) fit$data[[1L]] else fit$data
+    fit <- sanov(fit$model, data, fit$user_prior, control = fit$control)
   }
-  at <- take_rows(fit$grid, mode)
-  options <- sweep_options(fit$control, routes = TRUE, saddlepoint = TRUE)
-  distance <- nobs(fit) * min(fit$divergence)
-  evidence <- function(prepared, options) {
-    terms <- Map(sample_evidence, prepared, fit$data, MoreArgs = list(
-      model = fit$model, at = at, options = options, on_lattice = on_lattice
+  if (!is.null(fit$prior_failure)) {
+    abort_sanov(c(
+      "The prior of the {fit$model$name} model could not be integrated, so it has no evidence.",
+      x = "{fit$prior_failure}",
+      i = "Give it a proper {.arg prior}, with no pole in the parameters' ranges."
     ))
-    total <- sum(vapply(terms, `[[`, 0, "value"))
-    list(log_evidence = total + log_ratio, measure = lapply(terms, `[[`, "measure"))
   }
-  previous <- NA
-  plain <- c(NA, NA)
-  for (level in 0:finest_level) {
-    prepared <- prepare_samples(fit$data, fit$model, at, 1, level)
-    result <- evidence(prepared, options)
-    moved <- abs(result$log_evidence - previous)
-    precision <- 0.005 + 1e-4 * distance + allowed_variation(prepared) * (3 + distance)
-    if (!uses_nodes(fit$model, prepared) || isTRUE(moved < precision)) {
-      return(result)
-    }
-    if (level > 1L) {
-      plain <- c(plain[[2L]], evidence(prepared, c(options, gaussian = TRUE))$log_evidence)
-    }
-    if (is_only_lumpy(moved, result$log_evidence, plain, abs, precision)) {
-      return(result)
-    }
-    previous <- result$log_evidence
-  }
-  abort_unsettled_nodes(paste("The evidence for the", fit$model$name, "model"))
-}
-
-# One sample's log likelihood at `at`, as its `value` and `measure`.
-sample_evidence <- function(sample, data, model, at, options, on_lattice) {
-  n <- sample_size(sample)
-  if (n == 0) {
-    return(list(value = 0))
-  }
-  if (is_raw_continuous(sample)) {
-    return(list(value = sample$log_likelihood(at), measure = "a density of the observations"))
-  }
-  # A summary keeps its constraints to itself, but shows them to the sweep.
-  solved <- list()
-  options$visit <- function(model, constraints) {
-    solved[[length(solved) + 1L]] <<- list(model = model, constraints = constraints)
-  }
-  sample$offset <- NULL
-  sweep <- sweep_samples(model, list(sample), at, options)
-  options$visit <- NULL
-  value <- settle_log_terms(sweep, at, 0, options) - n * sweep$divergence
-  scales <- lapply(solved, function(problem) {
-    if (is.null(problem$constraints$h)) {
-      share_scale(problem, is_raw = !inherits(data, "sanov_sketch"))
-    } else if (on_lattice) {
-      list(shift = 0, measure = "a probability of the means")
-    } else {
-      density_scale(problem, at, options)
-    }
-  })
-  if (is.null(sample$constraints)) {
-    scales <- c(list(figure_scale(data, support_points(model))), scales)
-  }
+  at <- take_rows(fit$grid, which.max(fit$posterior))
+  scales <- lapply(terms[fit$samples$n > 0], term_scale, fit, at, on_lattice)
   list(
-    value = value + sum(vapply(scales, `[[`, 0, "shift")),
-    measure = vapply(scales, `[[`, "", "measure")
+    log_evidence = fit$log_evidence + sum(unlist(lapply(scales, `[[`, "shift"))),
+    measure = lapply(scales, `[[`, "measure")
   )
 }
 
-# Beside other facts, a summary's order figures are blurred by an amount that depends on the
-# support. Dividing by those widths gives their density again.
-figure_scale <- function(data, support) {
-  if (!is_dense(support)) {
-    return(list(shift = 0, measure = "a probability of the figures"))
+# The `measure` of a term's likelihood, once any `shift` has been added to its logarithm.
+term_scale <- function(term, fit, at, on_lattice) {
+  if (term$kind == "raw") {
+    kind <- if (is_dense(support_points(fit$model))) "a density" else "a probability"
+    return(list(measure = paste(kind, "of the observations")))
   }
-  figures <- summary_figures(data)
-  is_order <- names(figures$lower) %in% names(order_shares)
-  shift <- 0
-  if (any(is_order) && (!all(is_order) || length(other_facts(data)$facts) > 0L)) {
-    blurred <- blur_figures(figures, support)
-    shift <- -sum(log(blurred$upper - blurred$lower)[is_order])
+  options <- sweep_options(fit$control, routes = TRUE, saddlepoint = TRUE)
+  solve <- function(term) verified_outcomes(term, fit$model, at, options)
+  if (term$kind == "means") {
+    outcome <- solve(term)
+    is_exact <- term$lower == term$upper
+    return(list(
+      shift = -outcome$log_cell * all(is_exact),
+      measure = describe_sums(min(outcome$rank, sum(is_exact)))
+    ))
   }
-  list(shift = shift, measure = "a density of the figures")
+  if (term$kind != "finite") {
+    return(list(measure = term$measure))
+  }
+  if (!is.null(term$share) || on_lattice) {
+    is_sequence <- !is.null(term$share) && term$is_ordered
+    return(list(measure = paste("a probability of the", if (is_sequence) "observations" else "means")))
+  }
+  density_scale(term, solve, function() {
+    nearest_mass(list(model = fit$model, constraints = term), at, options)
+  })
 }
 
-# From exp(-n D) to the probability of the counts, or of the raw observations. A chain's counts are
-# given that of any one path with them, from its start.
-share_scale <- function(problem, is_raw) {
-  share <- problem$constraints$share
-  n <- problem$constraints$n
-  from <- problem$model$space$graph$from
-  entropy <- -core_relative_entropy(
-    share, numeric(length(share)), if (is.null(from)) rep(1L, length(share)) else from
-  )
-  if (is_raw || !is.null(from)) {
-    return(list(shift = -n * entropy, measure = "a probability of the observations"))
-  }
-  orderings <- lgamma(n + 1) - sum(lgamma(n * share + 1))
-  list(shift = orderings - n * entropy, measure = "a probability of the means")
+describe_sums <- function(count) {
+  if (count == 0L) "a probability of the means" else paste("a density of", count, "of the sums")
 }
 
 # From the chance of the saddlepoint term's cell to a density of the sums that are known exactly,
-# times the probability of the intervals.
-density_scale <- function(problem, at, options) {
-  constraints <- problem$constraints
-  solve <- function(constraints) sweep_constraints(problem$model, constraints, at, options, NULL)
-  whole <- solve(constraints)
-  exact <- which(constraints$lower == constraints$upper)
+# times the probability of the intervals. `nearest()` gives the minimising type.
+density_scale <- function(term, solve, nearest) {
+  whole <- solve(term)
+  exact <- which(term$lower == term$upper)
   shift <- -whole$log_cell
-  if (length(exact) < length(constraints$lower) || whole$rank < length(exact)) {
+  if (length(exact) < length(term$lower) || whole$rank < length(exact)) {
     # Which of several dependent sums the core keeps may differ between models, and their units too.
-    on_face <- constraints
+    on_face <- term
     if (whole$status != 1L) {
-      on_face$allowed <- nearest_mass(problem, at, options) > 0
+      on_face$allowed <- nearest() > 0
     }
     basis <- independent_components(on_face, exact, solve)
     exact <- basis$kept
-    shift <- shift + log_windows(constraints, solve) - basis$log_cell
+    shift <- shift + log_windows(term, solve) - basis$log_cell
   }
-  ends <- finish_scale(problem)
-  list(
-    shift = shift + ends$shift,
-    measure = paste0("a density of components {", toString(exact), "}", ends$measure)
-  )
+  finishes <- if (!is.null(term$ends$finishes)) " and a probability of the finishes"
+  list(shift = shift, measure = paste0(describe_sums(length(exact)), finishes))
 }
 
 # The first of the `candidates` that each say something new, and the size of their cell.
-independent_components <- function(constraints, candidates, solve) {
+independent_components <- function(term, candidates, solve) {
   basis <- list(kept = integer(), log_cell = 0)
   for (j in candidates) {
     columns <- c(basis$kept, j)
-    part <- constraints
+    part <- term
     part$h <- part$h[, columns, drop = FALSE]
-    part$lower <- part$upper <- constraints$lower[columns]
+    part$lower <- part$upper <- term$lower[columns]
     result <- solve(part)
     if (result$rank == length(columns)) {
       basis <- list(kept = columns, log_cell = result$log_cell)
@@ -156,27 +98,15 @@ independent_components <- function(constraints, candidates, solve) {
   basis
 }
 
-# The log cell if the nodes added nothing to the intervals' widths. Those widths grow with n and the
-# nodes' steps do not, so it is extrapolated back from two huge samples.
-log_windows <- function(constraints, solve) {
+# The log cell if the points added nothing to the intervals' widths. Those widths grow with n and the
+# points' steps do not, so it is extrapolated back from two huge samples.
+log_windows <- function(term, solve) {
   doublings <- 30
   cells <- vapply(doublings + 0:1, function(power) {
-    counts <- intersect(names(constraints$ends), c("starts", "finishes", "sequences"))
-    constraints$ends[counts] <- lapply(constraints$ends[counts], `*`, 2^power)
-    constraints$n <- constraints$n * 2^power
-    solve(constraints)$log_cell
+    counts <- intersect(names(term$ends), c("starts", "finishes", "sequences"))
+    term$ends[counts] <- lapply(term$ends[counts], `*`, 2^power)
+    term$n <- term$n * 2^power
+    solve(term)$log_cell
   }, 0)
   cells[[1L]] - doublings * diff(cells)
-}
-
-# On a continuous support each exact finish is a node of some small weight w, and exp(-n D) holds
-# e w times the density there.
-finish_scale <- function(problem) {
-  finishes <- problem$constraints$ends$finishes
-  if (is.null(finishes) || is.null(problem$model$nodes)) {
-    return(list(shift = 0, measure = if (!is.null(finishes)) " and a probability of the finishes"))
-  }
-  known <- which(finishes > 0)
-  log_weight <- problem$model$nodes$log_weight[match(known, problem$model$space$graph$to)]
-  list(shift = -sum(finishes[known] * (log_weight + 1)), measure = " and of the finishes")
 }

@@ -78,29 +78,23 @@ describe_failure <- function(failure) {
 }
 
 # A prior density is known only up to a constant, and the posterior's nodes cover only part of it.
-# The evidence needs its whole mass, and the notes its marginals. An improper prior has neither,
-# though its posterior may be sound, so such a fit keeps the reason in `prior_failure`.
-normalise_prior <- function(fit, model, prior, log_prior) {
+# The evidence needs its `log_mass`, and the notes its `row_weights` and its `integral`. An improper
+# prior has none, though its posterior may be sound, so the reason is kept as its `failure`.
+integrate_prior <- function(model, log_density) {
   rows <- .row_names_info(model$grid, 2L)
-  if (!is.function(prior)) {
-    fit$row_weights$prior <- exp(log_prior(NULL, seq_len(rows)))
-    return(fit)
-  }
   # Far from the posterior, a pole may overflow.
   evaluate <- function(u, row, floor) {
-    values <- tryCatch(log_prior(box_values(model, u, row), row), sanov_error = function(error) NaN)
+    values <- tryCatch(log_density(u, row), sanov_error = function(error) NaN)
     list(log_likelihood = rep_len(values, length(row)))
   }
   density <- box_density(evaluate, length(continuous_parameters(model)), rows)
   result <- core_integrate(density, 1, list())
   if (!is.null(result$failure)) {
-    fit$prior_failure <- describe_failure(result$failure)
-    fit$log_evidence <- NA_real_
-    fit$row_weights$prior <- rep(NA_real_, rows)
-    return(fit)
+    failure <- describe_failure(result$failure)
+    return(list(log_mass = NA_real_, row_weights = rep(NA_real_, rows), failure = failure))
   }
-  fit$log_evidence <- fit$log_evidence - result$log_evidence
-  fit$row_weights$prior <- sum_by(result$weight, result$row, rows)
-  fit$prior_integral <- result$shape
-  fit
+  list(
+    log_mass = result$log_evidence, row_weights = sum_by(result$weight, result$row, rows),
+    integral = result$shape
+  )
 }

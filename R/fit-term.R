@@ -123,21 +123,27 @@ evaluate_term <- function(term, model, at, options = sweep_options(sanov_control
   core_evaluate(core_model(model, list(term), thetas), term, thetas, level, options)
 }
 
+verified_outcomes <- function(term, model, at, options) {
+  outcomes <- evaluate_term(term, model, at, options)
+  failed <- which(outcomes$status == status_unverified)
+  if (length(failed) > 0L) {
+    abort_unverified(describe_row(at, failed[[1L]]))
+  }
+  outcomes
+}
+
 # Raises the error for a `result` of the core that has failed.
-check_result <- function(result, model, samples, what = "The posterior") {
+check_result <- function(result, model, samples = list(), what = "The posterior") {
   failure <- result[["failure"]]
   if (is.null(failure)) {
     return(invisible())
   }
-  if (failure == "unverified_theta") {
-    abort_unverified(parameter_labels(theta_values(model, matrix(result$theta, 1L))))
+  if (failure$reason == "unverified_theta") {
+    abort_unverified(parameter_labels(theta_values(model, matrix(failure$theta, 1L))))
   }
-  ends <- drop_null(lapply(samples[are_sketches(samples)], `[[`, "ends"))
-  abort_unsettled_nodes(what, any(vapply(ends, has_free_ends, NA)))
-}
-
-# Each sample's size `n`, and its `least` divergence: 0 for an empty one.
-sample_fields <- function(terms, least) {
-  n <- term_sizes(terms)
-  list(n = n, least = replace(n, n > 0, least))
+  if (failure$reason == "not_converged") {
+    ends <- drop_null(lapply(samples[are_sketches(samples)], `[[`, "ends"))
+    abort_unsettled_nodes(what, any(vapply(ends, has_free_ends, NA)))
+  }
+  check_integral(result, model)
 }

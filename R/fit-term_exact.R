@@ -79,19 +79,21 @@ interior_points <- function(from, to) {
 raw_term <- function(data, model) {
   points <- data$steps[[1L]]
   counts <- if (is.null(data$weights)) rep(1, length(points)) else data$weights
-  if (!isTRUE(model$space$support$whole)) {
-    return(NULL)
-  }
   if (isTRUE(model$space$support$whole)) {
     values <- sort.int(unique(points))
     counts <- core_tabulate(match(points, values), length(values), counts)
     points <- values
   }
-  if (!is.null(model$poles)) {
-    least <- c(lapply(continuous_parameters(model), `[[`, "lower"), model$grid, model$fixed)
-    check_poles(least, model$poles, points, "data")
+  term <- list(kind = "raw", n = data$n, points = points, counts = counts)
+  check_raw_poles(term, model, c(lapply(continuous_parameters(model), `[[`, "lower"), model$grid))
+  term
+}
+
+# `at` is a list that holds the least value of each free parameter.
+check_raw_poles <- function(term, model, at) {
+  if (term$kind == "raw" && !is.null(model$poles)) {
+    check_poles(c(at, model$fixed), model$poles, term$points, "data")
   }
-  list(kind = "raw", n = data$n, points = points, counts = counts)
 }
 
 # Exact moments of one or two observations, or with no spread, give the observations away. Their

@@ -71,3 +71,8 @@ lattices_from_panels <- function(panels, lines, count) {
     nodes = list(row = lines$row[line], knot = count + which(lattices$is_node), log_volume = log_volume)
   )
 }
+
+# A fit of version 0.1.0 left constants out of its log evidence, so that takes a new fit.
+lacks_evidence <- function(fit) {
+  is.null(fit[["error"]])
+}

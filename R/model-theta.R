@@ -65,3 +65,13 @@ with_labels_of <- function(model, at) {
   }
   model
 }
+
+# A column for each of the `ranges`: its place in theta, its ends, and whether it is on a log scale.
+core_ranges <- function(model, ranges) {
+  if (length(ranges) == 0L) {
+    return(matrix(0, 4L, 0L))
+  }
+  parameters <- .subset2(model, if (.subset2(model, "kind") == "family") "ranges" else "grid")
+  ends <- vapply(ranges, function(range) as.double(.subset(range, c("lower", "upper", "log"))), numeric(3L))
+  rbind(match(names(ranges), names(parameters)), ends)
+}

@@ -19,7 +19,12 @@ continuous_posterior <- function(model, samples, prior, options) {
   }
   fit <- refine_posterior(solve, model, samples, start$prepared, options)
   fit$raw_missing <- lapply(start$prepared, .subset2, "missing")
-  normalise_prior(fit, model, prior, log_prior)
+  whole <- fit_plan(model, prior, "none", sanov_control())$whole_prior
+  fit$log_evidence <- fit$log_evidence - whole$log_mass
+  fit$row_weights$prior <- whole$row_weights
+  fit$prior_integral <- whole$integral
+  fit$prior_failure <- whole$failure
+  fit
 }
 
 # The `modes` that a search of the whole box finds, and the samples `prepared` for them.
@@ -110,6 +115,6 @@ posterior_target <- function(model, prepared, log_prior, options) {
 abort_unexplained <- function(model, prepared, log_prior, options) {
   at <- survey_values(model, 1024L)
   prior <- log_prior(at, rep_len(seq_len(nrow(model$grid)), nrow(at)))
-  check_explained(sweep_samples(model, prepared, at, options), exp(prior))
+  check_sweep_explained(sweep_samples(model, prepared, at, options), exp(prior))
   check_integral(list(failure = list(reason = "no_mass", figure = 0)), model)
 }

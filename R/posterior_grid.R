@@ -2,34 +2,6 @@
 grid_posterior <- function(model, samples, prior, options) {
   grid <- parameter_grid(model)
   prior <- prior_weights(prior, model)
-  terms <- sample_terms(samples, model)
-  if (is.null(terms)) {
-    return(prepared_grid_posterior(model, samples, prior, options))
-  }
-  thetas <- model_thetas(model)
-  tick <- progress_reporter(options$progress, length(terms) * length(prior), environment())
-  result <- core_fit_grid(
-    core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, grid), log(prior),
-    options, tick
-  )
-  check_result(result, model, samples)
-  if (options$progress) {
-    tick(Inf)
-  }
-  sizes <- sample_fields(terms, result$least)
-  if (result$log_evidence == -Inf) {
-    check_explained(list(excess = 0, log_term = result$log_likelihood, samples = sizes), prior)
-  }
-  list(
-    grid = grid, divergence = result$divergence, prior = prior, posterior = result$posterior,
-    status = result$status, log_likelihood = result$log_likelihood,
-    log_evidence = result$log_evidence, samples = sizes,
-    raw_missing = lapply(terms, .subset2, "missing")
-  )
-}
-
-prepared_grid_posterior <- function(model, samples, prior, options) {
-  grid <- parameter_grid(model)
   log_prior <- log(prior)
   is_finite <- !needs_nodes(model)
   solve <- function(prepared) {
@@ -38,7 +10,7 @@ prepared_grid_posterior <- function(model, samples, prior, options) {
     # `excess` grows with n and would round the other terms away, so its least value goes first.
     offset <- min(sweep$excess[log_prior + sweep$log_term > -Inf], Inf)
     if (offset == Inf) {
-      check_explained(sweep, prior)
+      check_sweep_explained(sweep, prior)
     }
     log_likelihood <- sweep$log_term - (sweep$excess - offset)
     if (!is_finite) {
@@ -63,30 +35,8 @@ prepared_grid_posterior <- function(model, samples, prior, options) {
   if (is_finite) solve(prepared) else refine_posterior(solve, model, samples, prepared, options)
 }
 
-check_explained <- function(sweep, prior) {
-  possible <- sweep$excess < Inf & sweep$log_term > -Inf
-  if (any(possible & prior > 0)) {
-    return(invisible())
-  }
-  if (any(possible)) {
-    abort_sanov(c(
-      "{.arg prior} is zero at every parameter value that can explain {.arg data}.",
-      i = "Give weight to some of the {sum(possible)} value{?s} where {.fn divergence} is finite."
-    ))
-  }
-  unexplained <- which(sweep$samples$least == Inf)
-  several <- length(sweep$samples$n) > 1
-  problem <- if (!several) {
-    "No parameter value of {.arg model} can explain {.arg data}."
-  } else if (length(unexplained) > 0) {
-    "No parameter value of {.arg model} can explain sample {unexplained[1]} of {.arg data}."
-  } else {
-    "No one parameter value of {.arg model} can explain all the samples in {.arg data}."
-  }
-  abort_sanov(c(
-    problem,
-    x = "What is known has probability zero at each of the {length(prior)} value{?s} tried.",
-    i = "Widen the support, the grid or the ranges, or give rounded figures as {.arg lower} and
-         {.arg upper}."
-  ), unexplained = TRUE)
+check_sweep_explained <- function(sweep, prior) {
+  fields <- list(log_likelihood = sweep$log_term - sweep$excess)
+  result <- list(fields = fields, least = sweep$samples$least[sweep$samples$n > 0])
+  check_explained(result, prior, lapply(sweep$samples$n, function(n) list(n = n)))
 }

@@ -145,9 +145,11 @@ abort_unverified <- function(where) {
   ))
 }
 
-# A function of the work done. It leaves cli alone until the sweep has proved long; the bar closes
+progress_share <- "{cli::pb_bar} {cli::pb_percent}"
+
+# A function of the work done, out of a `total` that may be NA. It leaves cli alone until the sweep has proved long; the bar closes
 # when `frame` exits, on an error or interrupt too.
-progress_reporter <- function(enabled, total, frame) {
+progress_reporter <- function(enabled, total, frame, what = "Parameter values") {
   if (!enabled) {
     return(NULL)
   }
@@ -158,11 +160,11 @@ progress_reporter <- function(enabled, total, frame) {
     if (now >= due) {
       if (is.null(bar)) {
         bar <<- cli::cli_progress_bar(
-          format = "Parameter values {cli::pb_bar} {cli::pb_percent}",
+          format = paste(what, if (is.na(total)) "{cli::pb_current}" else progress_share),
           total = total, auto_terminate = FALSE, .envir = frame
         )
       }
-      cli::cli_progress_update(id = bar, set = min(done, total), force = TRUE)
+      cli::cli_progress_update(id = bar, set = min(done, total, na.rm = TRUE), force = TRUE)
       due <<- now + if (cli::is_dynamic_tty()) 0.1 else 2
     }
   }

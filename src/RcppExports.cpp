@@ -66,51 +66,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_evaluate
-Rcpp::List core_evaluate(const Rcpp::List& model, const Rcpp::List& description, SEXP thetas, int level, const Rcpp::List& options);
-RcppExport SEXP _sanov_core_evaluate(SEXP modelSEXP, SEXP descriptionSEXP, SEXP thetasSEXP, SEXP levelSEXP, SEXP optionsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
-    Rcpp::traits::input_parameter< int >::type level(levelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_evaluate(model, description, thetas, level, options));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_divergence
-Rcpp::List core_divergence(const Rcpp::List& model, const Rcpp::List& terms, SEXP thetas, SEXP coordinates, const Rcpp::List& options, SEXP tick);
-RcppExport SEXP _sanov_core_divergence(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP coordinatesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_divergence(model, terms, thetas, coordinates, options, tick));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_fit_grid
-Rcpp::List core_fit_grid(const Rcpp::List& model, const Rcpp::List& terms, SEXP thetas, SEXP coordinates, SEXP log_prior, const Rcpp::List& options, SEXP tick);
-RcppExport SEXP _sanov_core_fit_grid(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP coordinatesSEXP, SEXP log_priorSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type log_prior(log_priorSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fit_grid(model, terms, thetas, coordinates, log_prior, options, tick));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_user_density
 SEXP core_user_density(SEXP description, const std::vector<double>& points, SEXP thetas);
 RcppExport SEXP _sanov_core_user_density(SEXP descriptionSEXP, SEXP pointsSEXP, SEXP thetasSEXP) {
@@ -216,6 +171,51 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
     rcpp_result_gen = Rcpp::wrap(core_landmarks(description, theta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_evaluate
+SEXP core_evaluate(SEXP model, SEXP description, SEXP thetas, int level, SEXP options);
+RcppExport SEXP _sanov_core_evaluate(SEXP modelSEXP, SEXP descriptionSEXP, SEXP thetasSEXP, SEXP levelSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< int >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_evaluate(model, description, thetas, level, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_divergence
+SEXP core_divergence(SEXP model, SEXP terms, SEXP thetas, SEXP coordinates, SEXP rows, SEXP ranges, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_divergence(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP coordinatesSEXP, SEXP rowsSEXP, SEXP rangesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranges(rangesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_divergence(model, terms, thetas, coordinates, rows, ranges, options, tick));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit
+SEXP core_fit(SEXP model, SEXP terms, SEXP plan, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_fit(SEXP modelSEXP, SEXP termsSEXP, SEXP planSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit(model, terms, plan, options, tick));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -570,9 +570,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
     {"_sanov_core_design_curvature", (DL_FUNC) &_sanov_core_design_curvature, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
-    {"_sanov_core_evaluate", (DL_FUNC) &_sanov_core_evaluate, 5},
-    {"_sanov_core_divergence", (DL_FUNC) &_sanov_core_divergence, 6},
-    {"_sanov_core_fit_grid", (DL_FUNC) &_sanov_core_fit_grid, 7},
     {"_sanov_core_user_density", (DL_FUNC) &_sanov_core_user_density, 3},
     {"_sanov_core_nodes", (DL_FUNC) &_sanov_core_nodes, 3},
     {"_sanov_core_draw_points", (DL_FUNC) &_sanov_core_draw_points, 3},
@@ -582,6 +579,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},
     {"_sanov_core_quantiles", (DL_FUNC) &_sanov_core_quantiles, 3},
     {"_sanov_core_landmarks", (DL_FUNC) &_sanov_core_landmarks, 2},
+    {"_sanov_core_evaluate", (DL_FUNC) &_sanov_core_evaluate, 5},
+    {"_sanov_core_divergence", (DL_FUNC) &_sanov_core_divergence, 8},
+    {"_sanov_core_fit", (DL_FUNC) &_sanov_core_fit, 5},
     {"_sanov_core_integrate", (DL_FUNC) &_sanov_core_integrate, 3},
     {"_sanov_core_modes", (DL_FUNC) &_sanov_core_modes, 2},
     {"_sanov_core_maxima", (DL_FUNC) &_sanov_core_maxima, 2},

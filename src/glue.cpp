@@ -40,6 +40,10 @@ sanov::Indices indices(const Rcpp::IntegerVector& x) {
 
 Rcpp::NumericVector numeric(const sanov::Vector& x) { return {x.data(), x.data() + x.size()}; }
 
+Rcpp::NumericMatrix matrix(const sanov::Matrix& x) {
+  return {static_cast<int>(x.rows()), static_cast<int>(x.cols()), x.data()};
+}
+
 sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells) {
   sanov::Mask mask(cells, 1);
   if (SEXP given = field(constraints, "allowed"); given != R_NilValue) {

@@ -24,6 +24,7 @@ sanov::MatrixView matrix_view(SEXP x);
 sanov::Indices indices(const Rcpp::IntegerVector& x);
 
 Rcpp::NumericVector numeric(const sanov::Vector& x);
+Rcpp::NumericMatrix matrix(const sanov::Matrix& x);
 sanov::Source source(const Rcpp::List& description);
 sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells);
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network);

@@ -115,9 +115,7 @@ sanov::CellModelPointer cell_model(const Rcpp::List& description) {
   }
   if (SEXP given = field(description, "log_weights"); given != R_NilValue) {
     const auto log_weights = [call = Rcpp::Function(given)](const sanov::Matrix& values) {
-      Rcpp::NumericMatrix rows(static_cast<int>(values.cols()), static_cast<int>(values.rows()));
-      Eigen::Map<sanov::Matrix>(rows.begin(), values.cols(), values.rows()) = values.transpose();
-      const Rcpp::NumericMatrix table = call(rows);
+      const Rcpp::NumericMatrix table = call(matrix(values.transpose()));
       return sanov::Matrix(matrix_view(table));
     };
     return sanov::callback_model(log_weights, Rcpp::as<int>(description["parameters"]),

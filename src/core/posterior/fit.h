@@ -22,12 +22,6 @@ struct Fit {
 Fit fit_ranges(const Terms& terms, const ParameterMap& map, const Prior& prior,
                IntegrationSettings settings, const Resources& resources);
 
-// Continuous observations are infinitely far from every density, so their divergence is measured
-// from the best parameter value: among those of `map`, or that which gave their `least`. This is
-// what to take off the terms' mean divergence. A search may be given `starts`.
-double relative_baseline(const Terms& terms, const std::vector<double>& least,
-                         const ParameterMap& map, const Points& starts, const Resources& resources);
-
 struct Minima {
   std::vector<Maximum> maxima;  // Of minus the distance, one for each start.
   int level = 0;

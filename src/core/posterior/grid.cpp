@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baseline.h"
 #include "refine.h"
 
 namespace sanov {
@@ -18,12 +19,16 @@ PooledSweep verified_sweep(const Terms& terms, const Route& route, int level,
   return pooled;
 }
 
-void read_divergences(const PooledSweep& pooled, double n, Divergences& out) {
+void read_divergences(const Terms& terms, const PooledSweep& pooled, const ParameterMap& model,
+                      const Resources& resources, Divergences& out) {
+  const double n = total_size(terms);
+  const double baseline = relative_baseline(terms, pooled.least, model, {}, resources);
   out.least = pooled.least;
   out.divergence.clear();
   out.status.clear();
   for (const Total& total : pooled.totals) {
-    out.divergence.push_back(n > 0 ? (pooled.offset + total.distance) / n : 0);
+    out.divergence.push_back(n > 0 ? std::max((pooled.offset + total.distance) / n - baseline, 0.0)
+                                   : 0);
     out.status.push_back(total.status);
   }
 }
@@ -103,7 +108,8 @@ double weigh(const PooledSweep& pooled, const Vector& log_prior, GridFit& fit) {
 
 }  // namespace
 
-Divergences divergences(const Terms& terms, const Route& route, const Resources& resources) {
+Divergences divergences(const Terms& terms, const Route& route, const ParameterMap& model,
+                        const Resources& resources) {
   PooledSweep pooled;
   refine(
       terms,
@@ -121,7 +127,7 @@ Divergences divergences(const Terms& terms, const Route& route, const Resources&
         return change;
       });
   Divergences result;
-  read_divergences(pooled, total_size(terms), result);
+  read_divergences(terms, pooled, model, resources, result);
   return result;
 }
 
@@ -135,7 +141,7 @@ GridFit fit_grid(const Terms& terms, const Route& route, const Vector& log_prior
       terms,
       [&](int level) {
         pooled = verified_sweep(terms, route, level, resources);
-        read_divergences(pooled, total_size(terms), fit);
+        read_divergences(terms, pooled, {}, resources, fit);
         complete_log_terms(terms, route, log_prior, level, resources, pooled);
         nearest = weigh(pooled, log_prior, fit);
       },

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "../likelihood/pool.h"
+#include "parameter_map.h"
 
 namespace sanov {
 
@@ -14,8 +15,9 @@ struct Divergences {
   std::vector<double> least;  // By term.
 };
 
-// These throw Unverified or NotConverged.
-Divergences divergences(const Terms& terms, const Route& route, const Resources& resources);
+// These throw Unverified or NotConverged. `model` is where relative_baseline() looks.
+Divergences divergences(const Terms& terms, const Route& route, const ParameterMap& model,
+                        const Resources& resources);
 
 struct GridFit : Divergences {
   std::vector<double> log_likelihood;  // Up to a constant.

@@ -1,0 +1,20 @@
+// Independent fits, side by side on threads.
+#ifndef SANOV_CORE_STUDIES_H
+#define SANOV_CORE_STUDIES_H
+
+#include <functional>
+
+#include "../likelihood/pool.h"
+
+namespace sanov {
+
+// Calls describe(study) on the calling thread, in order, and fit(study, terms, resources) on any.
+// Describing may call R, so the other threads fit the first studies while it goes on. With one
+// thread, each study is fitted before the next is described. The monitor counts the studies.
+void for_each_study(Index studies, const std::function<Terms(Index)>& describe,
+                    const std::function<void(Index, const Terms&, const Resources&)>& fit,
+                    const Resources& resources);
+
+}  // namespace sanov
+
+#endif
