@@ -27,6 +27,9 @@ empty_term <- list(kind = "empty", n = 0)
 
 # These two are for an infinite support, and a sample that is not empty.
 observations_term <- function(data, model) {
+  if (.subset2(model, "order") > 0L) {
+    return(path_term(data, model))
+  }
   if (has_family(model)) {
     return(raw_term(data, model))
   }
@@ -37,6 +40,9 @@ observations_term <- function(data, model) {
 }
 
 sketch_term <- function(sketch, model) {
+  if (.subset2(model, "order") > 0L) {
+    return(chain_term(sketch, model))
+  }
   if (has_family(model)) {
     if (counts_intervals(sketch)) {
       return(interval_term(sketch, model))

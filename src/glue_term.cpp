@@ -92,6 +92,7 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
+      {"chain", chain_term},           {"path", path_term},
       {"finite", finite_term},         {"order", order_term},
       {"means", means_term},           {"raw", raw_term},
       {"region_raw", region_raw_term}, {"region_means", region_means_term},

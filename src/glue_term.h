@@ -32,6 +32,10 @@ struct Context {
 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context);
 
+// The terms of a chain on a range.
+sanov::TermPointer path_term(const Rcpp::List& description, const Context& context);
+sanov::TermPointer chain_term(const Rcpp::List& description, const Context& context);
+
 // The terms of published summaries.
 sanov::TermPointer order_term(const Rcpp::List& description, const Context& context);
 sanov::TermPointer summary_term(const Rcpp::List& description, const Context& context);
