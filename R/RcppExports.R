@@ -21,6 +21,10 @@ core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }
 
+core_step_densities <- function(transition, from, to, thetas) {
+    .Call(`_sanov_core_step_densities`, transition, from, to, thetas)
+}
+
 core_user_density <- function(description, points, thetas) {
     .Call(`_sanov_core_user_density`, description, points, thetas)
 }

@@ -66,6 +66,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_step_densities
+Rcpp::NumericMatrix core_step_densities(const Rcpp::List& transition, std::vector<double> from, std::vector<double> to, SEXP thetas);
+RcppExport SEXP _sanov_core_step_densities(SEXP transitionSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type transition(transitionSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type to(toSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_step_densities(transition, from, to, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_user_density
 SEXP core_user_density(SEXP description, const std::vector<double>& points, SEXP thetas);
 RcppExport SEXP _sanov_core_user_density(SEXP descriptionSEXP, SEXP pointsSEXP, SEXP thetasSEXP) {
@@ -570,6 +583,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
     {"_sanov_core_design_curvature", (DL_FUNC) &_sanov_core_design_curvature, 2},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
+    {"_sanov_core_step_densities", (DL_FUNC) &_sanov_core_step_densities, 4},
     {"_sanov_core_user_density", (DL_FUNC) &_sanov_core_user_density, 3},
     {"_sanov_core_nodes", (DL_FUNC) &_sanov_core_nodes, 3},
     {"_sanov_core_draw_points", (DL_FUNC) &_sanov_core_draw_points, 3},
