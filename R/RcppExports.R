@@ -9,12 +9,20 @@ core_are_alike <- function(vectors) {
     .Call(`_sanov_core_are_alike`, vectors)
 }
 
-core_design_loss <- function(problem, coefficients) {
-    .Call(`_sanov_core_design_loss`, problem, coefficients)
+core_design <- function(description, size) {
+    .Call(`_sanov_core_design`, description, size)
 }
 
-core_design_curvature <- function(problem, coefficients) {
-    .Call(`_sanov_core_design_curvature`, problem, coefficients)
+core_design_loss <- function(description, coefficients, steps) {
+    .Call(`_sanov_core_design_loss`, description, coefficients, steps)
+}
+
+core_efficiencies <- function(description, values) {
+    .Call(`_sanov_core_efficiencies`, description, values)
+}
+
+core_total_variation <- function(log_ratios) {
+    .Call(`_sanov_core_total_variation`, log_ratios)
 }
 
 core_distinct <- function(x, width, skip, limit) {

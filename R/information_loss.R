@@ -108,6 +108,26 @@ statistic_label <- function(statistic) {
   paste(kinds, collapse = " + ")
 }
 
+# For each of `statistics`, the share of the Fisher information that its first 1, 2, ... components
+# keep.
+fisher_efficiency <- function(model, statistics, prior) {
+  members <- design_members(model, prior, derivative = TRUE)
+  values <- function(points, mass) {
+    lapply(statistics, statistic_columns, member_steps(points, model), mass)
+  }
+  check_members(core_efficiencies(members, values), members)$shares
+}
+
+# Powers are taken about the data's centre, as a sketch takes them, to keep their digits.
+statistic_columns <- function(statistic, steps, mass) {
+  do.call(cbind, lapply(statistic$parts, function(part) {
+    if (part$kind == "moments" && is.numeric(steps[[1L]]) && all(part$powers <= part_size(part))) {
+      steps[[1L]] <- steps[[1L]] - sum(steps[[1L]] * mass)
+    }
+    values_as_matrix(part_kind(part)$values(part, steps, "support"))
+  }))
+}
+
 longest_settled_sample <- 1e4
 
 # A row for each statistic and a column for each simulated data set.
@@ -118,7 +138,7 @@ simulate_variations <- function(model, statistics, n, prior, nsim, control) {
   if (model$order > 0L || needs_nodes(model)) {
     check_size(n, 1e7, "simulated observations", "n", "Try a smaller sample.")
   }
-  points <- weighted_prior(model, prior)
+  points <- weighted_prior(model, prior, 2^12)
   # One draw from each stratum of the prior.
   rows <- weighted_rows(points$weight, (seq_len(nsim) - stats::runif(nsim)) / nsim)
   report <- progress_reporter(control$progress, nsim, environment())
@@ -166,14 +186,11 @@ posterior_variation <- function(first, second, control) {
   })
   at <- bind_points(points)
   options <- sweep_options(control, routes = TRUE, saddlepoint = TRUE)
-  options$lenient <- TRUE
   log_likelihood <- function(fit) {
-    prepared <- prepare_samples(fit$data, fit$model, at, NULL, 1L)
-    sweep_log_likelihood(fit$model, prepared, at, options)
+    term <- sample_terms(fit$data, fit$model)[[1L]]
+    outcome <- evaluate_term(term, fit$model, at, options)
+    outcome$log_term - term$n * outcome$divergence
   }
   log_ratio <- log_likelihood(first) - log_likelihood(second)
-  log_ratio <- pmin.int(pmax.int(log_ratio[!is.nan(log_ratio)], -1e9), 1e9)
-  contrast <- function(shift) tanh((log_ratio - shift) / 2)
-  shift <- stats::uniroot(function(shift) mean(contrast(shift)), c(-2e9, 2e9), tol = 1e-9)$root
-  mean(abs(contrast(shift)))
+  core_total_variation(log_ratio[!is.nan(log_ratio)])
 }

@@ -2,7 +2,7 @@
 
 # Up to `size` values `at` with their `weight`. A small grid is taken whole; no random numbers.
 prior_points <- function(model, prior, size) {
-  points <- weighted_prior(model, prior)
+  points <- weighted_prior(model, prior, if (length(listed_grid(model)) == 0L) size else 2^12)
   if (length(points$weight) <= size) {
     return(points)
   }
@@ -11,15 +11,20 @@ prior_points <- function(model, prior, size) {
   list(at = take_rows(points$at, distinct), weight = tabulate(match(rows, distinct)) / size)
 }
 
-weighted_prior <- function(model, prior) {
+weighted_prior <- function(model, prior, size) {
+  if (is.null(prior) && length(listed_grid(model)) == 0L) {
+    at <- box_values(model, core_even_points(size, length(model$grid)), rep(1L, size))
+    return(list(at = at, weight = rep(1 / size, size)))
+  }
   nothing <- sketch(NULL, statistic(function(...) 0, model$order))
-  posterior_points(sanov(model, nothing, prior), 2^12)
+  posterior_points(sanov(model, nothing, prior), size)
 }
 
 # Rows in proportion to `weight`, one from each of `size` equal strata. The place within a stratum
 # varies, or a crossed grid could show the same value of its first parameter in all of them.
 even_rows <- function(weight, size) {
-  weighted_rows(weight, (seq_len(size) - (seq_len(size) * (1 + sqrt(5)) / 2) %% 1) / size)
+  golden <- (sqrt(5) - 1) / 2
+  weighted_rows(weight, (seq_len(size) - (seq_len(size) * golden) %% 1) / size)
 }
 
 weighted_rows <- function(weight, places) {

@@ -4,7 +4,7 @@
 #' the posterior, on average over the prior. Check the result with [information_loss()] before the
 #' data are thrown away.
 #'
-#' The search starts from the singular vectors of the table of log densities. It then minimises the
+#' The search starts from the principal components of the log densities. It then minimises the
 #' part of the score that the statistic cannot predict, under the data that each parameter value
 #' produces, while keeping distant values apart. It uses no random numbers, and finds a local
 #' optimum. Its last digits may differ between machines, so design once, and send sites an empty
@@ -39,16 +39,9 @@ statistic_design <- function(model, size, prior = NULL) {
   check_model(model)
   check_number(size, min = 1, max = 100, whole = TRUE)
   check_free_parameters(model)
-  pool <- design_pool(model, prior, size)
-  design <- if (length(pool$spanning) <= size) {
-    whole_design(pool)
-  } else if (needs_nodes(model) && ncol(pool$sheet) > 2L * size) {
-    anchor_design(pool, size)
-  } else {
-    best_design(pool, size)
-  }
-  part <- designed_part(design, pool)
-  part$made_for <- design_ranges(model, prior, pool$anchors)
+  members <- design_members(model, prior, 2L * size + 2L)
+  part <- designed_part(check_members(core_design(members, size), members), model, members$at)
+  part$made_for <- design_ranges(model, prior, members$at)
   new_statistic(list(part), model$order)
 }
 
@@ -61,62 +54,17 @@ check_free_parameters <- function(model) {
   }
 }
 
-# A design is `coefficients` on some `columns` of a pool and, unless it loses too little to
-# measure, a function that gives the `loss` of any other coefficients.
-whole_design <- function(pool) {
-  sheet <- pool$sheet[, pool$spanning, drop = FALSE]
-  coefficients <- diag(1 / sqrt(colSums(sheet^2)), ncol(sheet))
-  list(columns = pool$spanning, coefficients = coefficients)
-}
-
-# With `targets`, the search goes on from the nearest that `columns` come to those.
-best_design <- function(pool, size, columns = seq_len(ncol(pool$sheet)), targets = NULL,
-                        rounds = 8L) {
-  sheet <- pool$sheet[, columns, drop = FALSE]
-  basis <- principal_basis(sheet, if (is.null(targets)) 24L + 3L * size else Inf)
-  problem <- design_problem(pool$views, pool$scores, pool$weight, pool_basis(pool, columns, basis))
-  functions <- sheet %*% basis
-  start <- if (is.null(targets)) diag(1, ncol(basis), size) else crossprod(functions, targets)
-  found <- qr.Q(qr(start))
-  loss <- NULL
-  if (is_worth_searching(found, problem)) {
-    start <- if (is.null(targets)) better_start(found, problem) else found
-    found <- improve_design(start, problem, rounds)
-    loss <- function(other) core_design_loss(problem, crossprod(functions, sheet %*% other))$value
-  }
-  list(columns = columns, coefficients = basis %*% order_components(found, problem), loss = loss)
-}
-
-# Each anchor costs a log density for every observation, and more than two a component add little.
-anchor_design <- function(pool, size) {
-  targets <- pool$sheet %*% best_design(pool, size, rounds = 1L)$coefficients
-  best_design(pool, size, explaining_columns(pool$sheet, targets, 2L * size), targets)
-}
-
-designed_part <- function(design, pool) {
-  model <- pool$model
-  coefficients <- design$coefficients
+# The core's `design` has the values at each cell, or else coefficients on some of `at`.
+designed_part <- function(design, model, at) {
   part <- list(
     kind = "log_ratios", space = model$space, designed = TRUE,
-    names = paste0("design", seq_len(ncol(coefficients)))
+    names = paste0("design", seq_len(ncol(design$table)))
   )
   if (!needs_nodes(model)) {
-    part$values <- pool$table[, design$columns, drop = FALSE] %*% coefficients
-    part$impossible <- impossible_cells(model, pool$anchors)
+    part$values <- design$table
+    part$impossible <- impossible_cells(model, at)
     return(part)
   }
-  anchors <- take_rows(pool$anchors, c(1L, design$columns + 1L))
-  c(part, ratio_formula(model, anchors), list(coefficients = stored_coefficients(design)))
-}
-
-# From ratios to the reference, which is the first anchor, to ratios between neighbours. They would
-# fill half of a sketch's file, so they keep only the digits that matter.
-stored_coefficients <- function(design) {
-  exact <- -upper.tri(diag(nrow(design$coefficients)), diag = TRUE) %*% design$coefficients
-  if (is.null(design$loss)) {
-    return(exact)
-  }
-  allowed <- 1.001 * design$loss(design$coefficients)
-  is_enough <- function(digits) isTRUE(design$loss(diff(rbind(signif(exact, digits), 0))) < allowed)
-  signif(exact, Find(is_enough, 2:12, nomatch = 17L))
+  formula <- ratio_formula(model, take_rows(at, design$anchors))
+  c(part, formula, list(coefficients = signif(design$table, design$digits)))
 }

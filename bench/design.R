@@ -2,20 +2,43 @@
 library(sanov)
 source("bench/timing.R")
 
+# A number after the script's name scales the counts of simulated samples.
+share <- as.numeric(c(commandArgs(TRUE), 1)[[1]])
 cpu_seconds <- function(code) sum(system.time(code)[1:2])
+
+one_thread <- sanov_control(threads = 1)
+cauchy <- model_cauchy(continuous(-10, 10), continuous(0.1, 10, log = TRUE))
+weibull <- model_weibull(continuous(0.5, 5), continuous(0.5, 5))
+student <- model_student_t(continuous(1, 30, TRUE), continuous(-5, 5), continuous(0.3, 5, TRUE))
+set.seed(1)
+x <- 1 + 2 * rt(1000, 4)
+cases <- list(
+  "Design for a Cauchy's two parameters, 8 components" = function() statistic_design(cauchy, 8),
+  "Design for a Weibull's two parameters, 4 components" = function() statistic_design(weibull, 4),
+  "Design for a Student t's three parameters, 6 components" = function() {
+    statistic_design(student, 6)
+  },
+  "The same, with the sketch of 1,000 values and its fit" = function() {
+    sanov(student, sketch(x, statistic_design(student, 6)), control = one_thread)
+  }
+)
+print_rows("Processor time on one thread: the best of five", Map(function(case, run) {
+  data.frame(case, ms = 1e3 * min(replicate(5, cpu_seconds(run()))))
+}, names(cases), cases))
 
 points <- seq(-20, 20, length.out = 50)
 model <- model_cauchy(location = seq(-10, 10, length.out = 120), scale = 2, support = points)
 log_s <- log(predict(model))
+samples <- round(2000 * share)
 vectors <- svd(scale(log_s - rowMeans(log_s), scale = FALSE))$u
 
 print_rows(
-  "Cauchy location on a grid: mean total variation over 2,000 samples of 100",
+  sprintf("Cauchy location on a grid: mean total variation over %d samples of 100", samples),
   lapply(c(2, 4, 8, 16), function(size) {
     leading <- vectors[, seq_len(size)]
     plain <- statistic(function(x) leading[match(x, points), , drop = FALSE])
     seconds <- cpu_seconds(designed <- statistic_design(model, size))
-    loss <- information_loss(model, list(designed, plain), n = 100, nsim = 2000, seed = 1)
+    loss <- information_loss(model, list(designed, plain), n = 100, nsim = samples, seed = 1)
     data.frame(
       size,
       designed = loss$total_variation[1], std_error = loss$std_error[1],
@@ -24,7 +47,7 @@ print_rows(
   })
 )
 
-model <- model_cauchy(location = continuous(-10, 10), scale = continuous(0.1, 10, log = TRUE))
+model <- cauchy
 anchors <- data.frame(location = seq(-8, 8, by = 2), scale = rep_len(c(1, 3), 9))
 seconds <- cpu_seconds(designed <- statistic_design(model, 8))
 statistics <- list(designed = designed, log_ratios = statistic_log_ratios(model, anchors))
@@ -33,7 +56,7 @@ x <- rcauchy(1e6, 1, 2)
 near_truth <- model_cauchy(location = continuous(0.5, 1.5), scale = continuous(1.5, 2.5))
 
 print_rows(
-  sprintf("Cauchy location and scale: 8 components, designed in %.1f s", seconds),
+  sprintf("Cauchy location and scale: 8 components, designed in %.0f ms", 1e3 * seconds),
   Map(function(name, statistic) {
     path <- tempfile()
     write_sketch(sketch(x, statistic), path)
@@ -48,17 +71,18 @@ print_rows(
 
 # The truth is drawn from a wide prior. Honest loss widens the intervals and keeps their cover.
 families <- list(
-  "Weibull, 4" = model_weibull(continuous(0.5, 5), continuous(0.5, 5)),
-  "Weibull, 8" = model_weibull(continuous(0.5, 5), continuous(0.5, 5)),
+  "Weibull, 4" = weibull,
+  "Weibull, 8" = weibull,
   "Student t, 4" = model_student_t(continuous(1, 30, TRUE), 0, continuous(1, 5, TRUE)),
   "Logistic, 4" = model_logistic(continuous(-5, 5), continuous(0.3, 3, TRUE)),
   "Cauchy, 8" = model
 )
+nsim <- round(40 * share)
 print_rows(
-  "Two parameters, 40 samples of 100: the sketch's 90% intervals beside the exact ones",
+  sprintf("Two parameters, %d samples of 100: the sketch's and the exact 90%% intervals", nsim),
   Map(function(name, model) {
     h <- statistic_design(model, as.numeric(sub(".*, ", "", name)))
-    samples <- simulate(sanov(model, sketch(NULL, h)), 40, seed = 1, n = 100)
+    samples <- simulate(sanov(model, sketch(NULL, h)), nsim, seed = 1, n = 100)
     truths <- attr(samples, "parameters")
     results <- vapply(seq_along(samples), function(i) {
       fits <- list(sanov(model, samples[[i]]), sanov(model, sketch(samples[[i]], h)))

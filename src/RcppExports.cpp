@@ -31,25 +31,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_design_loss
-Rcpp::List core_design_loss(const Rcpp::List& problem, SEXP coefficients);
-RcppExport SEXP _sanov_core_design_loss(SEXP problemSEXP, SEXP coefficientsSEXP) {
+// core_design
+Rcpp::List core_design(const Rcpp::List& description, int size);
+RcppExport SEXP _sanov_core_design(SEXP descriptionSEXP, SEXP sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_design_loss(problem, coefficients));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_design(description, size));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_design_curvature
-Rcpp::List core_design_curvature(const Rcpp::List& problem, SEXP coefficients);
-RcppExport SEXP _sanov_core_design_curvature(SEXP problemSEXP, SEXP coefficientsSEXP) {
+// core_design_loss
+Rcpp::List core_design_loss(const Rcpp::List& description, SEXP coefficients, int steps);
+RcppExport SEXP _sanov_core_design_loss(SEXP descriptionSEXP, SEXP coefficientsSEXP, SEXP stepsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_design_curvature(problem, coefficients));
+    Rcpp::traits::input_parameter< int >::type steps(stepsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_design_loss(description, coefficients, steps));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_efficiencies
+Rcpp::List core_efficiencies(const Rcpp::List& description, const Rcpp::Function& values);
+RcppExport SEXP _sanov_core_efficiencies(SEXP descriptionSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_efficiencies(description, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_total_variation
+double core_total_variation(const std::vector<double>& log_ratios);
+RcppExport SEXP _sanov_core_total_variation(SEXP log_ratiosSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type log_ratios(log_ratiosSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_total_variation(log_ratios));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -580,8 +602,10 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_surely_finite", (DL_FUNC) &_sanov_core_surely_finite, 1},
     {"_sanov_core_are_alike", (DL_FUNC) &_sanov_core_are_alike, 1},
-    {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 2},
-    {"_sanov_core_design_curvature", (DL_FUNC) &_sanov_core_design_curvature, 2},
+    {"_sanov_core_design", (DL_FUNC) &_sanov_core_design, 2},
+    {"_sanov_core_design_loss", (DL_FUNC) &_sanov_core_design_loss, 3},
+    {"_sanov_core_efficiencies", (DL_FUNC) &_sanov_core_efficiencies, 2},
+    {"_sanov_core_total_variation", (DL_FUNC) &_sanov_core_total_variation, 1},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
     {"_sanov_core_step_densities", (DL_FUNC) &_sanov_core_step_densities, 4},
     {"_sanov_core_user_density", (DL_FUNC) &_sanov_core_user_density, 3},

@@ -1,4 +1,6 @@
 // Chains on a range, from the descriptions that R's path_term() and chain_term() make.
+#include "glue_chain.h"
+
 #include "core/likelihood/chain.h"
 #include "core/quadrature/user_transition.h"
 #include "glue_family.h"
@@ -19,20 +21,6 @@ std::vector<Doubles> rows_of(SEXP matrix) {
     for (sanov::Index j = 0; j < view.cols(); ++j) rows[i][j] = view(i, j);
   }
   return rows;
-}
-
-chain::TransitionPointer transition(const Rcpp::List& description) {
-  const Doubles range = doubles(description["range"]);
-  const sanov::Support support{range[0], range[1], false, {}};
-  if (SEXP noise = field(description, "noise"); noise != R_NilValue) {
-    return chain::autoregression(family(noise), support);
-  }
-  const auto log_kernel = [call = Rcpp::Function(description["log_kernel"]),
-                           size = Rcpp::as<int>(description["parameters"])](
-                              const chain::Steps& steps, const double* theta) {
-    return doubles(call(steps.from, steps.to, Doubles(theta, theta + size)));
-  };
-  return chain::user_transition(log_kernel, support);
 }
 
 chain::StepStatistic statistic(const Rcpp::List& part) {
@@ -66,6 +54,20 @@ chain::Sketch sketch(const Rcpp::List& description) {
 }
 
 }  // namespace
+
+chain::TransitionPointer transition(const Rcpp::List& description) {
+  const Doubles range = doubles(description["range"]);
+  const sanov::Support support{range[0], range[1], false, {}};
+  if (SEXP noise = field(description, "noise"); noise != R_NilValue) {
+    return chain::autoregression(family(noise), support);
+  }
+  const auto log_kernel = [call = Rcpp::Function(description["log_kernel"]),
+                           size = Rcpp::as<int>(description["parameters"])](
+                              const chain::Steps& steps, const double* theta) {
+    return doubles(call(steps.from, steps.to, Doubles(theta, theta + size)));
+  };
+  return chain::user_transition(log_kernel, support);
+}
 
 sanov::TermPointer path_term(const Rcpp::List& description, const Context& /*context*/) {
   return chain::path_term(transition(description["transition"]),

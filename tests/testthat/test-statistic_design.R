@@ -132,11 +132,7 @@ test_that("a design for a narrow prior can be fitted over a wide range", {
   }
 })
 
-small_problem <- function() {
-  pool <- design_pool(model_cauchy(-3:3, c(1, 2), support = -8:8), NULL, 3)
-  basis <- pool_basis(pool, seq_len(ncol(pool$sheet)), principal_basis(pool$sheet, 11))
-  design_problem(pool$views, pool$scores, pool$weight, basis)
-}
+small_problem <- function() design_members(model_cauchy(-3:3, c(1, 2), support = -8:8), NULL)
 
 test_that("the search's gradient is that of its loss, on every kernel", {
   problem <- small_problem()
@@ -144,28 +140,62 @@ test_that("the search's gradient is that of its loss, on every kernel", {
   withr::defer(core_use_kernel(previous))
   for (size in c(2, 9)) {
     at <- withr::with_seed(1, matrix(rnorm(11 * size), 11))
-    loss <- function(i, step) core_design_loss(problem, replace(at, i, at[i] + step))$value
+    loss <- function(i, step) core_design_loss(problem, replace(at, i, at[i] + step), 0)$value
     slopes <- vapply(seq_along(at), function(i) (loss(i, 1e-6) - loss(i, -1e-6)) / 2e-6, 0)
     for (kernel in core_kernels()) {
       core_use_kernel(kernel)
-      expect_equal(c(core_design_loss(problem, at)$gradient), slopes, tolerance = 1e-5)
+      expect_equal(c(core_design_loss(problem, at, 0)$gradient), slopes, tolerance = 1e-5)
     }
   }
 })
 
 test_that("the search ends where a long plain descent finds no more", {
   problem <- small_problem()
-  found <- improve_design(diag(1, 11, 4), problem, 8)
-  loss <- function(x) core_design_loss(problem, matrix(x, 11))
+  found <- diag(1, 11, 4)
+  for (round in 1:4) {
+    found <- core_design_loss(problem, found, 10)$at
+  }
+  loss <- function(x) core_design_loss(problem, matrix(x, 11), 0)
   further <- optim(found, function(x) loss(x)$value, function(x) loss(x)$gradient, method = "BFGS")
   expect_equal(loss(found)$value, further$value, tolerance = 0.005)
 })
 
-test_that("the axes of one Kronecker product are its own", {
-  rows <- cbind(c(2, 1, 0), c(1, 3, 0), 0)
-  blocks <- list(rows = c(rows) %o% 1:2, columns = cbind(5, 1))
-  axes <- curvature_axes(blocks, diag(3)[, 1:2])
-  expect_equal(axes$rows %*% (t(axes$rows) * c(axes$curvatures)), 7 * rows)
+test_that("a design does not depend on the data's units", {
+  x <- c(0.2, 0.7, 1.1, 1.9, 3.5)
+  makers <- list(
+    function(k) model_cauchy(continuous(-3 * k, 4 * k), continuous(0.5 * k, 3 * k, log = TRUE)),
+    function(k) model_weibull(continuous(1, 3), continuous(k, 2 * k)),
+    function(k) model_ar(continuous(-0.5, 0.9), k, noise = "logistic")
+  )
+  for (make in makers) {
+    means <- lapply(c(1, 1e-6, 1e7), function(k) {
+      h <- statistic_design(make(k), 3)
+      mean_of <- function(x) as.data.frame(sketch(k * x, h))$lower
+      abs(mean_of(x) - mean_of(x / 2))
+    })
+    expect_equal(means[[2]], means[[1]], tolerance = 1e-3)
+    expect_equal(means[[3]], means[[1]], tolerance = 1e-3)
+  }
+})
+
+test_that("users' densities of several variables, and of a chain, get their sufficient statistics", {
+  line <- continuous(-Inf, Inf)
+  regression <- function(x, a, b) -(x$y - a - b * x$dose)^2 / 2
+  model <- model_iid(regression, list(a = 0:2, b = 0:2), list(y = line, dose = 0:1), "dose")
+  # Those of y, y * dose and dose.
+  expect_identical(design_size(model, 6), 3L)
+  step <- function(from, to, coef) -(to - coef * from)^2 / 2
+  expect_identical(design_size(model_markov(step, list(coef = -2:3 / 4), line), 4), 2L)
+})
+
+test_that("a walk on many states is designed, and its efficiency found", {
+  walk <- function(from, to, up) {
+    log(up * (to == from %% 400 + 1) + (1 - up) * (from == to %% 400 + 1))
+  }
+  model <- model_markov(walk, list(up = 1:9 / 10), 1:400)
+  h <- statistic_design(model, 3)
+  expect_length(h$parts[[1]]$names, 1)
+  expect_equal(fisher_efficiency(model, list(h), NULL)[[1]], 1, tolerance = 1e-5)
 })
 
 test_that("a design is found where the scores say little or nothing", {
