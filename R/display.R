@@ -7,9 +7,9 @@ display_points <- function(model, at, weight = NULL) {
   at <- take_rows(at, outermost_rows(at, weight))
   variables <- region_variables(model$space$support)
   quantiles <- if (model$order > 0L) {
-    list(chain_ladders(model, at, NULL, 20)$marginal[3:7, , drop = FALSE])
+    list(chain_outline(model, at, 20)$marginal)
   } else {
-    model_quantiles(model, at, shown_scores)
+    model_quantiles(model, at, outline_scores)
   }
   count <- c(201L, 61L, 25L)[[sum(lengths(quantiles) > 0L) + model$order]]
   values <- Map(shown_values, variables, quantiles, count)
@@ -18,9 +18,6 @@ display_points <- function(model, at, weight = NULL) {
   }, values, variables))
   structure(as_variables(cross_values(values, max_points, "support")), spacing = spacing)
 }
-
-# The normal scores of the tails, the quartiles and the median.
-shown_scores <- c(-2.4, -0.7, 0, 0.7, 2.4)
 
 # The weightiest row, and of those with some weight the first and last at each end of each column.
 outermost_rows <- function(at, weight) {
@@ -32,7 +29,7 @@ outermost_rows <- function(at, weight) {
   unique(c(which.max(weight), rows[c(1L, unlist(ends))]))
 }
 
-# `quantiles` have a row for each of `shown_scores`.
+# `quantiles` have a row for each of `outline_scores`.
 shown_values <- function(variable, quantiles, count) {
   if (!is_continuous(variable)) {
     return(variable)
@@ -41,7 +38,7 @@ shown_values <- function(variable, quantiles, count) {
     abort_sanov("The model has no probability at {.arg at}: choose other parameter values.")
   }
   middle <- rep(quantiles[3L, ], each = 2L)
-  spread <- (quantiles[4L, ] - quantiles[2L, ]) / diff(shown_scores[c(2L, 4L)])
+  spread <- (quantiles[4L, ] - quantiles[2L, ]) / diff(outline_scores[c(2L, 4L)])
   # A heavy tail is cut short, or it would leave no room for the rest.
   limit <- rep(6 * spread + isTRUE(variable$whole), each = 2L)
   reach <- pmin(pmax(1.4 * (quantiles[c(1L, 5L), ] - middle), -limit), limit)

@@ -86,9 +86,6 @@ core_step_part <- function(part, fact, support) {
 core_step_ratios <- function(part) {
   anchors <- anchor_model(part)
   model <- with_labels_of(anchors$model, anchors$at)
-  if (model$kind == "function") {
-    model$grid <- anchors$at
-  }
   ratios <- neighbour_ratios(diag(nrow(anchors$at)))
   list(
     transition = core_transition(model), anchors = model_thetas(model, anchors$at),

@@ -92,16 +92,14 @@ range_forecast <- function(fit, starts, steps, points) {
 forecast_axis <- function(fit, places, steps) {
   model <- fit$model
   at <- thinned_points(fit, 8L)$at
-  ends <- lapply(unique(range(places)), function(place) {
-    ladders <- chain_ladders(model, at, place, steps)
-    following <- next_ladders(model, at, rep(place, nrow(at)))
-    rungs <- cbind(following, if (steps > 1) ladders$marginal)
-    list(unit = ladder_scale(ladders$step), rungs = rungs)
-  })
-  unit <- stats::median(unlist(lapply(ends, `[[`, "unit")), na.rm = TRUE)
-  rungs <- do.call(cbind, lapply(ends, `[[`, "rungs"))
-  reach <- pmin.int(rungs[7L, ] - rungs[3L, ], 10 * ladder_scale(rungs), na.rm = TRUE) * 0.6
-  bulk <- range(rungs[ladder_middle, ] - reach, rungs[ladder_middle, ] + reach, na.rm = TRUE)
+  outlines <- lapply(unique(range(places)), chain_outline, model = model, at = at, n = steps)
+  quantiles <- do.call(cbind, lapply(outlines, `[[`, "step"))
+  unit <- stats::median(outline_scale(quantiles))
+  if (steps > 1) {
+    quantiles <- cbind(quantiles, do.call(cbind, lapply(outlines, `[[`, "marginal")))
+  }
+  reach <- 0.6 * pmin.int(quantiles[5L, ] - quantiles[1L, ], 10 * outline_scale(quantiles))
+  bulk <- range(quantiles[3L, ] - reach, quantiles[3L, ] + reach)
   bulk <- range(bulk, if (steps > 1) places)
   cells <- ceiling(6 * diff(bulk) / unit)
   if (!isTRUE(cells <= 3000)) {
@@ -116,24 +114,19 @@ forecast_axis <- function(fit, places, steps) {
   cell_axis(c(bulk[[1L]] - beyond, breaks, bulk[[2L]] + beyond), support_points(model))
 }
 
-# Cells within a `range`, with their `breaks` and a point in each. Counts have breaks between them.
+# Cells within a `range`, with their `breaks` and a point in each.
 cell_axis <- function(breaks, range) {
-  limits <- new_axis(range)
-  if (limits$whole) {
-    breaks <- c(floor(breaks) + 0.5, ceiling(breaks) - 0.5)
-  }
-  breaks <- sort(unique(clamp(breaks[is.finite(breaks)], c(limits$lower, limits$upper))))
-  middles <- breaks[-1L] - diff(breaks) / 2
-  points <- if (limits$whole) round(middles) else middles
-  list(breaks = breaks, points = points, whole = limits$whole)
+  breaks <- sort(unique(clamp(breaks[is.finite(breaks)], c(range$lower, range$upper))))
+  list(breaks = breaks, points = breaks[-1L] - diff(breaks) / 2)
 }
 
 # The chance of each cell (the rows) from each of `from`.
 step_masses <- function(model, at, from, axis) {
   log_mass <- if (model$kind == "family") {
-    theta <- step_theta(family_theta(model, at), from)
-    distribution <- as_distribution(model$source$family, theta)
-    interval_log_mass(distribution, utils::head(axis$breaks, -1L), axis$breaks[-1L])
+    core_log_masses(
+      built_in_family(model$source$family), utils::head(axis$breaks, -1L), axis$breaks[-1L],
+      step_thetas(model, at, from)
+    )
   } else {
     step_kernel(model, at, from, axis$points) + log(diff(axis$breaks))
   }
@@ -142,7 +135,7 @@ step_masses <- function(model, at, from, axis) {
 
 step_densities <- function(model, at, from, to, axis) {
   if (model$kind == "family") {
-    return(exp(step_kernel(model, at, from, to, step_log_density)))
+    return(exp(step_kernel(model, at, from, to, chain_log_density)))
   }
   totals <- finite_log_sums(step_kernel(model, at, from, axis$points) + log(diff(axis$breaks)))
   exp(step_kernel(model, at, from, to) - rep(totals, each = length(to)))

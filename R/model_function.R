@@ -118,7 +118,7 @@ function_model <- function(log_density, parameters, support, order) {
   } else if (order == 0L) {
     function_log_totals(model, first)
   } else {
-    chain_ladders(model, first, NULL, 1)
+    chain_outline(model, first, 1)
   }
   inform_two_numbers(parameters, support)
   model

@@ -41,7 +41,7 @@ range_chain_sampler <- function(model, at_row, start) {
     snap_points(as.double(start), support, "start")
     return(function(n) advance(as.double(start), n))
   }
-  centre <- chain_ladders(model, at_row, NULL, 1e6)$marginal[ladder_middle, 1L]
+  centre <- chain_outline(model, at_row, 1e6)$marginal[[3L]]
   function(n) advance(advance(centre, burn_in)[[burn_in + 1L]], n)
 }
 
@@ -49,37 +49,38 @@ burn_in <- 100L
 
 # These give a function of a start and `n` that returns a path of n + 1 values.
 autoregression_path <- function(model, at_row) {
-  theta <- family_theta(model, at_row)
-  support <- model$space$support
-  if (!support$is_domain) {
-    return(bounded_path(model$source$family, theta, support))
+  theta <- model_thetas(model, at_row)
+  random <- family_entries[[model$source$family]]$random
+  noise <- function(n) do.call(random, as.list(c(n, theta[-(1:3)], 0, theta[[2L]])))
+  if (!model$space$support$is_domain) {
+    return(bounded_path(model, at_row, noise))
   }
   function(start, n) {
-    noise <- family_functions(model$source$family)$r(n, 0, theta[[2L]])
-    path <- stats::filter(noise, theta[[1L]], "recursive", init = start - theta[[3L]])
+    path <- stats::filter(noise(n), theta[[1L]], "recursive", init = start - theta[[3L]])
     c(start, as.vector(path) + theta[[3L]])
   }
 }
 
 # Unbounded noise is tried first, since inverting the truncated distribution is far slower.
-bounded_path <- function(family, theta, support, tries = 30L) {
-  limits <- c(support$lower, support$upper)
-  noise <- NULL
+bounded_path <- function(model, at_row, noise, tries = 30L) {
+  theta <- model_thetas(model, at_row)
+  limits <- c(model$space$support$lower, model$space$support$upper)
+  draws <- NULL
   used <- 0L
   stepwise_path(function(from) {
     centre <- theta[[3L]] + theta[[1L]] * (from - theta[[3L]])
     for (try in seq_len(tries)) {
-      if (used == length(noise)) {
-        noise <<- family_functions(family)$r(256L, 0, theta[[2L]])
+      if (used == length(draws)) {
+        draws <<- noise(256L)
         used <<- 0L
       }
       used <<- used + 1L
-      to <- centre + noise[[used]]
+      to <- centre + draws[[used]]
       if (to > limits[[1L]] && to < limits[[2L]]) {
         return(to)
       }
     }
-    range_quantiles(as_distribution(family, step_theta(theta, from)), support, stats::rnorm(1L))
+    step_quantiles(model, at_row, from, stats::rnorm(1L))
   })
 }
 
@@ -113,12 +114,13 @@ density_path <- function(model, at_row) {
     at <- with_origins(at_row, from)
     mass <- if (!is.null(edges)) cell_mass(at)
     if (!isTRUE(mass[length(mass)] > 100)) {
-      ladder <- model_ladders(next_value, at)[[1L]]
-      if (is.na(ladder[[1L]])) {
+      outline <- step_quantiles(model, at_row, from, outline_scores)
+      if (anyNA(outline)) {
         abort_no_mass(at)
       }
-      spread <- ladder_scale(ladder) * sinh(c(-30:-6, seq(-5.5, 5.5, length.out = 2001L), 6:30)) * 2
-      edges <<- unique(pmin(pmax(ladder[[ladder_middle]] + spread, support$lower), support$upper))
+      offsets <- 2 * sinh(c(-30:-6, seq(-5.5, 5.5, length.out = 2001L), 6:30))
+      edges <<- outline[[3L]] + outline_scale(outline) * offsets
+      edges <<- unique(pmin(pmax(edges, support$lower), support$upper))
       mass <- cell_mass(at)
     }
     cell <- findInterval(stats::runif(1L) * mass[[length(mass)]], mass) + 1L
