@@ -195,6 +195,5 @@ cell_quantiles <- function(masses, axis, probs) {
   below <- c(0, cumsum(masses$weight))
   cell <- findInterval(probs * (1 - 1e-12), below, left.open = TRUE, all.inside = TRUE)
   within <- clamp((probs - below[cell]) / pmax.int(masses$weight[cell], 1e-300), c(1e-9, 1 - 1e-9))
-  x <- axis$breaks[cell] + within * diff(axis$breaks)[cell]
-  if (axis$whole) round(x) else x
+  axis$breaks[cell] + within * diff(axis$breaks)[cell]
 }

@@ -68,7 +68,9 @@ neighbour_ratios <- function(log_s) {
 # Otherwise it is the `model` itself, with any function captured.
 ratio_formula <- function(model, anchors) {
   support <- model$space$support
-  if (model$kind == "family" && (model$order == 0L || support$is_domain)) {
+  # The sums in the core and in databases take a chain's noise to have only a scale.
+  is_plain_chain <- isTRUE(support$is_domain) && length(model$ranges) == 3L
+  if (model$kind == "family" && (model$order == 0L || is_plain_chain)) {
     family <- model$source$family
     theta <- family_theta(model, anchors)
     constants <- family_log_constants(family, theta, support, if (model$order > 0L) 0)
