@@ -203,7 +203,9 @@ with_file_errors <- function(path, code) {
     if (isTRUE(error$newer_version)) {
       stop(error)
     }
-    lines <- trimws(strsplit(conditionMessage(error), "\n", fixed = TRUE, useBytes = TRUE)[[1L]])
+    # The message may quote bytes of the file that are not valid text.
+    text <- iconv(conditionMessage(error), "UTF-8", "UTF-8", sub = "byte")
+    lines <- trimws(strsplit(text, "\n", fixed = TRUE)[[1L]])
     # jsonlite quotes the text around a fault on its second line.
     has_text <- isTRUE(grepl("right here", lines[3L], fixed = TRUE)) && nzchar(lines[2L])
     abort_sanov(c(
