@@ -58,6 +58,11 @@ class Beta final : public BuiltIn {
 
   double log_constant(const double* theta) const override { return -log_beta(theta[0], theta[1]); }
 
+  KernelSum kernel_sum(const std::vector<double>& x) const override {
+    return [logs = sum(PositivePoints(x).log_x), rests = sum(complements(x).log_x)](
+               const double* theta) { return (theta[0] - 1) * logs + (theta[1] - 1) * rests; };
+  }
+
   double log_tail(double x, const double* theta, Side side) const override {
     return beta_log_tail(theta[0], theta[1], x, 1 - x, side);
   }

@@ -10,17 +10,13 @@ class Binomial final : public BuiltIn {
   Binomial() : BuiltIn(built_in_traits(counts(), 0, Likelihood::kOneMode, {1, 0.5})) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
-    return [points](const double* theta, double* out) {
+    return [at = CountPoints(points)](const double* theta, double* out) {
       const double size = theta[0];
       const double p = theta[1];
-      fill_counts(
-          points, out,
-          [=](double count) {
-            return count > size ? -kEndless : log_binomial(count, size - count, p, 1 - p);
-          },
-          [size, odds = p / (1 - p)](double count) {
-            return count > size ? 0 : (size - count + 1) * odds / count;
-          });
+      const auto log_mass = [=](double count) {
+        return log_binomial(count, size - count, p, 1 - p);
+      };
+      at.write({-1, size, std::log(p / (1 - p))}, size, log_mass, out);
     };
   }
 

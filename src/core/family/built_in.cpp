@@ -74,25 +74,53 @@ double Symmetric::quantile(double log_p, const double* theta, Side side) const {
 
 PositivePoints::PositivePoints(const std::vector<double>& points)
     : x(points), log_x(points.size()), mask(points.size()) {
-  // log(x) = +-log(1 + |x - 1| / min(x, 1)), which the kernel takes a vector at a time.
   constexpr double kLeastInvertible = 1e-300;
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    if (!(x[i] > 0 && x[i] < kEndless)) {
-      if (x[i] == 0) zeros.push_back(i);
-      x[i] = 1;
-      mask[i] = -kEndless;
-    }
-    log_x[i] = std::abs(x[i] - 1) / std::clamp(x[i], kLeastInvertible, 1.0);
+  const auto size = static_cast<std::ptrdiff_t>(x.size());
+  const Range range = kernel().range(x.data(), size);
+  const bool is_plain = range.least >= kLeastInvertible && range.most < kEndless;
+  for (std::size_t i = 0; !is_plain && i < x.size(); ++i) {
+    if (x[i] > 0 && x[i] < kEndless) continue;
+    if (x[i] == 0) zeros.push_back(i);
+    x[i] = 1;
+    mask[i] = -kEndless;
   }
-  kernel().log1p(log_x.data(), static_cast<std::ptrdiff_t>(x.size()), 1);
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    log_x[i] = x[i] < kLeastInvertible ? std::log(x[i]) : std::copysign(log_x[i], x[i] - 1);
+  // log(x) = +-log(1 + |x - 1| / min(x, 1)), which the kernel takes a vector at a time.
+  fill(x.size(), log_x.data(), [x = x.data()](std::size_t i) {
+    const double distance = std::abs(x[i] - 1);
+    return distance / (x[i] < 1 ? x[i] : 1);
+  });
+  kernel().log1p(log_x.data(), size, 1);
+  fill(x.size(), log_x.data(), [x = x.data(), logs = log_x.data()](std::size_t i) {
+    return std::copysign(logs[i], x[i] - 1);
+  });
+  for (std::size_t i = 0; !is_plain && i < x.size(); ++i) {
+    if (x[i] < kLeastInvertible) log_x[i] = std::log(x[i]);
   }
 }
 
 void PositivePoints::set_at_zero(double shape, double log_density, double* out) const {
   if (shape != 1) return;
   for (const std::size_t i : zeros) out[i] = log_density;
+}
+
+CountPoints::CountPoints(const std::vector<double>& points)
+    : x_(points), log_divisor_(PositivePoints(points).log_x) {
+  constexpr std::size_t kLongestRun = 128;
+  for (std::size_t i = 0; i < x_.size(); ++i) {
+    if (i % kLongestRun == 0 || x_[i] != x_[i - 1] + 1) log_divisor_[i] = kEndless;
+  }
+}
+
+void CountPoints::write_steps(const Ratio& ratio, double* out) const {
+  fill(x_.size(), out, [ratio, x = x_.data()](std::size_t i) {
+    const double value = ratio.slope * (x[i] - ratio.origin);
+    return value > 0 ? value : 0;
+  });
+  kernel().log1p(out, static_cast<std::ptrdiff_t>(x_.size()), 1);
+  fill(x_.size(), out,
+       [out, shift = ratio.log_factor, divisor = log_divisor_.data()](std::size_t i) {
+         return out[i] + shift - divisor[i];
+       });
 }
 
 }  // namespace sanov

@@ -91,19 +91,39 @@ void fill_by_deviance(double typical, std::size_t size, double* out, Value value
 
 inline bool is_count(double x) { return x >= 0 && x < kEndless && x == std::floor(x); }
 
-// Writes log_mass(count) at each point. Along a run of counts it steps by ratio(count), the mass
-// over that of the count before, and starts afresh often enough that no error builds up.
-template <class LogMass, class Ratio>
-void fill_counts(const std::vector<double>& x, double* out, LogMass log_mass, Ratio ratio) {
-  constexpr std::size_t kLongestRun = 64;
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    if (i % kLongestRun > 0 && x[i] == x[i - 1] + 1 && out[i - 1] > -kEndless) {
-      out[i] = out[i - 1] + std::log(ratio(x[i]));
-    } else {
-      out[i] = is_count(x[i]) ? log_mass(x[i]) : -kEndless;
+// Points for a family of counts whose mass at each count, over that at the one before, is
+// (1 + slope * (count - origin)) * exp(log_factor) / count.
+class CountPoints {
+ public:
+  struct Ratio {
+    double slope;
+    double origin;
+    double log_factor;
+  };
+
+  explicit CountPoints(const std::vector<double>& points);
+
+  // Writes log_mass(count) at each point up to `most`. Along a run of counts it steps by the ratio,
+  // and starts afresh often enough that no error builds up.
+  template <class LogMass>
+  void write(const Ratio& ratio, double most, const LogMass& log_mass, double* out) const {
+    write_steps(ratio, out);
+    double last = 0;
+    for (std::size_t i = 0; i < x_.size(); ++i) {
+      last += out[i];
+      if (!std::isfinite(last) || x_[i] > most) {
+        last = is_count(x_[i]) && x_[i] <= most ? log_mass(x_[i]) : -kEndless;
+      }
+      out[i] = last;
     }
   }
-}
+
+ private:
+  void write_steps(const Ratio& ratio, double* out) const;
+
+  std::vector<double> x_;
+  std::vector<double> log_divisor_;  // Infinite where a run starts.
+};
 
 inline Support half_line() { return {0, kEndless, false, {}}; }
 inline Support counts() { return {0, kEndless, true, {}}; }

@@ -21,7 +21,7 @@ class Cauchy final : public Symmetric {
 
   // The kernel multiplies many terms before it takes a log, unless they are huge.
   KernelSum kernel_sum(const std::vector<double>& x) const override {
-    return [this, x](const double* theta) {
+    return [this, &x](const double* theta) {
       const auto size = static_cast<std::ptrdiff_t>(x.size());
       const double total = -kernel().sum_log1p_square(x.data(), size, theta[0], 1 / theta[1]);
       return std::isfinite(total) ? total : Family::kernel_sum(x)(theta);

@@ -86,7 +86,8 @@ class Family {
   // constants, and databases compute them, so a family's choice must never change.
   virtual double log_constant(const double* /*theta*/) const { return 0; }
 
-  // For observations strictly inside the support. The result is for use on one thread.
+  // For observations strictly inside the support, which must outlive the result. It is for use on
+  // one thread.
   virtual KernelSum kernel_sum(const std::vector<double>& x) const;
 };
 

@@ -34,6 +34,13 @@ class Gamma final : public BuiltIn {
     return theta[0] * std::log(rate(theta, by_scale_)) - log_gamma(theta[0]);
   }
 
+  KernelSum kernel_sum(const std::vector<double>& x) const override {
+    return [total = sum(x), logs = sum(PositivePoints(x).log_x),
+            by_scale = by_scale_](const double* theta) {
+      return (theta[0] - 1) * logs - rate(theta, by_scale) * total;
+    };
+  }
+
   double log_tail(double x, const double* theta, Side side) const override {
     return gamma_log_tail(theta[0], x * rate(theta, by_scale_), side);
   }

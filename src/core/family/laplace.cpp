@@ -4,6 +4,13 @@
 namespace sanov {
 namespace {
 
+// As a function of a point's index.
+auto log_kernel(const std::vector<double>& points, const double* theta) {
+  return [x = points.data(), location = theta[0], slope = -1 / theta[1]](std::size_t i) {
+    return std::abs(x[i] - location) * slope;
+  };
+}
+
 class Laplace final : public Symmetric {
  public:
   Laplace() : Symmetric(built_in_traits({}, 0, Likelihood::kOneMode, {0, 1})) {}
@@ -11,9 +18,14 @@ class Laplace final : public Symmetric {
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
       fill(points.size(), out,
-           [x = points.data(), location = theta[0], rate = 1 / theta[1], peak = constant(theta)](
-               std::size_t i) { return peak - std::abs(x[i] - location) * rate; });
+           [value = log_kernel(points, theta), shift = constant(theta)](std::size_t i) {
+             return value(i) + shift;
+           });
     };
+  }
+
+  KernelSum kernel_sum(const std::vector<double>& points) const override {
+    return [&points](const double* theta) { return sum(points.size(), log_kernel(points, theta)); };
   }
 
   double log_constant(const double* theta) const override { return constant(theta); }

@@ -32,11 +32,10 @@ class Logistic final : public Symmetric {
 
   // The kernel multiplies many terms before it takes a log.
   KernelSum kernel_sum(const std::vector<double>& x) const override {
-    return [x, roots = x](const double* theta) mutable {
+    return [&x, roots = x](const double* theta) mutable {
       const auto size = static_cast<std::ptrdiff_t>(x.size());
       fill(x.size(), roots.data(), minus_distance(x, theta, 0.5));
-      const double log_roots =
-          sum(x.size(), [root = roots.data()](std::size_t i) { return root[i]; });
+      const double log_roots = sum(roots);
       kernel().exp(roots.data(), size, 0);
       return 2 * (log_roots - kernel().sum_log1p_square(roots.data(), size, 0, 1));
     };

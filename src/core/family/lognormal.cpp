@@ -4,6 +4,15 @@
 namespace sanov {
 namespace {
 
+// As a function of a point's index.
+auto log_kernel(const PositivePoints& at, const double* theta) {
+  return [log_x = at.log_x.data(), mask = at.mask.data(), mean = theta[0],
+          rate = 1 / theta[1]](std::size_t i) {
+    const double z = (log_x[i] - mean) * rate;
+    return mask[i] - log_x[i] - 0.5 * z * z;
+  };
+}
+
 class Lognormal final : public BuiltIn {
  public:
   Lognormal() : BuiltIn(built_in_traits(half_line(), 2, Likelihood::kOneMode, {0, 1})) {}
@@ -11,11 +20,15 @@ class Lognormal final : public BuiltIn {
   LogDensity density_at(const std::vector<double>& points) const override {
     return [at = PositivePoints(points)](const double* theta, double* out) {
       fill(at.x.size(), out,
-           [log_x = at.log_x.data(), mask = at.mask.data(), mean = theta[0], rate = 1 / theta[1],
-            shift = constant(theta)](std::size_t i) {
-             const double z = (log_x[i] - mean) * rate;
-             return mask[i] + shift - log_x[i] - 0.5 * z * z;
+           [value = log_kernel(at, theta), shift = constant(theta)](std::size_t i) {
+             return value(i) + shift;
            });
+    };
+  }
+
+  KernelSum kernel_sum(const std::vector<double>& points) const override {
+    return [at = PositivePoints(points)](const double* theta) {
+      return sum(at.x.size(), log_kernel(at, theta));
     };
   }
 

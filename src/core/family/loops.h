@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 namespace sanov {
 
@@ -32,6 +33,10 @@ double sum(std::size_t size, Value value) {
   }
   for (; i < size; ++i) sums[0] += value(i);
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+inline double sum(const std::vector<double>& values) {
+  return sum(values.size(), [value = values.data()](std::size_t i) { return value[i]; });
 }
 
 inline void add_constant(std::size_t size, double* out, double constant) {

@@ -21,15 +21,13 @@ class NegativeBinomial final : public BuiltIn {
         by_prob_(by_prob) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
-    return [points, by_prob = by_prob_](const double* theta, double* out) {
+    return [at = CountPoints(points), by_prob = by_prob_](const double* theta, double* out) {
       const double size = theta[0];
       const Trial trial(theta, by_prob);
-      fill_counts(
-          points, out,
-          [=](double count) {
-            return log_binomial(size, count, trial.p, trial.q) - std::log1p(count / size);
-          },
-          [=](double count) { return (size + (count - 1)) * trial.q / count; });
+      const auto log_mass = [=](double count) {
+        return log_binomial(size, count, trial.p, trial.q) - std::log1p(count / size);
+      };
+      at.write({1 / size, 1, std::log(size * trial.q)}, kEndless, log_mass, out);
     };
   }
 

@@ -42,8 +42,7 @@ class Weibull final : public BuiltIn {
   KernelSum kernel_sum(const std::vector<double>& x) const override {
     PositivePoints at(x);
     const auto size = static_cast<std::ptrdiff_t>(x.size());
-    const double logs =
-        sum(x.size(), [log_x = at.log_x.data()](std::size_t i) { return log_x[i]; });
+    const double logs = sum(at.log_x);
     const double largest = kernel().range(at.log_x.data(), size).most;
     return [=, at = std::move(at), hazards = x](const double* theta) mutable {
       if (theta[0] * (largest - std::log(theta[1])) > kLargestExponent) return -kEndless;

@@ -12,7 +12,8 @@ FamilySums::FamilySums(FamilyPointer family, Matrix anchors)
 void FamilySums::add(const Eigen::ArrayXd& x) {
   if (x.size() == 0) return;
   count_ += x.size();
-  const KernelSum kernel_sum = family_->kernel_sum({x.data(), x.data() + x.size()});
+  block_.assign(x.data(), x.data() + x.size());
+  const KernelSum kernel_sum = family_->kernel_sum(block_);
   for (Index anchor = 0; anchor < anchors_.cols(); ++anchor) {
     sums_[anchor] += kernel_sum(anchors_.col(anchor).data());
   }

@@ -26,6 +26,7 @@ class FamilySums {
   // Long, since the combinations are differences of nearly equal sums.
   Eigen::Matrix<long double, Eigen::Dynamic, 1> sums_;
   Index count_ = 0;
+  std::vector<double> block_;
 };
 
 }  // namespace sanov
