@@ -137,6 +137,26 @@ core_multipliers <- function(source, constraints, tolerance) {
     .Call(`_sanov_core_multipliers`, source, constraints, tolerance)
 }
 
+core_term_divergences <- function(model, terms, thetas, level, options) {
+    .Call(`_sanov_core_term_divergences`, model, terms, thetas, level, options)
+}
+
+core_least_distances <- function(model, terms, sizes, thetas, ranges, u, margin, options) {
+    .Call(`_sanov_core_least_distances`, model, terms, sizes, thetas, ranges, u, margin, options)
+}
+
+core_term_cells <- function(model, description, thetas, level, options) {
+    .Call(`_sanov_core_term_cells`, model, description, thetas, level, options)
+}
+
+core_can_be_scored <- function(figures, lower, upper) {
+    .Call(`_sanov_core_can_be_scored`, figures, lower, upper)
+}
+
+core_scores <- function(model, figures, thetas, options) {
+    .Call(`_sanov_core_scores`, model, figures, thetas, options)
+}
+
 core_gate_divergence <- function(log_mass, lower, upper) {
     .Call(`_sanov_core_gate_divergence`, log_mass, lower, upper)
 }
@@ -163,6 +183,14 @@ core_chain_path <- function(offsets, below, to, state, uniforms) {
 
 core_centred_projections <- function(source, constraints, points, centres, tolerance, extremes) {
     .Call(`_sanov_core_centred_projections`, source, constraints, points, centres, tolerance, extremes)
+}
+
+core_fit_each <- function(model, describe, seeds, plan, options, tick) {
+    .Call(`_sanov_core_fit_each`, model, describe, seeds, plan, options, tick)
+}
+
+core_estimate_each <- function(model, describe, seeds, plan, probabilities, options, tick) {
+    .Call(`_sanov_core_estimate_each`, model, describe, seeds, plan, probabilities, options, tick)
 }
 
 core_family_means <- function(x, family, theta, coefficients, lower, upper) {

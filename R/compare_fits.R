@@ -47,7 +47,7 @@ compare_fits <- function(..., prior = NULL) {
   on_lattice <- !needs_nodes(fits[[1L]]$model) && length(unique(supports)) == 1L
   evidence <- lapply(fits, fit_evidence, on_lattice)
   log_evidence <- vapply(evidence, `[[`, 0, "log_evidence", USE.NAMES = FALSE)
-  check_comparable(lapply(evidence, `[[`, "measure"), log_evidence)
+  check_comparable(lapply(evidence, `[[`, "measure"))
 
   tests <- lapply(unname(fits), misfit)
   distance <- least_distances(unname(fits), tests)
@@ -116,15 +116,8 @@ model_weights <- function(prior, names) {
   normalised(log(as.vector(if (is.null(names(prior))) prior else prior[names])))
 }
 
-check_comparable <- function(measures, log_evidence) {
+check_comparable <- function(measures) {
   names <- names(measures)
-  if (anyNA(log_evidence)) {
-    abort_sanov(c(
-      "The prior of {.val {names[is.na(log_evidence)]}} could not be integrated, so it has no
-       evidence.",
-      i = "Give it a proper {.arg prior}, with no pole in the parameters' ranges."
-    ))
-  }
   other <- which(!vapply(measures, identical, NA, measures[[1L]]))[1L]
   if (!is.na(other)) {
     abort_sanov(c(
@@ -145,7 +138,7 @@ least_distances <- function(fits, tests) {
       return(sum(test$divergence))
     }
     minimum <- least_deviance(fit)
-    is_raw <<- any(vapply(minimum$problem$prepared, is_raw_continuous, NA))
+    is_raw <<- minimum$best$is_relative
     minimum$best$deviance / (2 * sum(minimum$problem$sizes))
   }, fits, tests))
   least <- least - is_raw * min(least)

@@ -1,6 +1,12 @@
 # The deviance 2 n D of a fit's samples, minimised over the parameters. Where the model can be
 # evaluated between the points of its grid, the minimum is sought there too.
 
+# A climb that cannot come this near the least deviance is given up.
+deviance_margin <- 5
+
+# A start on an edge of a range is moved this share of the way inside.
+inside_edge <- 1e-3
+
 # Of the samples that are not empty.
 effective_sizes <- function(fit) {
   n <- fit$samples$n
@@ -8,59 +14,47 @@ effective_sizes <- function(fit) {
   replace(n, is_sketch, vapply(fit$data[is_sketch], effective_nobs, 0))[n > 0]
 }
 
-# All that sample_deviances() needs but the `prepared` samples.
-deviance_problem <- function(fit, samples = fit$data) {
+# The `terms` that `describe` makes of those `samples` that are not empty, and what it takes to
+# evaluate them near `at`.
+deviance_problem <- function(fit, at, samples = fit$data, describe = sample_term) {
+  model <- model_near_data(fit)
+  terms <- lapply(samples[fit$samples$n > 0], describe, model)
   list(
-    model = fit$model, samples = samples[fit$samples$n > 0], sizes = effective_sizes(fit),
-    options = c(sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE), lenient = TRUE)
+    model = model, terms = terms, sizes = effective_sizes(fit), level = 0L,
+    core = core_model(model, terms, model_thetas(model, at)),
+    options = sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE)
   )
 }
 
-# A matrix with a row for each of `at` and a column for each of the `problem`'s samples.
-sample_deviances <- function(problem, at, walk = NULL) {
-  options <- problem$options
-  options$walk <- walk
-  do.call(cbind, Map(function(sample, size) {
-    result <- sweep_sample(sample, problem$model, at, options, NULL)
-    2 * size * (result$divergence - sum(sample$offset))
-  }, problem$prepared, problem$sizes))
+# A matrix with a row for each of `at` and a column for each of the `problem`'s terms.
+sample_deviances <- function(problem, at) {
+  result <- core_term_divergences(
+    problem$core, problem$terms, model_thetas(problem$model, at), problem$level, problem$options
+  )
+  check_result(result, problem$model)
+  2 * result$divergence * rep(problem$sizes, each = nrow(at))
 }
 
 # The `problem`, its `search` space and the `best` value. The minimum is not `settled` if finer
 # quadrature would still change it.
-least_deviance <- function(fit, samples = fit$data, prepare = prepare_sample) {
-  model <- fit$model
-  problem <- deviance_problem(fit, samples)
-  nearest <- which.min(fit$divergence)
-  best <- list(at = take_rows(fit$grid, nearest))
-  for (level in 0:(if (model$order > 0L) finest_chain_level else finest_level)) {
-    problem$prepared <- lapply(problem$samples, prepare, model, best$at, 1, level)
-    if (level == 0L) {
-      search <- search_space(problem, fit, nearest)
-      starts <- starting_values(search, fit)
-    }
-    previous <- best$deviance
-    best <- descend(problem, search, starts)
-    starts <- best$at
-    precision <- (0.01 + 2 * allowed_variation(problem$prepared)) * (2 + best$deviance)
-    settled <- !uses_nodes(model, problem$prepared) ||
-      isTRUE(abs(best$deviance - previous) < precision)
-    if (settled) {
-      break
-    }
-  }
-  list(problem = problem, search = search, best = best, settled = settled)
+least_deviance <- function(fit, samples = fit$data, describe = sample_term) {
+  nearest <- take_rows(fit$grid, which.min(fit$divergence))
+  problem <- deviance_problem(fit, nearest, samples, describe)
+  search <- search_space(problem, nearest)
+  best <- descend(problem, search, starting_values(search, fit))
+  problem$level <- best$level
+  list(problem = problem, search = search, best = best, settled = best$has_converged)
 }
 
 # The `ranges` of the parameters that can move, and the names of those `held` at listed values.
-search_space <- function(problem, fit, nearest) {
+search_space <- function(problem, nearest) {
   model <- problem$model
   listed <- listed_grid(model)
   ranges <- as.list(continuous_parameters(model))
   if (model$kind != "table" && is_crossed(listed)) {
     for (name in numeric_parameters(listed)) {
       values <- unique(listed[[name]])
-      if (can_interpolate(problem, take_rows(fit$grid, nearest), name, values)) {
+      if (can_interpolate(problem, nearest, name, values)) {
         ranges[[name]] <- continuous(min(values), max(values), is_log_spaced(values))
       }
     }
@@ -106,61 +100,53 @@ starting_values <- function(search, fit) {
 # The least total `deviance` near any of `starts`, and where it is `at`. For each parameter that
 # can move, whether it is `interior`, and a `step` over which the model is as good as linear.
 descend <- function(problem, search, starts) {
-  ranges <- search$ranges
-  deviance <- rowSums(sample_deviances(problem, starts))
-  best <- list(at = take_rows(starts, which.min(deviance)), deviance = min(deviance))
-  modes <- climb_deviance(problem, ranges, starts, 5)
-  if (length(modes) == 0L) {
-    return(c(best, list(interior = logical(length(ranges)))))
-  }
-  mode <- modes[[which.min(vapply(modes, `[[`, 0, "deviance"))]]
-  c(list(at = mode$at, deviance = min(best$deviance, mode$deviance)), mode[c("interior", "step")])
+  minima <- local_minima(problem, search$ranges, starts, deviance_margin)
+  best <- which.min(minima$deviance)
+  c(minima[c("level", "has_converged", "is_relative")], list(
+    at = take_rows(minima$at, best), deviance = minima$deviance[[best]],
+    interior = minima$interior[, best] != 0, step = minima$step[, best]
+  ))
 }
 
-# The local minima, one for each `row` of `starts` that is possible, with their place `u` in the
-# `ranges`, their parameters `at` and their `deviance`. Those far over `margin` above the best stop.
-climb_deviance <- function(problem, ranges, starts, margin) {
-  if (length(ranges) == 0L) {
-    return(list())
+# The least `deviance` over the `ranges` from each row of `starts`, and where it is `at`. A climb
+# that is far over `margin` above the best stops early.
+local_minima <- function(problem, ranges, starts, margin) {
+  model <- problem$model
+  u <- vapply(names(ranges), function(name) {
+    range_positions(ranges[[name]], starts[[name]])
+  }, numeric(nrow(starts)), USE.NAMES = FALSE)
+  dim(u) <- c(nrow(starts), length(ranges))
+  on_edge <- u <= 0 | u >= 1
+  u[on_edge] <- abs(u[on_edge] - inside_edge)
+  minima <- core_least_distances(
+    problem$core, problem$terms, 2 * problem$sizes, model_thetas(model, starts),
+    core_ranges(model, ranges), u, margin, problem$options
+  )
+  check_result(minima, model)
+  minima$deviance <- minima$distance
+  minima$at <- starts
+  for (j in seq_along(ranges)) {
+    minima$at[[names(ranges)[[j]]]] <- range_values(ranges[[j]], minima$u[j, ])
   }
-  box <- list(grid = structure(starts, continuous = ranges))
-  evaluate <- function(u, row, floor) {
-    deviances <- sample_deviances(problem, box_values(box, u, row), cbind(as.double(seq_along(row))))
-    list(log_likelihood = -rowSums(deviances))
+  if (any(on_edge)) {
+    # A climb only approaches the edge that a grid's value is on.
+    problem$level <- minima$level
+    minima$deviance <- pmin.int(minima$deviance, rowSums(sample_deviances(problem, starts)))
   }
-  u <- do.call(cbind, Map(range_positions, ranges, starts[names(ranges)]))
-  density <- box_density(evaluate, length(ranges), nrow(u), list(u = u, row = seq_len(nrow(u))))
-  minima <- Filter(function(top) top$value > -Inf, core_maxima(density, margin)$maxima)
-  lapply(minima, function(top) {
-    c(top, list(at = box_values(box, rbind(top$u), top$row), deviance = -top$value))
-  })
+  minima
 }
 
 # Each sample's own least deviance, sought from the best shared value.
 separate_deviances <- function(minimum, fit) {
   problem <- minimum$problem
   on_grid <- 2 * problem$sizes * fit$samples$least[fit$samples$n > 0]
-  on_grid[lengths(lapply(problem$prepared, `[[`, "scores")) > 0L] <- Inf
+  on_grid[vapply(problem$terms, is_score_term, NA)] <- Inf
   starts <- minimum$best$at
   if (length(minimum$search$held) > 0L) {
     starts <- starting_values(minimum$search, fit)
   }
   vapply(seq_along(on_grid), function(i) {
-    problem[c("prepared", "sizes")] <- list(problem$prepared[i], problem$sizes[i])
+    problem[c("terms", "sizes")] <- list(problem$terms[i], problem$sizes[i])
     min(descend(problem, minimum$search, starts)$deviance, on_grid[[i]])
   }, 0)
-}
-
-# Which of some evenly spread points are higher than all their neighbours, highest first.
-summits <- function(points, values) {
-  dimension <- ncol(points)
-  ranked <- order(values, decreasing = TRUE)[seq_len(min(sum(values > -Inf), 2048L))]
-  # The radius of a ball that holds a few points. In many dimensions, one that held more would span
-  # the box and leave a single start.
-  ball <- pi^(dimension / 2) / gamma(dimension / 2 + 1)
-  radius <- (c(3, 6, 4, 2)[min(dimension, 4L)] / nrow(points) / ball)^(1 / dimension)
-  near <- which(stats::dist(points[ranked, , drop = FALSE]) < radius)
-  # dist() lists the pairs by their higher point, so this is the lower of each.
-  lower <- sequence(rev(seq_along(ranked))[-1L], seq_along(ranked)[-1L])
-  ranked[!seq_along(ranked) %in% lower[near]]
 }

@@ -7,10 +7,6 @@
 # The `log_evidence`, and the `measure` that it is a probability or density of. With `on_lattice`
 # the cell is kept, as it is the same for all the models.
 fit_evidence <- function(fit, on_lattice) {
-  terms <- sample_terms(fit$data, fit$model)
-  if (is.null(terms)) {
-    return(prepared_evidence(fit, on_lattice))
-  }
   if (fit$correction == "none" || lacks_evidence(fit)) {
     data <- if (length(fit$data) == 1L) fit$data[[1L]] else fit$data
     fit <- sanov(fit$model, data, fit$user_prior, control = fit$control)
@@ -23,7 +19,8 @@ fit_evidence <- function(fit, on_lattice) {
     ))
   }
   at <- take_rows(fit$grid, which.max(fit$posterior))
-  scales <- lapply(terms[fit$samples$n > 0], term_scale, fit, at, on_lattice)
+  terms <- sample_terms(fit$data, fit$model)[fit$samples$n > 0]
+  scales <- lapply(terms, term_scale, fit, at, on_lattice)
   list(
     log_evidence = fit$log_evidence + sum(unlist(lapply(scales, `[[`, "shift"))),
     measure = lapply(scales, `[[`, "measure")
@@ -53,9 +50,7 @@ term_scale <- function(term, fit, at, on_lattice) {
     is_sequence <- !is.null(term$share) && term$is_ordered
     return(list(measure = paste("a probability of the", if (is_sequence) "observations" else "means")))
   }
-  density_scale(term, solve, function() {
-    nearest_mass(list(model = fit$model, constraints = term), at, options)
-  })
+  density_scale(term, solve, function() term_cells(term, deviance_problem(fit, at), at)$nearest)
 }
 
 describe_sums <- function(count) {

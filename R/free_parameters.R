@@ -68,12 +68,11 @@ held_line <- function(name, minimum) {
 }
 
 # A column for each move: its effect on the `means` of a sample's features and on their `squares`,
-# and its `size` in all the cells.
-move_effects <- function(sample, geometry, moves) {
-  if (length(moves$pairs) == 0L) {
+# and its `size` in all the cells. `p` has a column of the cells' probabilities for each pair's value.
+move_effects <- function(p, geometry) {
+  if (ncol(p) == 0L) {
     return(list(means = matrix(0, 0L, 0L), size = numeric()))
   }
-  p <- model_probabilities(sample$model, bind_points(moves$pairs))
   behind <- p[, c(TRUE, FALSE), drop = FALSE]
   ahead <- p[, c(FALSE, TRUE), drop = FALSE]
   size <- 2 * sqrt(colSums((sqrt(ahead) - sqrt(behind))^2) / sum(p[, 1L]))

@@ -8,7 +8,15 @@
 # Beyond this many states the functions g are not solved for, and the core counts the rank.
 most_dense_states <- 1000L
 
-# What one prepared sample measures at the single value `at`:
+# The finite problem that a `term` of the `problem` solves at the first row of `at`, as in
+# src/core/likelihood/cells.h, with a column of probabilities `p` for each row. NULL if it has none.
+term_cells <- function(term, problem, at) {
+  thetas <- model_thetas(problem$model, at)
+  cells <- core_term_cells(problem$core, term, thetas, problem$level, problem$options)
+  if (!is.null(cells)) c(cells, list(p = exp(cells$log_p), n = term$n))
+}
+
+# What one term measures at the single value `at`, which is the first that its `cells` are for:
 # - `flow`: the expected share of each cell, or of each group of cells;
 # - `features`: orthonormal columns, each a standardised mean times sqrt(flow); NULL if the shares
 #   themselves are known;
@@ -16,49 +24,39 @@ most_dense_states <- 1000L
 # - `slack`: the total width of the bounds, in standard errors;
 # - `shifts(change)`: from columns of changes in the model's probabilities to those in the flow,
 #   over sqrt(flow).
-sample_geometry <- function(sample, at, size, options) {
-  constraints <- sample$constraints
-  p <- model_probabilities(sample$model, at)[, 1L]
-  graph <- sample$model$space$graph
-  if (is.null(graph)) {
-    graph <- list(states = 1L, from = rep(1L, length(p)), to = rep(1L, length(p)))
-  }
-  if (is.null(constraints$h)) {
-    return(share_geometry(constraints, p, graph))
+sample_geometry <- function(term, cells, problem, at, size) {
+  p <- cells$p[, 1L]
+  graph <- cells$graph
+  if (!is.null(cells$share)) {
+    return(share_geometry(cells, p, graph))
   }
   occupancy <- 1
-  if (sample$model$order > 0L) {
-    occupancy <- state_shares(sample$model$space, nearest_mass(sample, at, options))
+  if (problem$model$order > 0L) {
+    if (is.null(cells$nearest)) {
+      abort_unverified(parameter_labels(at))
+    }
+    occupancy <- sum_by(cells$nearest, graph$from, graph$states)
   }
-  if (!is.null(sample$model$nodes) && !is.null(constraints$ends$finishes)) {
+  if (cells$are_nodes && problem$model$order > 0L) {
     # An exact finish on a continuous support is a node of no width, not a cell to be counted.
-    p[constraints$ends$finishes[graph$to] > 0] <- 0
-  }
-  if (!is.null(sample$model$nodes) && sample$model$order > 0L) {
+    p[cells$finishes[graph$to] > 0] <- 0
     # A far node whose share was rounded to zero must not pass for a state that cannot be left.
     arrivals <- sum_by(occupancy[graph$from] * p, graph$to, graph$states)
     occupancy <- ifelse(occupancy > 0 | size * arrivals > 1, occupancy, arrivals)
   }
-  geometry <- mean_geometry(constraints, p, graph, occupancy, size)
+  geometry <- mean_geometry(cells, p, graph, occupancy, size)
   if (graph$states > most_dense_states) {
-    geometry$rank <- sweep_sample(sample, NULL, at, options, NULL)$rank
+    geometry$rank <- evaluate_term(term, problem$model, at, problem$options, problem$level)$rank
   }
   geometry
 }
 
-# The type that is nearest to the model.
-nearest_mass <- function(sample, at, options) {
-  map_sources(sample$model, at, function(source, rows) {
-    core_project(source, sample$constraints, options$tolerance)$distribution
-  })[[1L]]
-}
-
-share_geometry <- function(constraints, p, graph) {
-  group <- constraints$group
-  size <- length(constraints$share) + sum(is.na(group))
-  group[is.na(group)] <- length(constraints$share) + seq_len(sum(is.na(group)))
+share_geometry <- function(cells, p, graph) {
+  group <- cells$group
+  size <- length(cells$share) + sum(is.na(group))
+  group[is.na(group)] <- length(cells$share) + seq_len(sum(is.na(group)))
   from <- graph$from[match(seq_len(size), group)]
-  visits <- sum_by(constraints$share, from[seq_along(constraints$share)], graph$states)
+  visits <- sum_by(cells$share, from[seq_along(cells$share)], graph$states)
   flow <- replace(visits[from] * sum_by(p, group, size), is.na(from), 0)
   # The only way out of a state says nothing, however seldom it is taken.
   exits <- tabulate(from[flow > 0], graph$states)
@@ -72,14 +70,14 @@ share_geometry <- function(constraints, p, graph) {
   )
 }
 
-mean_geometry <- function(constraints, p, graph, occupancy, size) {
+mean_geometry <- function(cells, p, graph, occupancy, size) {
   flow <- occupancy[graph$from] * p
   used <- which(flow > 0)
   flow <- flow[used]
-  known <- standard_components(constraints, used, flow)
+  known <- standard_components(cells, used, flow)
   from <- graph$from[used]
   to <- graph$to[used]
-  forget <- c(constraints$ends$forget, 1)[[1L]]
+  forget <- cells$forget
   if (graph$states > most_dense_states) {
     means <- rowsum(known$h * p[used], from)
     features <- known$h - means[match(from, sort(unique(from))), , drop = FALSE]
@@ -96,7 +94,7 @@ mean_geometry <- function(constraints, p, graph, occupancy, size) {
   lengths_of <- function(coefficients) sqrt(rowSums((coefficients %*% basis$mixing)^2))
   weights <- lengths_of(parts$h)
   centred <- parts$g - rep(colSums(occupancy * parts$g), each = graph$states)
-  ends <- 2 * sum(constraints$ends$sequences) * sum(occupancy * lengths_of(centred)) / constraints$n
+  ends <- 2 * cells$sequences * sum(occupancy * lengths_of(centred)) / cells$n
   list(
     flow = flow, features = basis$columns, rank = ncol(basis$columns),
     slack = sqrt(size) * (sum((known$width * weights)[weights > 1e-6]) + ends),
@@ -106,11 +104,11 @@ mean_geometry <- function(constraints, p, graph, occupancy, size) {
 
 # A constant and the components that are known at all, each with mean 0 and variance 1, and the
 # `width` of their bounds on that scale.
-standard_components <- function(constraints, used, flow) {
-  h <- constraints$h[used, , drop = FALSE]
+standard_components <- function(cells, used, flow) {
+  h <- cells$h[used, , drop = FALSE]
   limits <- apply(h, 2L, range)
   kept <- limits[1L, ] < limits[2L, ] &
-    (constraints$lower > limits[1L, ] | constraints$upper < limits[2L, ])
+    (cells$lower > limits[1L, ] | cells$upper < limits[2L, ])
   h <- h[, kept, drop = FALSE]
   for (pass in 1:2) {
     h <- h - rep(colSums(flow * h) / sum(flow), each = nrow(h))
@@ -118,7 +116,7 @@ standard_components <- function(constraints, used, flow) {
   spread <- pmax.int(sqrt(colSums((h * sqrt(flow))^2)), 1e-150)
   list(
     h = cbind(1, h / rep(spread, each = nrow(h))),
-    width = c(0, (constraints$upper - constraints$lower)[kept] / spread)
+    width = c(0, (cells$upper - cells$lower)[kept] / spread)
   )
 }
 

@@ -188,7 +188,7 @@ posterior_variation <- function(first, second, control) {
   options <- sweep_options(control, routes = TRUE, saddlepoint = TRUE)
   log_likelihood <- function(fit) {
     term <- sample_terms(fit$data, fit$model)[[1L]]
-    outcome <- evaluate_term(term, fit$model, at, options)
+    outcome <- verified_outcomes(term, fit$model, at, options)
     outcome$log_term - term$n * outcome$divergence
   }
   log_ratio <- log_likelihood(first) - log_likelihood(second)

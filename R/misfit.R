@@ -84,21 +84,21 @@ pooling_fault <- function(fit) {
   }
 }
 
-test_samples <- function(fit, name, title, prepare = prepare_sample) {
+test_samples <- function(fit, name, title, describe = sample_term) {
   samples <- fit$data
   if (needs_bins(fit)) {
     samples <- list(equal_bins(samples[[1L]], fit$model))
     title <- paste0(title, ", in ", length(samples[[1L]]$facts[[1L]]$lower), " bins")
   }
-  minimum <- least_deviance(fit, samples, prepare)
-  if (any(vapply(minimum$problem$prepared, is_raw_continuous, NA))) {
+  minimum <- least_deviance(fit, samples, describe)
+  if (minimum$best$is_relative) {
     return(new_test(title, name, NA_real_, NA_real_, "raw"))
   }
   shape <- deviance_shape(minimum)
   test <- test_fit(title, name, minimum, shape)
   divergence <- unname(test$statistic) / (2 * sum(minimum$problem$sizes))
   if (any(test$fault == c("sparse", "wide"))) {
-    test <- test_pooled(test, fit, samples, prepare, minimum, shape)
+    test <- test_pooled(test, fit, samples, describe, minimum, shape)
   }
   test$estimate <- if (shape$rank > 0) unlist(minimum$best$at[numeric_parameters(fit$grid)])
   if (needs_bins(fit) && !is_rejected(test)) {

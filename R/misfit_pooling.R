@@ -6,18 +6,18 @@
 least_expected <- 5
 
 # `test` of the unpooled samples, or that of their pooled counts if it says more.
-test_pooled <- function(test, fit, samples, prepare, minimum, shape) {
+test_pooled <- function(test, fit, samples, describe, minimum, shape) {
   counts <- lapply(samples, counts_alone)
   at <- minimum$best$at
   least <- least_pool(shape$rank + length(shape$samples), sum(minimum$problem$sizes))
-  prepare_pooled <- function(data, ...) {
+  pooled_term <- function(data, model) {
     size <- if (inherits(data, "sanov_sketch")) effective_nobs(data)
-    pool_sample(prepare(data, ...), at, size, least)
+    pool_term(describe(data, model), minimum$problem, at, size, least)
   }
-  if (identical(counts, samples) && !any(vapply(minimum$problem$prepared, has_shares, NA))) {
+  if (identical(counts, samples) && !any(vapply(minimum$problem$terms, has_shares, NA))) {
     return(test)
   }
-  minimum <- least_deviance(fit, counts, prepare_pooled)
+  minimum <- least_deviance(fit, counts, pooled_term)
   title <- paste0(test$method, ", with small counts pooled")
   pooled <- test_fit(title, test$data.name, minimum, deviance_shape(minimum))
   # Pooling hides an observation that the model all but rules out, which the bound still shows.
@@ -46,46 +46,46 @@ counts_alone <- function(data) {
   data
 }
 
-has_shares <- function(sample) {
-  !is.null(sample$constraints[["share"]])
+has_shares <- function(term) {
+  !is.null(term[["share"]])
 }
 
-# A prepared sample whose groups of cells each expect `least` observations at `at`. A chain's
+# A term whose groups of cells each expect `least` observations at `at`. A chain's
 # transitions are pooled with others from the same state.
-pool_sample <- function(sample, at, size, least) {
-  if (!has_shares(sample)) {
-    return(sample)
+pool_term <- function(term, problem, at, size, least) {
+  if (!has_shares(term)) {
+    return(term)
   }
-  space <- sample$model$space
-  known <- split_unseen(sample$constraints, !is.null(sample$model$nodes))
+  space <- problem$model$space
+  known <- split_unseen(term, !is.null(term$edges))
   groups <- length(known$share)
   first <- match(seq_len(groups), known$group)
   from <- if (space$order > 0L) space$graph$from[first] else rep(1L, groups)
   visits <- c(size, known$n)[[1L]] * sum_by(known$share, from, max(from))[from]
-  expected <- visits * sum_by(model_probabilities(sample$model, at)[, 1L], known$group, groups)
+  expected <- visits * sum_by(term_cells(term, problem, at)$p[, 1L], known$group, groups)
   # Labels have no neighbours, so the rarest go together.
-  values <- cell_steps(space)[[1L]]
+  values <- if (is.null(term$edges)) cell_steps(space)[[1L]] else term$edges
   sorted <- order(from, if (is.numeric(values)) values[first] else expected)
   starts <- unlist(lapply(split(expected[sorted], from[sorted]), pool_starts, least), FALSE, FALSE)
   pool <- cumsum(starts)[order(sorted)]
-  sample$constraints$group <- pool[known$group]
-  sample$constraints$share <- sum_by(known$share, pool, max(pool))
-  sample
+  term$group <- pool[known$group]
+  term$share <- sum_by(known$share, pool, max(pool))
+  term
 }
 
 # The values that were never seen may come as one scattered group. The data chose it, so it must be
-# taken apart: into its cells or, where these are quadrature nodes, into runs of them.
-split_unseen <- function(constraints, has_nodes) {
-  group <- constraints$group
-  share <- c(constraints$share, 0)
+# taken apart: into its cells or, where these are intervals, into runs of them.
+split_unseen <- function(term, are_intervals) {
+  group <- term$group
+  share <- c(term$share, 0)
   group[is.na(group)] <- length(share)
   starts_run <- c(TRUE, diff(group) != 0L)
   is_split <- (share == 0 & tabulate(group[starts_run], length(share)) > 1L)[group]
-  group[is_split] <- length(share) + cumsum(is_split & (starts_run | !has_nodes))[is_split]
+  group[is_split] <- length(share) + cumsum(is_split & (starts_run | !are_intervals))[is_split]
   used <- unique(group)
-  constraints$group <- match(group, used)
-  constraints$share <- ifelse(used > length(share), 0, share[used])
-  constraints
+  term$group <- match(group, used)
+  term$share <- ifelse(used > length(share), 0, share[used])
+  term
 }
 
 # Whether each cell starts a pool. Pools are filled from both ends inwards, so that the tails, where

@@ -9,6 +9,9 @@ sparse_cell_inflation <- 1.16
 # Bounds this wide, in standard errors for each component, make a 5% test reject about 3.7%.
 widest_slack <- 0.25
 
+# Each extreme of a sample may count twice in its deviance.
+spare_order_facts <- 2
+
 no_test_reasons <- c(
   empty = "there are no data.",
   raw = paste(
@@ -84,16 +87,19 @@ new_test <- function(method, name, deviance, freedom, faults = NULL, bound = 1) 
 deviance_shape <- function(minimum) {
   problem <- minimum$problem
   moves <- parameter_moves(minimum)
-  samples <- Map(function(sample, size) {
-    if (!is.null(sample$scores)) {
-      return(score_geometry(sample, minimum$best$at, moves))
+  best <- minimum$best$at
+  at <- if (length(moves$pairs) > 0L) bind_points(c(list(best), moves$pairs)) else best
+  samples <- Map(function(term, size) {
+    if (is_score_term(term)) {
+      return(score_geometry(term, problem, at))
     }
-    if (is.null(sample$constraints)) {
-      return(list(rank = sum(sample$freedom), extra = 2))
+    cells <- term_cells(term, problem, at)
+    if (is.null(cells)) {
+      return(list(rank = sum(term$freedom), extra = spare_order_facts))
     }
-    geometry <- sample_geometry(sample, minimum$best$at, size, problem$options)
-    c(geometry, list(effects = move_effects(sample, geometry, moves), size = size))
-  }, problem$prepared, problem$sizes)
+    geometry <- sample_geometry(term, cells, problem, best, size)
+    c(geometry, list(effects = move_effects(cells$p[, -1L, drop = FALSE], geometry), size = size))
+  }, problem$terms, problem$sizes)
   field <- function(name) unlist(lapply(samples, `[[`, name))
   rank <- sum(field("rank"))
   has_order <- !is.null(field("extra"))
@@ -136,7 +142,7 @@ cautious_bound <- function(deviance, facts, minimum, shape) {
     return(1)
   }
   problem <- minimum$problem
-  discount <- min(vapply(problem$prepared, sample_size, 0) / problem$sizes)
+  discount <- min(term_sizes(problem$terms) / problem$sizes)
   least <- (deviance - shape$moves$allowance) * discount / sparse_cell_inflation
   stats::pchisq(least, facts, lower.tail = FALSE)
 }

@@ -11,18 +11,19 @@ profile_divergence <- function(fit, name, size = 31L) {
     near[[which.min(fit$divergence[near])]]
   }, 0L)
   starts <- take_rows(fit$grid, rows)
-  problem <- deviance_problem(fit)
+  problem <- deviance_problem(fit, starts)
   problem$sizes <- fit$samples$n[fit$samples$n > 0]
-  problem$prepared <- prepare_samples(problem$samples, fit$model, starts, fit$posterior[rows], 0L)
   # Differences from a node carry over whatever baseline the fit's divergence has.
   nearest <- which.min(fit$divergence[rows])
-  reference <- sum(sample_deviances(problem, take_rows(starts, nearest)))
+  node <- take_rows(starts, nearest)
 
   starts[[name]] <- range_values(ranges[[name]], wanted)
-  deviance <- rowSums(sample_deviances(problem, starts))
-  for (mode in climb_deviance(problem, ranges[names(ranges) != name], starts, Inf)) {
-    deviance[[mode$row]] <- min(deviance[[mode$row]], mode$deviance)
+  minima <- local_minima(problem, ranges[names(ranges) != name], starts, Inf)
+  if (!minima$has_converged) {
+    abort_unsettled_nodes("The least divergence")
   }
-  divergence <- fit$divergence[[rows[[nearest]]]] + (deviance - reference) / (2 * nobs(fit))
+  problem$level <- minima$level
+  rise <- minima$deviance - sum(sample_deviances(problem, node))
+  divergence <- fit$divergence[[rows[[nearest]]]] + rise / (2 * nobs(fit))
   list(value = starts[[name]], divergence = pmax.int(divergence, 0))
 }

@@ -50,29 +50,9 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
     abort_argument(data, "a list of sketches", "data", "For a data frame, use reported_summary().")
   }
   labels <- rlang::names2(data)
-  rows <- lapply(seq_along(data), function(i) {
-    with_study(position = i, label = labels[[i]], code = {
-      fit <- sanov(model, data[[i]], prior, correction, control)
-      summary <- summarise_fit(fit, derive, level)
-      study_rows(summary, if (nzchar(labels[[i]])) labels[[i]] else paste(i))
-    })
-  })
-  bind_points(rows)
-}
-
-study_rows <- function(summary, study) {
-  estimates <- summary$estimates
-  if (nrow(estimates) == 0L) {
-    abort_sanov(c(
-      "{.arg model} has no numeric parameter to estimate.",
-      i = "Let one vary, or give {.arg derive} a function of the labels."
-    ))
-  }
-  data.frame(
-    study = study, n = sum(summary$n), term = estimates$parameter,
-    estimate = estimates$mean, std.error = estimates$sd,
-    conf.low = estimates$lower, conf.high = estimates$upper,
-    yi = estimates$mean, vi = estimates$sd^2,
-    divergence = summary$divergence, note = paste(summary$notes, collapse = " ")
-  )
+  studies <- list(data = unname(data), labels = labels, positions = seq_along(data))
+  rows <- study_rows(studies, fit_plan(model, prior, correction, control), derive, level)
+  unnamed <- which(!nzchar(labels))
+  rows$study <- replace(labels, unnamed, unnamed)[rows$study]
+  rows
 }

@@ -408,6 +408,76 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_term_divergences
+SEXP core_term_divergences(SEXP model, SEXP terms, SEXP thetas, int level, SEXP options);
+RcppExport SEXP _sanov_core_term_divergences(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP levelSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< int >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_term_divergences(model, terms, thetas, level, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_least_distances
+SEXP core_least_distances(SEXP model, SEXP terms, const std::vector<double>& sizes, SEXP thetas, SEXP ranges, SEXP u, double margin, SEXP options);
+RcppExport SEXP _sanov_core_least_distances(SEXP modelSEXP, SEXP termsSEXP, SEXP sizesSEXP, SEXP thetasSEXP, SEXP rangesSEXP, SEXP uSEXP, SEXP marginSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranges(rangesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type u(uSEXP);
+    Rcpp::traits::input_parameter< double >::type margin(marginSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_least_distances(model, terms, sizes, thetas, ranges, u, margin, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_term_cells
+SEXP core_term_cells(SEXP model, SEXP description, SEXP thetas, int level, SEXP options);
+RcppExport SEXP _sanov_core_term_cells(SEXP modelSEXP, SEXP descriptionSEXP, SEXP thetasSEXP, SEXP levelSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< int >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_term_cells(model, description, thetas, level, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_can_be_scored
+bool core_can_be_scored(SEXP figures, double lower, double upper);
+RcppExport SEXP _sanov_core_can_be_scored(SEXP figuresSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type figures(figuresSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_can_be_scored(figures, lower, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_scores
+SEXP core_scores(SEXP model, SEXP figures, SEXP thetas, SEXP options);
+RcppExport SEXP _sanov_core_scores(SEXP modelSEXP, SEXP figuresSEXP, SEXP thetasSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type figures(figuresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_scores(model, figures, thetas, options));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_gate_divergence
 Rcpp::NumericVector core_gate_divergence(const Rcpp::NumericMatrix& log_mass, const Rcpp::NumericVector& lower, const Rcpp::NumericVector& upper);
 RcppExport SEXP _sanov_core_gate_divergence(SEXP log_massSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -495,6 +565,37 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< bool >::type extremes(extremesSEXP);
     rcpp_result_gen = Rcpp::wrap(core_centred_projections(source, constraints, points, centres, tolerance, extremes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit_each
+SEXP core_fit_each(SEXP model, SEXP describe, const std::vector<double>& seeds, SEXP plan, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_fit_each(SEXP modelSEXP, SEXP describeSEXP, SEXP seedsSEXP, SEXP planSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type describe(describeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type seeds(seedsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_each(model, describe, seeds, plan, options, tick));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_estimate_each
+SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& seeds, SEXP plan, const std::vector<double>& probabilities, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_estimate_each(SEXP modelSEXP, SEXP describeSEXP, SEXP seedsSEXP, SEXP planSEXP, SEXP probabilitiesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type describe(describeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type seeds(seedsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_estimate_each(model, describe, seeds, plan, probabilities, options, tick));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -634,6 +735,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},
     {"_sanov_core_multipliers", (DL_FUNC) &_sanov_core_multipliers, 3},
+    {"_sanov_core_term_divergences", (DL_FUNC) &_sanov_core_term_divergences, 5},
+    {"_sanov_core_least_distances", (DL_FUNC) &_sanov_core_least_distances, 8},
+    {"_sanov_core_term_cells", (DL_FUNC) &_sanov_core_term_cells, 5},
+    {"_sanov_core_can_be_scored", (DL_FUNC) &_sanov_core_can_be_scored, 3},
+    {"_sanov_core_scores", (DL_FUNC) &_sanov_core_scores, 4},
     {"_sanov_core_gate_divergence", (DL_FUNC) &_sanov_core_gate_divergence, 3},
     {"_sanov_core_order_probability", (DL_FUNC) &_sanov_core_order_probability, 5},
     {"_sanov_core_group_log_sums", (DL_FUNC) &_sanov_core_group_log_sums, 3},
@@ -641,6 +747,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_is_in_order", (DL_FUNC) &_sanov_core_is_in_order, 2},
     {"_sanov_core_chain_path", (DL_FUNC) &_sanov_core_chain_path, 5},
     {"_sanov_core_centred_projections", (DL_FUNC) &_sanov_core_centred_projections, 6},
+    {"_sanov_core_fit_each", (DL_FUNC) &_sanov_core_fit_each, 6},
+    {"_sanov_core_estimate_each", (DL_FUNC) &_sanov_core_estimate_each, 7},
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_power_means", (DL_FUNC) &_sanov_core_power_means, 6},
     {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},

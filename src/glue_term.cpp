@@ -6,9 +6,11 @@
 
 #include "core/likelihood/finite.h"
 #include "core/likelihood/raw.h"
+#include "core/likelihood/order_scores.h"
 #include "core/quadrature/region_nodes.h"
 #include "glue_density.h"
 #include "glue_family.h"
+#include "glue_summary.h"
 #include "glue_sums.h"
 
 namespace glue {
@@ -76,6 +78,10 @@ sanov::TermPointer region_means_term(const Rcpp::List& description, const Contex
                  description);
 }
 
+sanov::TermPointer score_term(const Rcpp::List& description, const Context& context) {
+  return std::make_shared<sanov::ScoreTerm>(context.family, summary(description));
+}
+
 }  // namespace
 
 Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP tick)
@@ -95,6 +101,7 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
       {"chain", chain_term},           {"path", path_term},
       {"finite", finite_term},         {"order", order_term},
       {"means", means_term},           {"raw", raw_term},
+      {"scores", score_term},
       {"region_raw", region_raw_term}, {"region_means", region_means_term},
       {"summary", summary_term},
   };

@@ -117,6 +117,7 @@ class IntervalModel : public CellModel {
     family_->log_masses(edges_.data(), edges_.size() - 1, theta, log_p);
   }
 
+  bool can_fail() const override { return true; }
   Index cost() const override { return kCellsInATail * network().cells(); }
   bool is_thread_safe() const override { return family_->traits().is_thread_safe; }
 

@@ -24,6 +24,9 @@ class CellModel {
   // Writes the log probability of each cell, given its row.
   virtual void fill(const double* theta, double* log_p) const = 0;
 
+  // Whether it writes NaN for what it could not work out.
+  virtual bool can_fail() const { return false; }
+
   // As in a term's traits, and Term::preload().
   virtual Index cost() const { return network_.cells(); }
   virtual bool is_thread_safe() const { return true; }

@@ -28,6 +28,7 @@ class CellEvaluator : public Evaluator {
 
   Outcome operator()(const double* theta, Effort effort, bool turning) override {
     model_.fill(theta, log_p_.data());
+    if (model_.can_fail() && log_p_.hasNaN()) return {Status::kUnverified};
     return rule_(log_p_, effort, turning);
   }
 

@@ -1,8 +1,8 @@
 // The integral along one line. It first finds its own peaks, starting from seeds, so that nested
 // lines follow funnels and curved ridges; then it lays a lattice around each. It asks for values in
 // rounds, so that many lines can share one batch.
-#ifndef SANOV_CORE_LINE_H
-#define SANOV_CORE_LINE_H
+#ifndef SANOV_CORE_POSTERIOR_LINE_H
+#define SANOV_CORE_POSTERIOR_LINE_H
 
 #include <cstdint>
 #include <vector>
