@@ -129,14 +129,6 @@ core_use_kernel <- function(name) {
     .Call(`_sanov_core_use_kernel`, name)
 }
 
-core_minimisers <- function(source, constraints, tolerance) {
-    .Call(`_sanov_core_minimisers`, source, constraints, tolerance)
-}
-
-core_multipliers <- function(source, constraints, tolerance) {
-    .Call(`_sanov_core_multipliers`, source, constraints, tolerance)
-}
-
 core_term_divergences <- function(model, terms, thetas, level, options) {
     .Call(`_sanov_core_term_divergences`, model, terms, thetas, level, options)
 }
@@ -157,16 +149,8 @@ core_scores <- function(model, figures, thetas, options) {
     .Call(`_sanov_core_scores`, model, figures, thetas, options)
 }
 
-core_gate_divergence <- function(log_mass, lower, upper) {
-    .Call(`_sanov_core_gate_divergence`, log_mass, lower, upper)
-}
-
-core_order_probability <- function(log_mass, n, ranks, from, to) {
-    .Call(`_sanov_core_order_probability`, log_mass, n, ranks, from, to)
-}
-
-core_group_log_sums <- function(log_mass, group, size) {
-    .Call(`_sanov_core_group_log_sums`, log_mass, group, size)
+core_cell_table <- function(cells, thetas) {
+    .Call(`_sanov_core_cell_table`, cells, thetas)
 }
 
 core_project <- function(source, constraints, tolerance) {
@@ -179,10 +163,6 @@ core_is_in_order <- function(columns, strict) {
 
 core_chain_path <- function(offsets, below, to, state, uniforms) {
     .Call(`_sanov_core_chain_path`, offsets, below, to, state, uniforms)
-}
-
-core_centred_projections <- function(source, constraints, points, centres, tolerance, extremes) {
-    .Call(`_sanov_core_centred_projections`, source, constraints, points, centres, tolerance, extremes)
 }
 
 core_fit_each <- function(model, describe, seeds, plan, options, tick) {
@@ -199,18 +179,6 @@ core_family_means <- function(x, family, theta, coefficients, lower, upper) {
 
 core_power_means <- function(x, weights, centre, degree, lower, upper) {
     .Call(`_sanov_core_power_means`, x, weights, centre, degree, lower, upper)
-}
-
-core_sweep <- function(source, constraints, coordinates, options, tick) {
-    .Call(`_sanov_core_sweep`, source, constraints, coordinates, options, tick)
-}
-
-core_log_table <- function(source) {
-    .Call(`_sanov_core_log_table`, source)
-}
-
-core_log_likelihood <- function(source, counts) {
-    .Call(`_sanov_core_log_likelihood`, source, counts)
 }
 
 core_match <- function(x, points) {

@@ -150,3 +150,17 @@ separate_deviances <- function(minimum, fit) {
     min(descend(problem, minimum$search, starts)$deviance, on_grid[[i]])
   }, 0)
 }
+
+# Which of some evenly spread points are higher than all their neighbours, highest first.
+summits <- function(points, values) {
+  dimension <- ncol(points)
+  ranked <- order(values, decreasing = TRUE)[seq_len(min(sum(values > -Inf), 2048L))]
+  # The radius of a ball that holds a few points. In many dimensions, one that held more would span
+  # the box and leave a single start.
+  ball <- pi^(dimension / 2) / gamma(dimension / 2 + 1)
+  radius <- (c(3, 6, 4, 2)[min(dimension, 4L)] / nrow(points) / ball)^(1 / dimension)
+  near <- which(stats::dist(points[ranked, , drop = FALSE]) < radius)
+  # dist() lists the pairs by their higher point, so this is the lower of each.
+  lower <- sequence(rev(seq_along(ranked))[-1L], seq_along(ranked)[-1L])
+  ranked[!seq_along(ranked) %in% lower[near]]
+}

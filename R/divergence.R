@@ -27,70 +27,15 @@ divergence <- function(model, data, at = NULL, control = sanov_control()) {
   options <- sweep_options(control, routes = FALSE, saddlepoint = FALSE)
   samples <- checked_samples(data, model)
   terms <- sample_terms(samples, model)
-  if (!is.null(terms)) {
-    model <- with_labels_of(model, values)
-    thetas <- model_thetas(model, at)
-    lapply(terms, check_raw_poles, model, values)
-    tick <- progress_reporter(options$progress, length(terms) * nrow(values), environment())
-    result <- core_divergence(
-      core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, values),
-      model_thetas(model), core_ranges(model, continuous_parameters(model)), options, tick
-    )
-    check_result(result, model, samples, "The divergence")
-    return(result$divergence)
-  }
-  previous <- NULL
-  for (level in 0:finest_level) {
-    prepared <- prepare_samples(samples, model, at, rep(1, nrow(values)), level)
-    sweep <- sweep_samples(model, prepared, at, options)
-    distance <- reported_divergence(sweep, model, prepared, options)
-    if (!uses_nodes(model, prepared)) {
-      return(distance)
-    }
-    slack <- allowed_variation(prepared) * (sqrt(distance) + 1 / sqrt(sum(sweep$samples$n)))^2
-    slack <- slack + 1e-7 + 1e-4 * distance
-    moved <- which(distance != previous & (abs(distance - previous) >= slack))
-    if (level > 0L && length(moved) == 0L) {
-      return(distance)
-    }
-    previous <- distance
-  }
-  abort_unsettled_nodes(paste("The divergence at", describe_row(values, moved[1L])))
-}
-
-# The `divergence` of a sweep as users see it, with that of continuous observations measured from
-# the best parameter value. `modes` are those of the posterior, if they are known.
-reported_divergence <- function(sweep, model, prepared, options, modes = NULL) {
-  if (!needs_nodes(model)) {
-    return(sweep$divergence)
-  }
-  n <- sweep$samples$n
-  baseline <- 0
-  for (i in which(vapply(prepared, is_raw_continuous, NA) & sweep$samples$least < Inf)) {
-    least <- least_raw_distance(model, prepared[i], options, if (length(n) == 1L) modes)
-    baseline <- baseline + n[i] / sum(n) * min(least, sweep$samples$least[i])
-  }
-  pmax.int(sweep$divergence - baseline, 0)
-}
-
-is_raw_continuous <- function(sample) {
-  !is.null(sample$log_likelihood)
-}
-
-# The least of minus the mean log density of raw observations, over the model's parameter values.
-least_raw_distance <- function(model, prepared, options, modes) {
-  ranges <- continuous_parameters(model)
-  if (is.null(ranges)) {
-    return(min(sweep_samples(model, prepared, NULL, options)$divergence))
-  }
-  evaluate <- function(u, row, floor) {
-    sweep <- sweep_samples(model, prepared, box_values(model, u, row), options)
-    list(log_likelihood = -1e3 * sweep$divergence)
-  }
-  starts <- if (!is.null(modes)) {
-    z <- do.call(rbind, lapply(modes, `[[`, "z"))
-    list(u = stats::plogis(z), row = vapply(modes, `[[`, 0L, "row"))
-  }
-  found <- core_maxima(box_density(evaluate, length(ranges), nrow(model$grid), starts), 5)
-  -max(vapply(check_integral(found, model)$maxima, `[[`, 0, "value")) / 1e3
+  lapply(terms, check_raw_poles, model, values)
+  model <- with_labels_of(model, values)
+  thetas <- model_thetas(model, at)
+  tick <- progress_reporter(options$progress, length(terms) * nrow(values), environment())
+  result <- core_divergence(
+    core_model(model, terms, thetas), terms, thetas, walk_coordinates(model, values),
+    if (is.null(at)) thetas else model_thetas(model),
+    core_ranges(model, continuous_parameters(model)), options, tick
+  )
+  check_result(result, model, samples, "The divergence")
+  result$divergence
 }

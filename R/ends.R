@@ -166,3 +166,7 @@ describe_ends <- function(ends) {
   places <- function(tally) toString(step_labels(tally$lags), width = 30L)
   paste(text, "from", places(ends$starts), "to", places(ends$finishes))
 }
+
+has_free_ends <- function(ends) {
+  is.null(ends$starts) && (is.null(ends$net) || any(ends$net$count != 0))
+}

@@ -19,7 +19,7 @@ family_model <- function(family, support, entry = family_entries[[family]], orde
     "family", entry$name, space, as_parameters(values),
     ranges = ranges, poles = entry$poles, source = source
   )
-  model$source$theta <- family_theta(model, model$grid)
+  family_theta(model, model$grid) # For its checks.
   inform_two_numbers(given, support, counts = names(which(ranges == "count")))
   model
 }

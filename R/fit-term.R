@@ -12,7 +12,7 @@ sample_term <- function(data, model) {
   if (!inherits(data, "sanov_sketch")) {
     data <- read_raw(data, space)
     term <- if (data$n == 0) empty_term else observations_term(data, model)
-    return(if (!is.null(term)) c(term, missing = data$missing))
+    return(c(term, missing = data$missing))
   }
   check_sketch_order(data, space)
   data <- cover_gaps(data, model)
@@ -33,30 +33,21 @@ observations_term <- function(data, model) {
   if (has_family(model)) {
     return(raw_term(data, model))
   }
-  if (is_region(model)) {
-    return(region_raw_term(data, model))
-  }
-  NULL
+  region_raw_term(data, model)
 }
 
 sketch_term <- function(sketch, model) {
   if (.subset2(model, "order") > 0L) {
     return(chain_term(sketch, model))
   }
-  if (has_family(model)) {
-    if (counts_intervals(sketch)) {
-      return(interval_term(sketch, model))
-    }
-    known <- implied_observations(sketch, model)
-    if (!is.null(known)) {
-      return(raw_term(known, model))
-    }
-    return(means_term(sketch, model))
-  }
-  if (is_region(model)) {
+  if (!has_family(model)) {
     return(region_means_term(sketch, model))
   }
-  NULL
+  if (counts_intervals(sketch)) {
+    return(interval_term(sketch, model))
+  }
+  known <- implied_observations(sketch, model)
+  if (is.null(known)) means_term(sketch, model) else raw_term(known, model)
 }
 
 # Whether a model on an infinite support is a family of one variable in the core.
@@ -66,8 +57,7 @@ has_family <- function(model) {
 }
 
 sample_terms <- function(samples, model) {
-  terms <- lapply(samples, sample_term, model)
-  if (all(lengths(terms) > 0L)) add_places(terms, samples, model)
+  add_places(lapply(samples, sample_term, model), samples, model)
 }
 
 term_sizes <- function(terms) {
@@ -99,7 +89,7 @@ core_cells <- function(model) {
   cells <- list(graph = space$graph, size = cell_count(space))
   kind <- .subset2(model, "kind")
   if (kind == "table") {
-    cells$table <- .subset2(model, "source")$table
+    cells[c("table", "normalised")] <- list(.subset2(model, "source")$table, TRUE)
   } else if (kind == "family") {
     parameters <- if (space$order == 0L) names(.subset2(model, "ranges")) else character()
     cells$family <- built_in_family(.subset2(model, "source")$family, NULL, parameters)
@@ -152,4 +142,13 @@ check_result <- function(result, model, samples = list(), what = "The posterior"
     abort_unsettled_nodes(what, any(vapply(ends, has_free_ends, NA)))
   }
   check_integral(result, model)
+}
+
+abort_unsettled_nodes <- function(what, has_free_ends = FALSE) {
+  abort_sanov(c(
+    "{what} has not settled: it still changes with the quadrature over the support.",
+    i = "The statistic or the density may have a jump or a pole, or tails too heavy to integrate.",
+    i = if (has_free_ends) "Give the sequences' {.arg ends}, or {.code ends = 0} if they cancel.",
+    i = "Give {.arg model} a bounded {.arg support}, or a support of points."
+  ))
 }

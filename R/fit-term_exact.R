@@ -111,3 +111,22 @@ implied_observations <- function(sketch, model) {
     new_observations(list(x), rep(sketch$n / 2, 2L), 0)
   }
 }
+
+# The mean and standard deviation (NA if unknown) that a sketch's moments give or roughly bound.
+known_moments <- function(sketch) {
+  for (i in seq_along(sketch$facts)) {
+    part <- sketch$statistic$parts[[i]]
+    fact <- sketch$facts[[i]]
+    middle <- (fact$lower + fact$upper)[match(1:2, part$powers)] / 2
+    if (is.finite(middle[[1L]])) {
+      variance <- middle[[2L]] - middle[[1L]]^2
+      is_possible <- variance >= -4 * .Machine$double.eps * middle[[2L]]
+      return(list(
+        mean = sum(fact$centre, middle[[1L]]),
+        sd = if (isTRUE(is_possible & variance < Inf)) sqrt(max(variance, 0)) else NA,
+        is_exact = is_exact(fact) & !isFALSE(is_possible)
+      ))
+    }
+  }
+  NULL
+}

@@ -87,3 +87,8 @@ effective_nobs <- function(sketch) {
   n <- nobs(sketch)
   if (sketch$settings$forget == 1 || n == 0) n else n^2 / sketch$squares
 }
+
+# Discounted observations can be outweighed, so they obey no bound.
+has_own_bounds <- function(sketch) {
+  !isTRUE(sketch$settings$forget < 1)
+}

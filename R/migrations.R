@@ -28,6 +28,15 @@ current_integral <- function(integral) {
   c(list(levels = rev(seq_along(axes))), do.call(Map, c(c, levels)))
 }
 
+# Nodes and weights on [-1, 1], by Golub and Welsch's method.
+gauss_rule <- function(size) {
+  k <- seq_len(size - 1L)
+  jacobi <- matrix(0, size, size)
+  jacobi[cbind(k + 1L, k)] <- k / sqrt(4 * k^2 - 1)
+  spectrum <- eigen(jacobi, symmetric = TRUE)
+  list(t = rev(spectrum$values), weight = 2 * rev(spectrum$vectors[1L, ])^2)
+}
+
 # Each run of adjoining panels becomes a lattice, whose knots follow the `count` of outer levels.
 # Panels had no nodes at their ends, so knots of no weight are added there.
 lattices_from_panels <- function(panels, lines, count) {

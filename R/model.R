@@ -13,34 +13,14 @@ support_points <- function(model) {
   model$space$support
 }
 
-# Calls `f(source, rows)` for batches of the rows of `at` (NULL: the grid), and lists the results.
-map_sources <- function(model, at, f) {
-  kind <- .subset2(model, "kind")
-  if (kind == "function") {
-    return(map_function_sources(model, if (is.null(at)) model$grid else at, f))
-  }
-  source <- .subset2(model, "source")
-  if (kind == "family") {
-    if (!is.null(at)) {
-      source$theta <- family_theta(model, at)
-    }
-    rows <- seq_len(nrow(source$theta))
-    if (is.null(model$nodes)) list(f(source, rows)) else map_node_sources(model, source, f)
-  } else {
-    if (!is.null(at)) {
-      source$columns <- table_columns(model, at)
-    }
-    list(f(source, seq_along(source$columns)))
-  }
-}
-
 # Log probabilities, with a row for each cell and a column for each row of `at`.
 model_log_probabilities <- function(model, at, arg = "at") {
   check_size(
     as.double(cell_count(model$space)) * nrow(if (is.null(at)) model$grid else at), max_table,
     "probabilities", arg, "Ask for fewer parameter values at a time."
   )
-  do.call(cbind, map_sources(model, at, function(source, rows) core_log_table(source)))
+  model <- with_labels_of(model, at)
+  core_cell_table(core_cells(model), model_thetas(model, at))
 }
 
 model_probabilities <- function(model, at) {

@@ -138,25 +138,6 @@ check_signature <- function(f, order, parameters = NULL, arg = rlang::caller_arg
   }
 }
 
-map_function_sources <- function(model, at, f) {
-  cells <- cell_count(model$space)
-  steps <- cell_steps(model$space)
-  lapply(row_batches(nrow(at), max(1, 2^19 %/% cells)), function(rows) {
-    table <- evaluate_log_density(model, steps, take_rows(at, rows))
-    if (!is.null(model$nodes$layout)) {
-      table <- spread_over_jumps(table, model, take_rows(at, rows))
-    }
-    source <- list(table = table, columns = seq_along(rows), normalised = FALSE)
-    source$graph <- model$space$graph
-    source$log_weight <- model$nodes$log_weight
-    if (!is.null(model$nodes) && is.null(source$log_weight)) {
-      totals <- function_log_totals(without_nodes(model), take_rows(at, rows))
-      source[c("table", "normalised")] <- list(table - rep(totals, each = cells), TRUE)
-    }
-    f(source, rows)
-  })
-}
-
 row_batches <- function(count, size) {
   lapply((seq_len(ceiling(count / size)) - 1) * size, function(done) {
     (done + 1):min(count, done + size)

@@ -36,9 +36,9 @@ model_table <- function(p, parameters = NULL, support = NULL, log = FALSE) {
   }
   is_chain <- is.list(p) && !is.data.frame(p)
   read <- if (is_chain) read_transition_tables(p, support, log) else read_table(p, support, log)
-  source <- list(table = read$table, columns = seq_len(ncol(read$table)), normalised = FALSE)
+  source <- list(table = read$table, normalised = FALSE)
   source$graph <- read$space$graph
-  source$table <- core_log_table(source)
+  source$table <- core_cell_table(source, cbind(as.double(seq_len(ncol(read$table)))))
   source$normalised <- TRUE
   parameters <- table_parameters(parameters, ncol(source$table))
   new_model("table", "Table of probabilities", read$space, parameters, source = source)

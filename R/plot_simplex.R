@@ -136,7 +136,7 @@ simplex_projections <- function(model, at, constraints) {
     if (is.null(constraints$h)) {
       return(constraints$share[constraints$group])
     }
-    source <- map_sources(model, take_rows(at, row), function(source, rows) source)[[1L]]
+    source <- list(table = model_log_probabilities(model, take_rows(at, row)), normalised = TRUE)
     result <- core_project(source, constraints, sanov_control()$tolerance)
     if (result$status == status_unverified) {
       abort_unverified(describe_row(at, row))

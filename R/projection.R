@@ -48,7 +48,7 @@ i_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf) {
   h <- as_component_matrix(h, length(p))
   table <- log(as.vector(p))
   dim(table) <- c(length(table), 1L)
-  source <- list(table = table, columns = 1L, normalised = FALSE)
+  source <- list(table = table, normalised = FALSE)
   result <- project(source, h, value, lower, upper)
   names(result$distribution) <- if (is.matrix(p)) rownames(p) else names(p)
   result

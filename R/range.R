@@ -127,3 +127,7 @@ snap_points <- function(values, support, arg) {
   }
   x
 }
+
+is_dense <- function(support) {
+  is_continuous(support) && !isTRUE(support$whole)
+}

@@ -64,9 +64,6 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   }
   samples <- checked_samples(data, model)
   terms <- sample_terms(samples, model)
-  if (is.null(terms)) {
-    return(prepared_fit(model, samples, prior, correction, control))
-  }
   plan <- fit_plan(model, prior, correction, control)
   total <- if (length(plan$ranges) == 0L) length(terms) * nrow(plan$thetas) else NA
   tick <- progress_reporter(plan$options$progress, total, environment())
@@ -75,17 +72,6 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
     tick(total)
   }
   fit_from_result(result, plan, samples, terms)
-}
-
-prepared_fit <- function(model, samples, prior, correction, control) {
-  options <- sweep_options(control, routes = TRUE, saddlepoint = correction == "saddlepoint")
-  posterior <- if (is.null(continuous_parameters(model))) grid_posterior else continuous_posterior
-  fit <- naming_impossible_values(posterior(model, samples, prior, options), model, samples)
-  fit <- c(fit, list(
-    model = model, data = samples, user_prior = prior, correction = correction, control = control
-  ))
-  class(fit) <- "sanov_fit"
-  fit
 }
 
 #' Settings of the solver

@@ -167,3 +167,7 @@ sketch_support <- function(sketch) {
 is_finite_support <- function(support) {
   !is.null(support) && !inherits(support, c("sanov_continuous", "sanov_region"))
 }
+
+part_kinds <- function(sketch) {
+  vapply(sketch$statistic$parts, `[[`, "", "kind")
+}

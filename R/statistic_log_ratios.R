@@ -73,7 +73,9 @@ ratio_formula <- function(model, anchors) {
   if (model$kind == "family" && (model$order == 0L || is_plain_chain)) {
     family <- model$source$family
     theta <- family_theta(model, anchors)
-    constants <- family_log_constants(family, theta, support, if (model$order > 0L) 0)
+    constants <- family_log_constants(
+      family, if (model$order > 0L) cbind(0, theta[, 2L]) else theta, support
+    )
     check_anchor_mass(constants, anchors)
     return(list(family = family, theta = theta, log_constant = as.vector(constants)))
   }

@@ -384,30 +384,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_minimisers
-Rcpp::NumericMatrix core_minimisers(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
-RcppExport SEXP _sanov_core_minimisers(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_minimisers(source, constraints, tolerance));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_multipliers
-Rcpp::NumericMatrix core_multipliers(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance);
-RcppExport SEXP _sanov_core_multipliers(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP toleranceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_multipliers(source, constraints, tolerance));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_term_divergences
 SEXP core_term_divergences(SEXP model, SEXP terms, SEXP thetas, int level, SEXP options);
 RcppExport SEXP _sanov_core_term_divergences(SEXP modelSEXP, SEXP termsSEXP, SEXP thetasSEXP, SEXP levelSEXP, SEXP optionsSEXP) {
@@ -478,41 +454,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_gate_divergence
-Rcpp::NumericVector core_gate_divergence(const Rcpp::NumericMatrix& log_mass, const Rcpp::NumericVector& lower, const Rcpp::NumericVector& upper);
-RcppExport SEXP _sanov_core_gate_divergence(SEXP log_massSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+// core_cell_table
+SEXP core_cell_table(SEXP cells, SEXP thetas);
+RcppExport SEXP _sanov_core_cell_table(SEXP cellsSEXP, SEXP thetasSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_mass(log_massSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lower(lowerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type upper(upperSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_gate_divergence(log_mass, lower, upper));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_order_probability
-Rcpp::NumericVector core_order_probability(const Rcpp::NumericMatrix& log_mass, double n, const Rcpp::NumericVector& ranks, const Rcpp::IntegerVector& from, const Rcpp::IntegerVector& to);
-RcppExport SEXP _sanov_core_order_probability(SEXP log_massSEXP, SEXP nSEXP, SEXP ranksSEXP, SEXP fromSEXP, SEXP toSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_mass(log_massSEXP);
-    Rcpp::traits::input_parameter< double >::type n(nSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type ranks(ranksSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type from(fromSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type to(toSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_order_probability(log_mass, n, ranks, from, to));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_group_log_sums
-Rcpp::NumericMatrix core_group_log_sums(const Rcpp::NumericMatrix& log_mass, const Rcpp::IntegerVector& group, int size);
-RcppExport SEXP _sanov_core_group_log_sums(SEXP log_massSEXP, SEXP groupSEXP, SEXP sizeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_mass(log_massSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_group_log_sums(log_mass, group, size));
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cell_table(cells, thetas));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -550,21 +499,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type state(stateSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type uniforms(uniformsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_chain_path(offsets, below, to, state, uniforms));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_centred_projections
-Rcpp::List core_centred_projections(const Rcpp::List& source, const Rcpp::List& constraints, const Rcpp::NumericVector& points, const Rcpp::NumericVector& centres, double tolerance, bool extremes);
-RcppExport SEXP _sanov_core_centred_projections(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP pointsSEXP, SEXP centresSEXP, SEXP toleranceSEXP, SEXP extremesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centres(centresSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    Rcpp::traits::input_parameter< bool >::type extremes(extremesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_centred_projections(source, constraints, points, centres, tolerance, extremes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -626,41 +560,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
     Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
     rcpp_result_gen = Rcpp::wrap(core_power_means(x, weights, centre, degree, lower, upper));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_sweep
-Rcpp::List core_sweep(const Rcpp::List& source, const Rcpp::List& constraints, const Rcpp::NumericMatrix& coordinates, const Rcpp::List& options, SEXP tick);
-RcppExport SEXP _sanov_core_sweep(SEXP sourceSEXP, SEXP constraintsSEXP, SEXP coordinatesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coordinates(coordinatesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sweep(source, constraints, coordinates, options, tick));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_log_table
-Rcpp::NumericMatrix core_log_table(const Rcpp::List& source);
-RcppExport SEXP _sanov_core_log_table(SEXP sourceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_log_table(source));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_log_likelihood
-Rcpp::NumericVector core_log_likelihood(const Rcpp::List& source, const Rcpp::NumericVector& counts);
-RcppExport SEXP _sanov_core_log_likelihood(SEXP sourceSEXP, SEXP countsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_log_likelihood(source, counts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -733,27 +632,19 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_simplified_summary", (DL_FUNC) &_sanov_core_simplified_summary, 2},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
-    {"_sanov_core_minimisers", (DL_FUNC) &_sanov_core_minimisers, 3},
-    {"_sanov_core_multipliers", (DL_FUNC) &_sanov_core_multipliers, 3},
     {"_sanov_core_term_divergences", (DL_FUNC) &_sanov_core_term_divergences, 5},
     {"_sanov_core_least_distances", (DL_FUNC) &_sanov_core_least_distances, 8},
     {"_sanov_core_term_cells", (DL_FUNC) &_sanov_core_term_cells, 5},
     {"_sanov_core_can_be_scored", (DL_FUNC) &_sanov_core_can_be_scored, 3},
     {"_sanov_core_scores", (DL_FUNC) &_sanov_core_scores, 4},
-    {"_sanov_core_gate_divergence", (DL_FUNC) &_sanov_core_gate_divergence, 3},
-    {"_sanov_core_order_probability", (DL_FUNC) &_sanov_core_order_probability, 5},
-    {"_sanov_core_group_log_sums", (DL_FUNC) &_sanov_core_group_log_sums, 3},
+    {"_sanov_core_cell_table", (DL_FUNC) &_sanov_core_cell_table, 2},
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
     {"_sanov_core_is_in_order", (DL_FUNC) &_sanov_core_is_in_order, 2},
     {"_sanov_core_chain_path", (DL_FUNC) &_sanov_core_chain_path, 5},
-    {"_sanov_core_centred_projections", (DL_FUNC) &_sanov_core_centred_projections, 6},
     {"_sanov_core_fit_each", (DL_FUNC) &_sanov_core_fit_each, 6},
     {"_sanov_core_estimate_each", (DL_FUNC) &_sanov_core_estimate_each, 7},
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_power_means", (DL_FUNC) &_sanov_core_power_means, 6},
-    {"_sanov_core_sweep", (DL_FUNC) &_sanov_core_sweep, 5},
-    {"_sanov_core_log_table", (DL_FUNC) &_sanov_core_log_table, 1},
-    {"_sanov_core_log_likelihood", (DL_FUNC) &_sanov_core_log_likelihood, 2},
     {"_sanov_core_match", (DL_FUNC) &_sanov_core_match, 2},
     {"_sanov_core_tabulate", (DL_FUNC) &_sanov_core_tabulate, 3},
     {"_sanov_core_relative_entropy", (DL_FUNC) &_sanov_core_relative_entropy, 3},

@@ -55,21 +55,15 @@ sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells) {
 
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network) {
   const Rcpp::List ends(field(constraints, "ends"));
-  sanov::Problem result{
-      network,
-      matrix_view(constraints["h"]),
-      vector_or_empty(constraints["lower"]),
-      vector_or_empty(constraints["upper"]),
-      number(constraints, "n", 1),
-      {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
-       vector_or_empty(field(ends, "net")), number(ends, "sequences", 0),
-       number(ends, "forget", 1)},
-      allowed(constraints, network.cells())};
-  result.is_interior = number(constraints, "interior", 0) != 0;
-  if (SEXP order = field(constraints, "extremes"); order != R_NilValue) {
-    result.extremes = {indices(order), Rcpp::as<int>(constraints["shared_cells"])};
-  }
-  return result;
+  return {network,
+          matrix_view(constraints["h"]),
+          vector_or_empty(constraints["lower"]),
+          vector_or_empty(constraints["upper"]),
+          number(constraints, "n", 1),
+          {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
+           vector_or_empty(field(ends, "net")), number(ends, "sequences", 0),
+           number(ends, "forget", 1)},
+          allowed(constraints, network.cells())};
 }
 
 std::function<void(sanov::Index)> poll(SEXP tick) {

@@ -7,7 +7,6 @@
 
 #include <functional>
 
-#include "core/likelihood/source.h"
 #include "core/projection/problem.h"
 
 namespace glue {
@@ -25,7 +24,6 @@ sanov::Indices indices(const Rcpp::IntegerVector& x);
 
 Rcpp::NumericVector numeric(const sanov::Vector& x);
 Rcpp::NumericMatrix matrix(const sanov::Matrix& x);
-sanov::Source source(const Rcpp::List& description);
 sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells);
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network);
 

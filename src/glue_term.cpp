@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/likelihood/finite.h"
-#include "core/likelihood/raw.h"
 #include "core/likelihood/order_scores.h"
+#include "core/likelihood/raw.h"
 #include "core/quadrature/region_nodes.h"
 #include "glue_density.h"
 #include "glue_family.h"
@@ -18,9 +18,9 @@ namespace {
 
 using Doubles = std::vector<double>;
 
-sanov::Network network(const Rcpp::List& description) {
+sanov::Network network(const Rcpp::List& description, sanov::Index cells) {
   SEXP given = field(description, "graph");
-  if (given == R_NilValue) return sanov::Network::independent(Rcpp::as<int>(description["size"]));
+  if (given == R_NilValue) return sanov::Network::independent(cells);
   const Rcpp::List graph(given);
   return sanov::Network::chain(Rcpp::as<int>(graph["states"]), indices(graph["from"]),
                                indices(graph["to"]));
@@ -98,11 +98,15 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
-      {"chain", chain_term},           {"path", path_term},
-      {"finite", finite_term},         {"order", order_term},
-      {"means", means_term},           {"raw", raw_term},
+      {"chain", chain_term},
+      {"path", path_term},
+      {"finite", finite_term},
+      {"order", order_term},
+      {"means", means_term},
+      {"raw", raw_term},
       {"scores", score_term},
-      {"region_raw", region_raw_term}, {"region_means", region_means_term},
+      {"region_raw", region_raw_term},
+      {"region_means", region_means_term},
       {"summary", summary_term},
   };
   return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
@@ -119,7 +123,8 @@ sanov::Terms terms(const Rcpp::List& descriptions, const Context& context) {
 
 sanov::CellModelPointer cell_model(const Rcpp::List& description) {
   if (SEXP table = field(description, "table"); table != R_NilValue) {
-    return sanov::table_model(matrix_view(table), network(description));
+    return sanov::table_model(matrix_view(table), Rcpp::as<bool>(description["normalised"]),
+                              network(description, Rf_nrows(table)));
   }
   if (SEXP given = field(description, "log_weights"); given != R_NilValue) {
     const auto log_weights = [call = Rcpp::Function(given)](const sanov::Matrix& values) {
@@ -127,7 +132,7 @@ sanov::CellModelPointer cell_model(const Rcpp::List& description) {
       return sanov::Matrix(matrix_view(table));
     };
     return sanov::callback_model(log_weights, Rcpp::as<int>(description["parameters"]),
-                                 network(description));
+                                 network(description, Rcpp::as<int>(description["size"])));
   }
   const auto points = Rcpp::as<Doubles>(description["points"]);
   const sanov::FamilyPointer source = family(description["family"]);
@@ -138,7 +143,7 @@ sanov::CellModelPointer cell_model(const Rcpp::List& description) {
   if (field(description, "graph") == R_NilValue) {
     return sanov::point_model(density, sanov::length(points));
   }
-  return sanov::autoregression_model(density, points, network(description));
+  return sanov::autoregression_model(density, points, network(description, 0));
 }
 
 sanov::Matrix thetas(SEXP rows) { return matrix_view(rows).transpose(); }

@@ -1,11 +1,23 @@
-#include "core/likelihood/sweep.h"
-#include "glue.h"
+#include "glue_term.h"
 
+// The log probabilities of a finite model's cells, with a column for each row of `thetas`.
+// [[Rcpp::export(rng = false)]]
+SEXP core_cell_table(SEXP cells, SEXP thetas) {
+  const sanov::CellModelPointer model = glue::cell_model(cells);
+  const sanov::Matrix values = glue::thetas(thetas);
+  const auto size = static_cast<int>(model->network().cells());
+  Rcpp::NumericMatrix table = Rcpp::no_init(size, static_cast<int>(values.cols()));
+  model->write_log_table(values, table.begin());
+  return table;
+}
+
+// `source` describes a table of one column.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_project(const Rcpp::List& source, const Rcpp::List& constraints, double tolerance) {
-  const sanov::Source model = glue::source(source);
-  const sanov::Problem problem = glue::problem(constraints, model.network());
-  const sanov::Vector log_p = sanov::padded_log_p(model, 0);
+  const sanov::CellModelPointer model = glue::cell_model(source);
+  const double column = 1;
+  const sanov::Problem problem = glue::problem(constraints, model->network());
+  const sanov::Vector log_p = model->padded_log_p(&column);
   sanov::Monitor monitor(glue::poll(R_NilValue));
   const sanov::Atlas atlas(problem, {tolerance}, log_p, monitor);
   sanov::Projector projector(atlas);

@@ -87,10 +87,7 @@ test_that("a Cauchy chain's far states keep their narrow steps", {
   at <- data.frame(coef = 0.6)
   # This has mean one half from any state.
   near <- statistic(function(from, to) 1 / (1 + (to - 0.6 * from)^2), order = 1)
-  prepared <- prepare_sample(reported(near, 1000, 0.5, ends = 0), model, at, 1)
-  options <- sweep_options(sanov_control(), routes = FALSE, saddlepoint = FALSE)
-  sweep <- sweep_constraints(prepared$model, prepared$constraints, at, options, NULL)
-  expect_lt(sweep$divergence, 1e-5)
+  expect_lt(divergence(model, reported(near, 1000, 0.5, ends = 0), at), 1e-5)
 })
 
 test_that("a few steps give the exact posterior over wide ranges", {
@@ -101,16 +98,6 @@ test_that("a few steps give the exact posterior over wide ranges", {
       mapply(path_likelihood(list(x)), at$coef, at$scale)
     }), 0.01)
   }
-})
-
-test_that("no value lies beyond what a sum of squares allows", {
-  kept <- sketch(c(0, 3, -4, 0), products)
-  prepared <- prepare_sample(kept, model_ar(0.5, 10))
-  space <- prepared$model$space
-  to <- space$support[space$graph$to[prepared$constraints$allowed]]
-  # The sum is 25, and the nodes leave a margin.
-  expect_gt(min(abs(range(to))), 5)
-  expect_lt(max(abs(to)), 7)
 })
 
 test_that("a sketch that knows no component gives the prior", {

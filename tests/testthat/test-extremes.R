@@ -96,13 +96,9 @@ test_that("the log term of nearly collinear components does not depend on the wa
   h <- statistic_design(model_weibull(continuous(0.5, 5), continuous(0.5, 5)), 8)
   kept <- sketch(withr::with_seed(1, rweibull(100, 1.75, 0.5)), h)
   model <- model_weibull(seq(1.2, 2.2, 0.1), seq(0.5, 0.56, 0.02))
-  sample <- prepare_sample(kept, model)
-  options <- sweep_options(sanov_control(), routes = TRUE, saddlepoint = TRUE)
-  log_term <- function(rows) {
-    sweep_sample(sample, model, take_rows(model$grid, rows), options, NULL)$log_term
-  }
+  term <- sample_term(kept, model)
+  log_term <- function(rows) evaluate_term(term, model, take_rows(model$grid, rows))$log_term
   rows <- seq_len(nrow(model$grid))
-  expect_false(is.null(sample$constraints$extremes))
   expect_lt(max(abs(log_term(rows) - vapply(rows, log_term, 0))), 1e-4)
 })
 

@@ -21,15 +21,6 @@ test_that("an impossible sketch stays impossible", {
   expect_equal(divergence(model_normal(0:1, 1), negative_variance), c(Inf, Inf))
 })
 
-test_that("non-negative least squares meets its optimality conditions", {
-  withr::local_seed(1)
-  system <- matrix(rnorm(60) + 1, 6)
-  target <- rnorm(6)
-  fit <- non_negative_fit(system, target)
-  gradient <- crossprod(system, target - system %*% fit$x)
-  expect_true(all(fit$x >= 0) && all(gradient < 1e-9) && all(abs(gradient[fit$x > 0]) < 1e-9))
-})
-
 test_that("rounding cannot move means off a face where the statistic is linear", {
   mixing <- withr::with_seed(1, matrix(rnorm(20), 5) / 30)
   bends <- function(x) 1 + abs(outer(x, c(-51, 2.6, 9.7, 55, 77), "-")) %*% mixing

@@ -6,7 +6,7 @@ local_kernel <- function(name, frame = parent.frame()) {
 normalised <- function(log_p) log_p - max(log_p) - log(sum(exp(log_p - max(log_p))))
 
 family_table <- function(family, x, ...) {
-  drop(core_log_table(list(family = family, x = x, theta = cbind(...))))
+  drop(core_cell_table(list(family = built_in_family(family), points = as.double(x)), cbind(...)))
 }
 
 test_that("the portable kernel is always there, and an unknown one is refused", {

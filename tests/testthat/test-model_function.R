@@ -15,13 +15,18 @@ test_that("supports and parameters may be labels, or several variables", {
 })
 
 test_that("a large table is evaluated in bounded batches that cover the grid", {
-  model <- model_iid(function(x, a) a * x, list(a = 1:25), seq_len(1e5))
-  batches <- map_sources(model, NULL, function(source, rows) {
-    expect_lt(length(source$table), 1e6)
-    expect_equal(source$table[1, ], rows)
-    rows
-  })
-  expect_equal(unlist(batches), 1:25)
+  model <- model_iid(function(x, a) a * x / 1e5, list(a = 1:25), seq_len(1e5))
+  cells <- core_cells(model)
+  evaluate <- cells$log_weights
+  asked <- list()
+  cells$log_weights <- function(thetas) {
+    asked[[length(asked) + 1]] <<- thetas[, 1]
+    evaluate(thetas)
+  }
+  table <- core_cell_table(cells, model_thetas(model))
+  expect_equal(table[1e5, ] - table[5e4, ], 1:25 / 2)
+  expect_lt(max(lengths(asked)) * 1e5, 1e6)
+  expect_equal(unlist(asked), 1:25)
 })
 
 test_that("a faulty log density is reported with the place where it fails", {

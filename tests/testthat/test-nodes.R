@@ -104,9 +104,7 @@ test_that("nodes at which a power overflows are no fault of the user's", {
 test_that("a density that is narrow beside the nodes' spacing keeps its mass", {
   model <- model_cauchy(continuous(-1, 1), continuous(0, 1))
   known <- reported(statistic(function(x) atan(x)), 1e5, lower = -1, upper = 1)
-  nodes <- prepare_sample(known, model, data.frame(location = 0, scale = 1), 1)
   # Each of these meets the bounds as it is.
   narrow <- data.frame(location = -20:20 / 50, scale = 0.02)
-  options <- sweep_options(sanov_control(), routes = FALSE, saddlepoint = FALSE)
-  expect_lt(max(sweep_sample(nodes, model, narrow, options, NULL)$divergence), 1e-6)
+  expect_lt(max(divergence(model, known, narrow)), 1e-6)
 })

@@ -21,12 +21,22 @@ exact_order_probability <- function(cdf, n, ranks, lower, upper) {
   log(chance[n + 1] / dpois(n, n))
 }
 
-test_that("ranks are those of quantile() and fivenum()", {
-  for (n in c(1:13, 100)) {
-    for (i in seq_along(order_shares)) {
-      p <- order_shares[[i]]
-      expected <- vapply(1:9, function(type) quantile(1:n, p, type = type, names = FALSE), 0)
-      expect_equal(quantile_ranks(p, n)[1:10], c(expected, fivenum(1:n)[i]))
+log_likelihood_of <- function(model, data) {
+  term <- sample_term(data, model)
+  outcome <- evaluate_term(term, model, model$grid)
+  outcome$log_constant + outcome$log_term - term$n * outcome$divergence
+}
+
+test_that("ranks are those of quantile()", {
+  model <- model_normal(0, 1)
+  for (n in c(2:13, 100)) {
+    for (type in 1:9) {
+      rank <- quantile(1:n, c(0.25, 0.75), type = type, names = FALSE)
+      found <- c(
+        log_likelihood_of(model, reported_summary(n, q1 = 0.2, quantile_type = type)),
+        log_likelihood_of(model, reported_summary(n, q3 = 0.2, quantile_type = type))
+      )
+      expect_equal(exp(found), dbeta(pnorm(0.2), rank, n + 1 - rank) * dnorm(0.2))
     }
   }
 })
@@ -128,17 +138,17 @@ test_that("on a discrete support a quantile is two inequalities", {
 
 test_that("the taut string agrees with the general solver", {
   withr::local_seed(2)
-  h <- outer(1:8, 1:7, `<=`) + 0
+  ranks <- c(26, 51, 76)
   for (run in 1:30) {
     p <- prop.table(rexp(8)^3)
-    inside <- sort(runif(7))
-    lower <- pmax(inside - rexp(7, 20), 0)
-    upper <- pmin(inside + rexp(7, 20), 1)
-    expect_equal(
-      core_gate_divergence(cbind(log(p)), c(0, lower, 1), c(0, upper, 1)),
-      i_projection(p, h, lower = lower, upper = upper)$divergence,
-      tolerance = 1e-6
+    q <- sort(sample(2:7, 3, replace = TRUE))
+    known <- reported_summary(101, q1 = q[1], median = q[2], q3 = q[3], quantile_type = 7)
+    h <- cbind(outer(1:8, q, `<=`), outer(1:8, q, `<`)) + 0
+    nearest <- i_projection(
+      p, h, lower = c(ranks, 0, 0, 0) / 101, upper = c(101, 101, 101, ranks - 1) / 101
     )
+    model <- model_table(p, support = 1:8)
+    expect_equal(divergence(model, known), nearest$divergence, tolerance = 1e-6)
   }
 })
 
@@ -150,10 +160,8 @@ test_that("far from the figures the likelihood keeps its digits", {
 
 test_that("the likelihood of an exact figure is its density, constant included", {
   model <- model_normal(c(0, 0.5), 1)
-  prepared <- prepare_sample(reported_summary(9, median = 0.2), model)
-  result <- prepared$sweep(NULL, sweep_options(sanov_control(), TRUE, TRUE))
   expect_equal(
-    exp(result$log_term - 9 * result$divergence),
+    exp(log_likelihood_of(model, reported_summary(9, median = 0.2))),
     dbeta(pnorm(0.2, c(0, 0.5)), 5, 5) * dnorm(0.2, c(0, 0.5))
   )
 })

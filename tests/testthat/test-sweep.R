@@ -4,7 +4,6 @@ test_that("a model evaluated in several batches gives the same fit as in one", {
   batched <- model_iid(
     function(x, location) -log1p((x - location)^2), list(location = location), points
   )
-  expect_gt(length(map_sources(batched, NULL, function(source, rows) rows)), 1)
   known <- reported(statistic(function(x) atan(x)), n = 30, value = 0.3)
   expect_equal(
     as.data.frame(sanov(batched, known)),

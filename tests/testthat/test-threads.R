@@ -82,13 +82,12 @@ test_that("threads work in a forked process, also after the parent has used them
 })
 
 test_that("an error from the progress callback stops every thread and reaches R", {
-  points <- seq(-20, 20, length.out = 1e5)
-  source <- list(family = "cauchy", x = points, theta = cbind(seq(-9, 9, length.out = 1e6), 2))
-  constraints <- list(n = 10, h = cbind(points), lower = 1, upper = 1)
-  options <- list(threads = 2L, tolerance = 1e-8, saddlepoint = TRUE, routes = TRUE, settling = 0L)
+  model <- model_cauchy(seq(-9, 9, length.out = 1e6), 2, seq(-20, 20, length.out = 1e5))
+  terms <- sample_terms(list(reported(statistic_moments(1), 10, 1)), model)
+  plan <- fit_plan(model, NULL, "saddlepoint", sanov_control(threads = 2))
   stop_now <- function(done) rlang::abort("Enough.", "test_stop", done = done)
   stopped <- expect_error(
-    core_sweep(source, constraints, source$theta, options, stop_now),
+    core_fit(core_model(model, terms, plan$thetas), terms, plan, plan$options, stop_now),
     class = "test_stop"
   )
   expect_lt(stopped$done, 1e6)

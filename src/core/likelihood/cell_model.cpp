@@ -55,15 +55,17 @@ class AutoregressionModel : public CellModel {
 
 class TableModel : public CellModel {
  public:
-  TableModel(const MatrixView& log_table, Network network)
-      : CellModel(std::move(network)), table_(log_table) {}
+  TableModel(const MatrixView& log_table, bool is_normalised, Network network)
+      : CellModel(std::move(network)), table_(log_table), is_normalised_(is_normalised) {}
 
   void fill(const double* theta, double* log_p) const override {
     std::copy_n(table_.col(static_cast<Index>(theta[0]) - 1).data(), table_.rows(), log_p);
+    if (!is_normalised_) normalise(log_p);
   }
 
  private:
   MatrixView table_;
+  bool is_normalised_;
 };
 
 class CallbackModel : public CellModel {
@@ -134,15 +136,13 @@ Vector CellModel::padded_log_p(const double* theta) const {
   return log_p;
 }
 
-Matrix CellModel::log_table(const Matrix& thetas) const {
-  Matrix table(network_.cells(), thetas.cols());
+void CellModel::write_log_table(const Matrix& thetas, double* table) const {
   for (Index j = 0; j < thetas.cols(); ++j) {
     if (batch() > 0 && j % batch() == 0) {
       preload(thetas.middleCols(j, std::min(batch(), thetas.cols() - j)));
     }
-    fill(thetas.data() + j * thetas.rows(), table.col(j).data());
+    fill(thetas.data() + j * thetas.rows(), table + j * network_.cells());
   }
-  return table;
 }
 
 void CellModel::normalise(double* log_p) const {
@@ -167,8 +167,8 @@ CellModelPointer autoregression_model(LogDensity noise, std::vector<double> poin
                                                std::move(network));
 }
 
-CellModelPointer table_model(const MatrixView& log_table, Network network) {
-  return std::make_shared<TableModel>(log_table, std::move(network));
+CellModelPointer table_model(const MatrixView& log_table, bool is_normalised, Network network) {
+  return std::make_shared<TableModel>(log_table, is_normalised, std::move(network));
 }
 
 CellModelPointer callback_model(std::function<Matrix(const Matrix&)> log_weights, Index parameters,

@@ -36,8 +36,8 @@ class CellModel {
   // The log probabilities padded with -Inf, as the solvers take them.
   Vector padded_log_p(const double* theta) const;
 
-  // A column of log probabilities for each column of `thetas`.
-  Matrix log_table(const Matrix& thetas) const;
+  // Writes a column of log probabilities for each column of `thetas`.
+  void write_log_table(const Matrix& thetas, double* table) const;
 
  protected:
   // From log weights to log probabilities, row by row.
@@ -58,7 +58,7 @@ CellModelPointer autoregression_model(LogDensity noise, std::vector<double> poin
                                       Network network);
 
 // The one parameter is a column's number, counted from 1. `log_table` must outlive the model.
-CellModelPointer table_model(const MatrixView& log_table, Network network);
+CellModelPointer table_model(const MatrixView& log_table, bool is_normalised, Network network);
 
 // A user's R function gives a column of log weights for each column of parameters.
 CellModelPointer callback_model(std::function<Matrix(const Matrix&)> log_weights, Index parameters,

@@ -61,7 +61,8 @@ class FiniteTerm : public Term {
 
   void describe_model(const Matrix& thetas, Cells& out) const {
     out.network = model_->network();
-    out.log_p = model_->log_table(thetas);
+    out.log_p.resize(out.network.cells(), thetas.cols());
+    model_->write_log_table(thetas, out.log_p.data());
   }
 
  private:

@@ -11,12 +11,8 @@ class Likelihood {
  public:
   explicit Likelihood(const Atlas& atlas) : atlas_(atlas), plain_(atlas), routed_(atlas) {}
 
-  // `log_p` as for Projector::solve().
-  Outcome operator()(const Vector& log_p, bool turning) {
-    return (*this)(log_p, turning, atlas_.settings().settling);
-  }
-
-  // With the cases of remote states nested up to `deepest`. At 0 they only make it doubtful.
+  // `log_p` as for Projector::solve(). The cases of a chain's remote states are nested up to
+  // `deepest`; at 0 they only make the outcome doubtful.
   Outcome operator()(const Vector& log_p, bool turning, int deepest);
 
  private:

@@ -67,36 +67,4 @@ std::vector<Outcome> sweep(const Term& term, const Route& route, Effort effort, 
   return outcomes;
 }
 
-Vector padded_log_p(const Source& source, Index value) {
-  Vector log_p = Vector::Constant(padded(source.network().cells()), -kInfinity);
-  source.fill(value, log_p.data());
-  return log_p;
-}
-
-std::vector<Outcome> sweep(const Source& source, const MatrixView& coordinates, int threads,
-                           Monitor& monitor, const std::function<TableEvaluator()>& new_evaluator) {
-  const Index values = source.values();
-  const Index cells = source.network().cells();
-  const Walk walk = plan_walk(coordinates);
-  const Index stretches = count_stretches(values, cells);
-  const Index report_every = 1 + 100000 / (cells + 100);
-  std::vector<Outcome> outcomes(values);
-  parallel_for(stretches, threads, monitor, [&](Index stretch) {
-    const TableEvaluator evaluate = new_evaluator();
-    Vector log_p = Vector::Constant(padded(cells), -kInfinity);
-    const Index end = values * (stretch + 1) / stretches;
-    for (Index step = values * stretch / stretches; step < end;) {
-      const Index pause = std::min(end, step + report_every);
-      const Index first = step;
-      for (; step < pause; ++step) {
-        source.fill(walk.order[step], log_p.data());
-        outcomes[walk.order[step]] = evaluate(log_p, walk.turns[step] != 0);
-      }
-      monitor.advance(pause - first);
-      monitor.checkpoint();
-    }
-  });
-  return outcomes;
-}
-
 }  // namespace sanov

@@ -2,11 +2,10 @@
 #ifndef SANOV_CORE_SWEEP_H
 #define SANOV_CORE_SWEEP_H
 
-#include <functional>
+#include <vector>
 
 #include "../projection/walk.h"
-#include "likelihood.h"
-#include "source.h"
+#include "term.h"
 
 namespace sanov {
 
@@ -36,17 +35,6 @@ struct Route {
 // evaluator, so the results do not depend on it either.
 std::vector<Outcome> sweep(const Term& term, const Route& route, Effort effort, int level,
                            const Resources& resources);
-
-// Gives the outcome for one value's log probabilities, and may remember earlier ones.
-using TableEvaluator = std::function<Outcome(const Vector& log_p, bool turning)>;
-
-// One value's log probabilities, padded with -Inf.
-Vector padded_log_p(const Source& source, Index value);
-
-// The values are cut into stretches that do not depend on `threads`, each with a new evaluator, so
-// the results do not depend on it either. `coordinates` has a row for each value.
-std::vector<Outcome> sweep(const Source& source, const MatrixView& coordinates, int threads,
-                           Monitor& monitor, const std::function<TableEvaluator()>& new_evaluator);
 
 }  // namespace sanov
 

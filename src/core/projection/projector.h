@@ -16,7 +16,6 @@ struct Settings {
   double tolerance = 1e-8;
   bool saddlepoint = false;
   bool routes = false;  // Charge a chain for states that no path could use.
-  int settling = 0;     // Also for those that it would hardly use, in cases nested this deep.
 };
 
 // The cells that are allowed and have a positive probability.
