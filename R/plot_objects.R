@@ -56,7 +56,7 @@ statistic_points <- function(statistic, support) {
     return(support)
   }
   if (is_continuous(support) && support$upper - support$lower < Inf) {
-    even <- cbind(seq(support$lower, support$upper, length.out = length(shown_scores)))
+    even <- cbind(seq(support$lower, support$upper, length.out = length(outline_scores)))
     return(shown_values(support, even, if (statistic$order == 0L) 201L else 61L))
   }
   part <- Find(function(part) identical(part$space$support, support), statistic$parts)
