@@ -143,7 +143,7 @@ interval_forecast <- function(fit, steps, start) {
 }
 
 # How many values stand for the posterior, where the model has one, two or three ranges.
-mixed_values <- c(600L, 100L, 30L)
+mixed_values <- c(1000L, 400L, 64L)
 
 # These two give the quantiles of each of the `numeric` variables in turn.
 predictive_quantiles <- function(fit, numeric, probs) {

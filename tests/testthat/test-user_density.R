@@ -72,6 +72,14 @@ test_that("the data show where a narrow component lies", {
   expect_lt(variation_from(sanov(model, sketch(x, bins)), exact), 1e-8)
 })
 
+test_that("a remote component is found from a mean alone, and in predictions", {
+  density <- function(x, a) log((1 - a) * dnorm(x) + a * dnorm(x, exp(3.6), 0.1))
+  model <- own_model(density, whole_line(), 1:19 / 20)
+  fit <- sanov(model, reported(statistic_moments(1), 100, 0.3 * exp(3.6)))
+  expect_equal(coef(fit)[["a"]], 31 / 102, tolerance = 0.01)
+  expect_equal(c(predict(model, at = 0.25, x = 0)), 0.75 * dnorm(0))
+})
+
 test_that("a density that cannot be integrated is an error", {
   build <- function(log_density, support) own_model(log_density, support, 1:3)
   expect_sanov_error(build(function(x, a) -log(x), continuous(0, 1)), "no finite integral")

@@ -99,6 +99,7 @@ double NodeProjector::quadrature_error(double tolerance) {
     const double multiplier = std::abs(multipliers[column.component]);
     if (multiplier < kInfinity) exponents += multiplier * (size + std::abs(column.centre));
   }
+  nodes_->note_tilt(multipliers.data());
   return nodes_->error(integrand_.data(), 4 * kRounding * exponents);
 }
 

@@ -159,10 +159,12 @@ std::vector<double> Cumulative::peaks() const {
   return peaks;
 }
 
+double Cumulative::spread() const {
+  return rough_quantile(kQuartile, Side::kUpper) - rough_quantile(kQuartile, Side::kLower);
+}
+
 Interval Cumulative::surroundings() const {
-  const double spread =
-      rough_quantile(kQuartile, Side::kUpper) - rough_quantile(kQuartile, Side::kLower);
-  const double margin = spread + (is_whole_ ? 0.5 : 0);
+  const double margin = spread() + (is_whole_ ? 0.5 : 0);
   return {rough_quantile(kOuterTail, Side::kLower) - margin,
           rough_quantile(kOuterTail, Side::kUpper) + margin};
 }

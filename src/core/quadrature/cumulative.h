@@ -30,7 +30,9 @@ class Cumulative {
   // The middle of each piece that holds more of the mass, for its width, than its neighbours do.
   std::vector<double> peaks() const;
 
-  // Nearly all the mass, and as much again as the interquartile range on either side.
+  double spread() const;  // Between the quartiles, roughly.
+
+  // Nearly all the mass, and the spread again on either side.
   Interval surroundings() const;
 
   std::size_t pieces_with(double least_mass) const;

@@ -66,8 +66,10 @@ BranchPointer Nested::integrate(const Branch* like) const {
     BranchPointer warm = solve({{{}, like, true, {}}}).front();
     if (warm->has_mass()) return warm;
   }
-  const BranchPointer found = order_.size() > 1 ? locate() : nullptr;
-  return found && found->fault ? found : solve({{{}, found.get(), false, {}}}).front();
+  BranchPointer found = order_.size() > 1 ? locate() : solve({Task()}).front();
+  if (found->fault || (order_.size() == 1 && !found->has_mass())) return found;
+  const BranchPointer whole = solve({{{}, found.get(), false, {}}}).front();
+  return whole->has_mass() || order_.size() > 1 ? whole : found;
 }
 
 std::vector<BranchPointer> Nested::solve(const std::vector<Task>& tasks) const {
@@ -183,6 +185,8 @@ void Nested::finish(Work& work) const {
   if (!cumulative) return;
 
   branch.landmarks = cumulative->landmarks(tolerance_);
+  branch.spread = cumulative->spread();
+  branch.is_cold = work.attempt == Attempt::kScan;
   branch.peaks = cumulative->peaks();
   const double span = branch.landmarks.back() - branch.landmarks.front();
   if (work.attempt == Attempt::kPanels) {

@@ -43,6 +43,8 @@ struct Branch : std::enable_shared_from_this<Branch> {
   // For the warm start of other lines.
   std::vector<double> landmarks;
   std::vector<double> peaks;
+  double spread = 0;            // Between the quartiles.
+  bool is_cold = false;         // It started from a scan.
   std::size_t most_pieces = 0;  // With more than this, its panels are not worth taking over.
 
   bool has_mass() const { return !landmarks.empty(); }

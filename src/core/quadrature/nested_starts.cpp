@@ -28,6 +28,12 @@ constexpr double kBeside[] = {0, -1e-9, 1e-9, -1e-4, 1e-4};
 // Even probes across the data, for a peak that moves between and beside them.
 constexpr int kEvenProbes = 96;
 
+// One variable is also probed around its mass, for a remote peak. It is probed more closely at its
+// first value, and where it has several peaks already.
+constexpr int kDecadesAround = 3;
+constexpr int kStepsAround = 40;
+constexpr int kCloseStepsAround = 300;
+
 // An inner line is probed at this many of the observations nearest to it.
 constexpr std::size_t kNearestPlaces = 2;
 
@@ -74,6 +80,12 @@ std::vector<double> Nested::probes(const Task& task) const {
     for (int i = 0; i <= kEvenProbes; ++i) {
       probes.push_back(*least + (*most - *least) * (2.0 * i / kEvenProbes - 0.5));
     }
+  }
+  if (order_.size() == 1 && task.like != nullptr && !task.range) {
+    const Branch& like = *task.like;
+    const bool is_close = like.is_cold || like.peaks.size() > 1;
+    append(probes, points_around(like.landmarks[like.landmarks.size() / 2], like.spread,
+                                 kDecadesAround, is_close ? kCloseStepsAround : kStepsAround));
   }
   return probes;
 }

@@ -37,6 +37,9 @@ class Nodes {
   // The model's normalised log density times the weight, at each node.
   virtual void log_masses(const double* theta, double* out) = 0;
 
+  // The masses that error() gets next are the model's times exp(multipliers . h), or roughly so.
+  virtual void note_tilt(const double* /*multipliers*/) {}
+
   // As in Rule.
   virtual double error(const double* mass, double noise) = 0;
   virtual bool refine(double tolerance) = 0;

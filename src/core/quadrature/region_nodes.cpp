@@ -22,6 +22,10 @@ constexpr double kLoosest = 1e-6;
 // Nodes still see a model if they give its total to within this.
 constexpr double kSeen = 0.01;
 
+// With a larger error than this, nodes are laid afresh for the tilt, up to so many times a value.
+constexpr double kFarOff = 1e-4;
+constexpr int kMostBuilds = 8;
+
 constexpr std::size_t kMostNodes = 3000000;
 
 class RegionNodes : public Nodes {
@@ -45,20 +49,23 @@ class RegionNodes : public Nodes {
   const Doubles& points() const override { return points_; }
   const Doubles& weights() const override { return weights_; }
 
+  // The minimising type may lie far from the model, and only old nodes can tell where. So those
+  // that do not suit the model stay for one solve, and are then laid afresh for its tilt.
   bool aim(const double* theta) override {
     if (std::equal(theta_.begin(), theta_.end(), theta)) return false;
     theta_.assign(theta, theta + theta_.size());
+    tilt_.clear();
+    builds_ = 0;
     if (!std::isfinite(normaliser().log_total(theta))) return false;
-    const bool may_move =
-        tails_.has_cuts() || is_density_singular_ || normaliser().integral(theta).is_singular;
-    if (!may_move && tree_) {
-      const Doubles& log_masses = masses_at(theta);
-      const auto add = [](double sum, double log_mass) { return sum + std::exp(log_mass); };
-      if (std::abs(std::accumulate(log_masses.begin(), log_masses.end(), -1.0, add)) < kSeen)
-        return false;
-    }
-    build();
-    return true;
+    is_stale_ = tails_.has_cuts() || is_density_singular_ ||
+                normaliser().integral(theta).is_singular || !sees_model();
+    return is_stale_ && density_->sums().statistic.size == 0 && build();
+  }
+
+  // An infinite multiplier only leaves out some nodes.
+  void note_tilt(const double* multipliers) override {
+    tilt_.assign(multipliers, multipliers + density_->sums().statistic.size);
+    for (double& multiplier : tilt_) multiplier = std::isfinite(multiplier) ? multiplier : 0;
   }
 
   void log_masses(const double* theta, double* out) override {
@@ -66,19 +73,25 @@ class RegionNodes : public Nodes {
     std::copy(log_masses.begin(), log_masses.end(), out);
   }
 
-  double error(const double* mass, double noise) override { return tree_->error(mass, noise); }
+  double error(const double* mass, double noise) override {
+    error_ = tree_->error(mass, noise);
+    return is_stale_ ? kEndless : error_;
+  }
 
   bool refine(double tolerance) override {
+    if ((is_stale_ || (error_ > kFarOff && builds_ < kMostBuilds)) && build()) return true;
     Doubles outer;
     std::vector<NodeTree::Added> added;
     return size() < kMostNodes && tree_->refine(tolerance, outer, added) && complete(added);
   }
 
   bool refine_around(const std::vector<std::size_t>& nodes) override {
-    if (tails_.has_cuts() && std::count(nodes.begin(), nodes.end(), size() - 1) > 0) {
-      tails_.widen();
-      build();
-      return true;
+    const bool is_cramped =
+        tails_.has_cuts() && std::count(nodes.begin(), nodes.end(), size() - 1) > 0;
+    if (is_cramped) tails_.widen();
+    if (is_cramped || is_stale_) {
+      tilt_.clear();
+      return build();
     }
     Doubles outer;
     std::vector<NodeTree::Added> added;
@@ -91,24 +104,42 @@ class RegionNodes : public Nodes {
   Nested nested() const {
     const UserModel& model = normaliser().model();
     const auto integrand = [this](const Doubles& points, std::size_t count, double* out) {
-      density_->log_values(theta_.data(), points, count, out);
+      density_->log_values(theta_.data(), tilt_, points, count, out);
     };
     const double tolerance = std::min(kLikelihoodError / density_->sums().n, kLoosest);
     return {variables_, normaliser().order(), std::max(tolerance, model.tolerance()), integrand,
             model.likely(theta_.data())};
   }
 
-  void build() {
-    variables_ = normaliser().model().variables;
+  bool sees_model() {
+    const Doubles& log_masses = masses_at(theta_.data());
+    const auto add = [](double sum, double log_mass) { return sum + std::exp(log_mass); };
+    return std::abs(std::accumulate(log_masses.begin(), log_masses.end(), -1.0, add)) < kSeen;
+  }
+
+  // A tilt from poor nodes may have no finite integral. Stale nodes then start from the model's
+  // own.
+  bool build() {
+    ++builds_;
+    std::vector<Variable> before = std::exchange(variables_, normaliser().model().variables);
     tails_.cut(theta_.data(), variables_);
-    is_density_singular_ = normaliser().integral(theta_.data()).is_singular;
-    const BranchPointer found = nested().integrate(tree_ ? &tree_->origin() : nullptr);
-    if (found->has_mass()) {
-      tree_.emplace(found, variables_.size() - 1);
-      has_kinks_ = found->is_singular;
-      if (level_ > 0) tree_->set_level(level_);
+    const Branch* like = tree_ ? &tree_->origin() : nullptr;
+    BranchPointer found = nested().integrate(like);
+    if (found->fault && !tilt_.empty()) {
+      tilt_.clear();
+      builds_ = kMostBuilds;
+      if (is_stale_) found = nested().integrate(like);
     }
-    if (tree_) complete({});
+    if (found->fault || !found->has_mass()) {
+      variables_ = std::move(before);
+      return false;
+    }
+    tree_.emplace(found, variables_.size() - 1);
+    if (level_ > 0) tree_->set_level(level_);
+    has_kinks_ = found->is_singular;
+    is_density_singular_ = normaliser().integral(theta_.data()).is_singular;
+    is_stale_ = false;
+    return complete({});
   }
 
   // Where kinks move from line to line, a line that was added must find its own.
@@ -149,8 +180,12 @@ class RegionNodes : public Nodes {
   RegionTails tails_;
   int level_ = 0;
   Doubles theta_;  // At which they are aimed.
-  std::vector<Variable> variables_;
+  Doubles tilt_;
+  std::vector<Variable> variables_;  // With any cuts.
   std::optional<NodeTree> tree_;
+  bool is_stale_ = false;  // They were laid for a model with other kinks, cuts or bulk.
+  double error_ = 0;
+  int builds_ = 0;
   bool has_kinks_ = false;
   bool is_density_singular_ = false;
   Doubles points_;

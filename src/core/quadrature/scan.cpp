@@ -25,6 +25,17 @@ std::vector<double> scan_points(Interval range, double centre, double unit, int 
   return points;
 }
 
+std::vector<double> points_around(double centre, double unit, int decades, int steps_per_decade) {
+  const std::size_t steps = static_cast<std::size_t>(decades) * steps_per_decade;
+  const double factor = std::pow(10.0, 1.0 / steps_per_decade);
+  std::vector<double> points(2 * steps);
+  for (std::size_t step = 0; step < steps; ++step, unit *= factor) {
+    points[steps - 1 - step] = centre - unit;
+    points[steps + step] = centre + unit;
+  }
+  return points;
+}
+
 std::vector<double> scanned_landmarks(const std::vector<double>& points,
                                       const std::vector<double>& log_values) {
   const std::size_t last = points.size() - 1;

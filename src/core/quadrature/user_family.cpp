@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "../family/special.h"
@@ -18,14 +19,18 @@ constexpr double kInterpolatedTail = 1e-5;
 // The landmarks are the breaks between these tails.
 constexpr double kLandmarkTail = 1e-11;
 
+constexpr std::size_t kMostRemembered = 1024;
+
 class UserFamily : public Family {
  public:
-  UserFamily(UserModel model, double tolerance, std::size_t variable, bool is_interpolated)
-      : normaliser_(std::move(model), tolerance, variable), is_interpolated_(is_interpolated) {
-    const Variable& own = normaliser_.model().variables[variable];
-    traits_.parameters = normaliser_.model().parameters;
+  explicit UserFamily(const UserModel& model) : UserFamily(model, model.tolerance(), 0) {}
+
+  UserFamily(const UserModel& model, double tolerance, std::size_t variable)
+      : normaliser_(model, tolerance, variable) {
+    const Variable& own = model.variables[variable];
+    traits_.parameters = model.parameters;
     traits_.support = {own.range.lower, own.range.upper, own.is_whole, {}};
-    traits_.heaviest_tails = normaliser_.model().members;
+    traits_.heaviest_tails = model.members;
     traits_.is_thread_safe = false;
   }
 
@@ -64,7 +69,6 @@ class UserFamily : public Family {
     std::fill_n(out, cells, std::isfinite(total) ? -kEndless : total);
     if (!std::isfinite(total)) return;
     const Branch& whole = normaliser_.integral(theta);
-    if (is_interpolated_) return interpolate(whole, edges, cells, out);
     const Support& support = traits_.support;
     std::vector<Task> tasks;
     std::vector<std::size_t> held;
@@ -93,7 +97,7 @@ class UserFamily : public Family {
     const double x = cumulative.quantile(p, side);
     const bool is_precise =
         !traits_.support.is_whole && cumulative.error(x) < kInterpolatedTail * p;
-    return is_interpolated_ || is_precise ? x : Family::quantile(log_p, theta, side);
+    return is_precise ? x : Family::quantile(log_p, theta, side);
   }
 
   std::vector<double> landmarks(const double* theta) const override {
@@ -124,6 +128,9 @@ class UserFamily : public Family {
     return total == -kEndless ? 0 : -total;
   }
 
+ protected:
+  mutable Normaliser normaliser_;
+
  private:
   void log_densities(const double* theta, const std::vector<double>& x, double* out) const {
     if (normaliser_.order().size() == 1) return normaliser_.log_density(theta, x, out);
@@ -137,30 +144,51 @@ class UserFamily : public Family {
     }
   }
 
-  void interpolate(const Branch& whole, const double* edges, std::size_t cells, double* out) const {
-    const Cumulative cumulative(whole.line, traits_.support.is_whole);
-    double below = cumulative.tail(edges[0], Side::kLower);
+  Traits traits_;
+};
+
+class MarginalFamily : public UserFamily {
+ public:
+  using UserFamily::UserFamily;
+
+  void log_masses(const double* edges, std::size_t cells, const double* theta,
+                  double* out) const override {
+    const Cumulative* own = cumulative(theta);
+    if (own == nullptr) return UserFamily::log_masses(edges, cells, theta, out);
     for (std::size_t i = 0; i < cells; ++i) {
-      const double next = std::max(cumulative.tail(edges[i + 1], Side::kLower), below);
-      out[i] = std::log(next - below);
-      below = next;
+      const double mass = own->tail(edges[i + 1], Side::kLower) - own->tail(edges[i], Side::kLower);
+      out[i] = std::log(std::max(mass, 0.0));
     }
   }
 
-  mutable Normaliser normaliser_;
-  bool is_interpolated_;
-  Traits traits_;
+  double quantile(double log_p, const double* theta, Side side) const override {
+    if (log_p > -kLogTwo) return quantile(log_complement(log_p), theta, opposite(side));
+    const Cumulative* own = cumulative(theta);
+    return own == nullptr ? kNoNumber : own->quantile(std::exp(log_p), side);
+  }
+
+ private:
+  // Null if there is none. A mixture comes back to each of its members several times.
+  const Cumulative* cumulative(const double* theta) const {
+    const std::vector<double> key(theta, theta + traits().parameters);
+    if (const auto found = known_.find(key); found != known_.end()) return &found->second.second;
+    if (!std::isfinite(normaliser_.log_total(theta))) return nullptr;
+    if (known_.size() >= kMostRemembered) known_.clear();
+    auto line = std::make_unique<LineIntegral>(normaliser_.integral(theta).line);
+    Cumulative own(*line, traits().support.is_whole);
+    return &known_.try_emplace(key, std::move(line), std::move(own)).first->second.second;
+  }
+
+  mutable std::map<std::vector<double>, std::pair<std::unique_ptr<LineIntegral>, Cumulative>>
+      known_;
 };
 
 }  // namespace
 
-FamilyPointer user_family(UserModel model) {
-  const double tolerance = model.tolerance();
-  return std::make_shared<UserFamily>(std::move(model), tolerance, 0, false);
-}
+FamilyPointer user_family(const UserModel& model) { return std::make_shared<UserFamily>(model); }
 
-FamilyPointer marginal_family(UserModel model, std::size_t variable, double tolerance) {
-  return std::make_shared<UserFamily>(std::move(model), tolerance, variable, true);
+FamilyPointer marginal_family(const UserModel& model, std::size_t variable, double tolerance) {
+  return std::make_shared<MarginalFamily>(model, tolerance, variable);
 }
 
 }  // namespace sanov

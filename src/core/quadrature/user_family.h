@@ -11,11 +11,11 @@
 namespace sanov {
 
 // `model` has one variable.
-FamilyPointer user_family(UserModel model);
+FamilyPointer user_family(const UserModel& model);
 
 // One variable's distribution, of one or several. Its tails are interpolated, so they are quick but
 // have only an absolute precision: enough to show it, to predict and to draw from it.
-FamilyPointer marginal_family(UserModel model, std::size_t variable, double tolerance);
+FamilyPointer marginal_family(const UserModel& model, std::size_t variable, double tolerance);
 
 }  // namespace sanov
 

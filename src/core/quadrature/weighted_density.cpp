@@ -12,7 +12,7 @@ namespace {
 
 using Doubles = std::vector<double>;
 
-// Where the normalised density is below this, the statistic is not evaluated: it may overflow.
+// Where the normalised density is below this, the statistic may overflow, and only a tilt needs it.
 constexpr double kLogNegligible = -200;
 
 // A component's scale is the distance between these tails.
@@ -72,28 +72,39 @@ WeightedDensity::WeightedDensity(std::shared_ptr<Normaliser> normaliser, Sums su
   }
 }
 
-void WeightedDensity::log_values(const double* theta, const Doubles& points, std::size_t count,
-                                 double* out) {
+void WeightedDensity::log_values(const double* theta, const Doubles& multipliers,
+                                 const Doubles& points, std::size_t count, double* out) {
   const double total = normaliser_->integral(theta).line.log_total();
   normaliser_->model().log_kernel(theta, points, count, true, out);
-  std::vector<std::size_t> rows;
+  std::vector<std::size_t> near;
+  std::vector<std::size_t> remote;
   for (std::size_t i = 0; i < count && !scales_.empty(); ++i) {
-    if (out[i] - total > kLogNegligible && out[i] < kEndless) rows.push_back(i);
+    if (std::isfinite(out[i])) (out[i] - total > kLogNegligible ? near : remote).push_back(i);
   }
+  weigh(multipliers, points, near, false, out);
+  if (!multipliers.empty()) weigh(multipliers, points, remote, true, out);
+}
+
+void WeightedDensity::weigh(const Doubles& multipliers, const Doubles& points,
+                            const std::vector<std::size_t>& rows, bool is_remote,
+                            double* out) const {
   if (rows.empty()) return;
+  const std::size_t count = points.size() / centre_.size();
   Doubles kept;
   for (std::size_t first = 0; first < points.size(); first += count) {
     for (const std::size_t row : rows) kept.push_back(points[first + row]);
   }
   Doubles values(rows.size() * scales_.size());
-  sums_.statistic.values(kept, rows.size(), false, values.data());
+  sums_.statistic.values(kept, rows.size(), is_remote, values.data());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     double factor = 1;
+    double tilt = 0;
     for (std::size_t j = 0; j < scales_.size(); ++j) {
-      const double score = (values[j * rows.size() + i] - origins_[j]) / scales_[j];
-      factor += score * score;
+      const double excess = values[j * rows.size() + i] - origins_[j];
+      factor += excess * excess / (scales_[j] * scales_[j]);
+      if (!multipliers.empty()) tilt += multipliers[j] * excess;
     }
-    out[rows[i]] += std::isfinite(factor) ? std::log(factor) : -kEndless;
+    out[rows[i]] += std::isfinite(factor) ? tilt + std::log(factor) : -kEndless;
   }
 }
 
