@@ -7,7 +7,7 @@
 
 #include "integrators.h"
 #include "proposal.h"
-#include "search.h"
+#include "ridges.h"
 #include "weights.h"
 
 namespace sanov::integration {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "ridges.h"
 #include "summits.h"
 
 namespace sanov::integration {
@@ -31,39 +32,6 @@ constexpr Index kMostModes = 150;
 constexpr Index kLeadingModes = 4;
 constexpr double kGreatestReach = 0.3;
 constexpr double kLeastReach = 5e-8;
-
-// A ridge goes on as long as the density has fallen by less than this.
-constexpr double kRidgeFall = 8;
-
-// The new modes, nearly as high as the `known`, that are reached from `strides` standard deviations
-// along the widest axis of each of `modes`. From an isolated mode, such a climb comes back.
-std::vector<Mode> ridge_steps(Surface& surface, const std::vector<Mode>& modes,
-                              const std::vector<Mode>& known, const Reals& strides) {
-  const Index dimension = surface.dimension();
-  std::vector<Start> starts;
-  for (const Mode& mode : modes) {
-    Square products(dimension);
-    for (Index i = 0; i < dimension; ++i) {
-      for (Index j = 0; j < dimension; ++j) products(i, j) = mode.root(j, i);
-    }
-    Square axes = mode.root * (products * mode.root).diagonalise();
-    Index widest = 0;
-    for (Index j = 1; j < dimension; ++j) {
-      if (axes.column_norm(j) > axes.column_norm(widest)) widest = j;
-    }
-    for (const double stride : strides) {
-      for (const double sign : {1, -1}) {
-        starts.push_back(start_from(mode));
-        for (Index i = 0; i < dimension; ++i) starts.back().z[i] += sign * stride * axes(i, widest);
-      }
-    }
-  }
-  std::vector<Mode> reached = climb(surface, starts, -kInfinity, kNegligibleMode, known);
-  for (Mode& mode : reached) {
-    if (mode.value < known[0].value - kRidgeFall) mode.value = -kInfinity;
-  }
-  return distinct_modes(reached, known);
-}
 
 class Search {
  public:
@@ -231,11 +199,7 @@ void Search::follow_rays() {
 }
 
 bool Search::is_on_ridge() {
-  if (dimension_ > 1 && !is_on_ridge_) {
-    const std::vector<Mode> best{summits_.modes()[0]};
-    // Separate modes could lie at one of these distances on each side.
-    is_on_ridge_ = ridge_steps(surface_, best, best, {2, 3.5, 5}).size() > 2;
-  }
+  is_on_ridge_ = is_on_ridge_ || lies_on_ridge(surface_, summits_.modes()[0]);
   return is_on_ridge_;
 }
 
@@ -309,17 +273,6 @@ Search::Regions Search::around_leading_modes(bool is_nested) const {
 
 std::vector<Mode> find_modes(Surface& surface, const std::vector<Mode>& similar) {
   return Search(surface).run(similar);
-}
-
-std::vector<Mode> follow_ridges(Surface& surface, std::vector<Mode> modes) {
-  for (std::vector<Mode> fresh = modes; !fresh.empty();) {
-    fresh = ridge_steps(surface, fresh, modes, {3});
-    modes.insert(modes.end(), fresh.begin(), fresh.end());
-    if (length(modes) > kMostModes && !fresh.empty()) {
-      throw PosteriorFailure(PosteriorFailure::Reason::kThinRidge);
-    }
-  }
-  return modes;
 }
 
 }  // namespace sanov::integration

@@ -13,11 +13,6 @@ namespace sanov::integration {
 // Those of a `similar` density, if there are any, take the place of the search.
 std::vector<Mode> find_modes(Surface& surface, const std::vector<Mode>& similar = {});
 
-// Where the data leave a combination of parameters free, the posterior is a ridge, which has as
-// many modes as it is given starts. This adds more along any ridge that the `modes` of one row lie
-// on.
-std::vector<Mode> follow_ridges(Surface& surface, std::vector<Mode> modes);
-
 }  // namespace sanov::integration
 
 #endif

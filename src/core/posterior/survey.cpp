@@ -12,12 +12,14 @@ namespace {
 // holds a few points; in many dimensions, one that held more would span the box.
 constexpr std::array<double, 4> kPointsInBall{3, 6, 4, 2};
 // A narrower mode fills a fixed angle at any distance, and so ever fewer of the directions.
-constexpr std::array<double, 5> kRays{0, 16, 96, 256, 512};
+constexpr std::array<double, 5> kRays{0, 20, 96, 256, 512};
 constexpr std::array<double, 2> kRayGrowth{1.2, 1.5};
 
 // Many modes share the rays of this many, but each keeps some.
 constexpr double kModesWithAllRays = 8;
 constexpr double kLeastShareOfRays = 0.2;
+
+constexpr double kStagger = 0.618034;
 
 constexpr Index kMostSummits = 2048;
 constexpr double kLeastRise = 0.01;
@@ -194,7 +196,9 @@ std::vector<Sighting> look_along_rays(Surface& surface, const std::vector<Mode>&
     }
     for (const Reals& direction : ray_directions(root, count)) {
       firsts.push_back(length(points));
-      for (double distance = nearest;;) {
+      // Staggered, the points of neighbouring rays leave smaller holes.
+      const double stagger = std::fmod(kStagger * static_cast<double>(firsts.size()), 1);
+      for (double distance = nearest * std::pow(by_dimension(kRayGrowth, dimension), stagger);;) {
         Reals z = centre;
         for (Index i = 0; i < dimension; ++i) z[i] = to_logit(z[i] + distance * direction[i]);
         if (!std::all_of(z.begin(), z.end(), [](double x) { return std::isfinite(x); })) break;
