@@ -40,7 +40,8 @@ Interpolant::Interpolant(const Reals& x, const Reals& y) {
     double product = (middle - x[i]) * (middle - x[i + 1]);
     Index first = i;
     for (int k = 2; k < kStencil; ++k) {
-      const double left = first > 0 ? table[k * size + first - 1] : kInfinity;
+      // The table's last entry of each order is infinite, and stands before the next order's first.
+      const double left = table[k * size + first - 1];
       const double right = table[k * size + first];
       if (left == kInfinity && right == kInfinity) break;
       const bool needs_left = i - first < first + k - 1 - (i + 1);

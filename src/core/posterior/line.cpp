@@ -135,8 +135,9 @@ void Line::lay_lattices(bool reuses_probes) {
     if (is_negligible(peak)) continue;
     if (reuses_probes) peak.stretch = seeds_[0].stretch(level_);
     const Index k = length(lattices_);
-    const std::array<double, 2> bounds{k > 0 ? valleys_[k - 1] : -kInfinity,
-                                       k < length(valleys_) ? valleys_[k] : kInfinity};
+    std::array<double, 2> bounds{-kInfinity, kInfinity};
+    if (k > 0) bounds[0] = valleys_[k - 1];
+    if (k < length(valleys_)) bounds[1] = valleys_[k];
     lattices_.emplace_back(peak, bounds, accuracy_, nodes_, evaluated_, reuses_probes);
   }
   is_open_.assign(lattices_.size(), 1);

@@ -127,7 +127,8 @@ bool Newton::plan_step(State& state, const Reals& values) {
   std::fill(state.step.begin(), state.step.end(), 0);
   state.basis.add_product(moves.data(), state.step.data());
   if (is_cut) state.radius = std::min(2 * state.radius, kGreatestRadius);
-  state.gain = is_concave ? gain : kInfinity;
+  state.gain = kInfinity;
+  if (is_concave) state.gain = gain;
 
   const double span = std::max(kLeastDifference, kShareOfWay * std::sqrt(2 * gain));
   for (Index j = 0; j < size; ++j) {

@@ -86,7 +86,10 @@ Indices Sampler::resample(const Reals& weights, Index count) {
   Indices chosen;
   double due = uniform();
   for (Index i = 0; i < length(weights); ++i) {
-    for (due -= weights[i] * static_cast<double>(count); due < 0; due += 1) chosen.push_back(i);
+    due -= weights[i] * static_cast<double>(count);
+    const double copies = std::max(std::ceil(-due), 0.0);
+    chosen.insert(chosen.end(), static_cast<std::size_t>(copies), i);
+    due += copies;
   }
   return chosen;
 }

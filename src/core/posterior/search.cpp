@@ -70,6 +70,7 @@ class Search {
 
 std::vector<Mode> Search::run(const std::vector<Mode>& similar) {
   std::vector<Start> starts;
+  starts.reserve(similar.size());
   for (const Mode& mode : similar) starts.push_back(start_from(mode));
   summits_.climb_from(starts);
   if (summits_.size() > 0) return summits_.modes();

@@ -181,8 +181,8 @@ std::vector<Sighting> survey(Surface& surface, const std::vector<Region>& region
 std::vector<Sighting> look_along_rays(Surface& surface, const std::vector<Mode>& modes,
                                       const Indices& chosen, double floor) {
   const Index dimension = surface.dimension();
-  const double share = std::clamp(kModesWithAllRays / static_cast<double>(chosen.size()),
-                                  kLeastShareOfRays, chosen.size() > 1 ? kInfinity : 1);
+  const auto sharing = static_cast<double>(chosen.size());
+  const double share = sharing > 1 ? std::max(kModesWithAllRays / sharing, kLeastShareOfRays) : 1;
   const auto count = static_cast<Index>(std::ceil(by_dimension(kRays, dimension) * share));
   std::vector<Sighting> points;
   Indices firsts;
