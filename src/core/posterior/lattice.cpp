@@ -25,9 +25,12 @@ constexpr double kMostInnerSteps = 8;
 constexpr double kFullShare = 0.25;
 
 constexpr double kGreatestGapRatio = 2.5;
-constexpr double kSharpGap = 1.0 / 6;
 constexpr double kNarrowestGap = 1e-14;
 constexpr double kGreatestLogRatio = 200;
+
+// At a cliff the log density falls by this much within this share of a step.
+constexpr double kCliffFall = 1;
+constexpr double kCliffGap = 0.1;
 
 // An unverified value matters beside a node with this share of the posterior.
 constexpr double kFailureShare = 1e-4;
@@ -174,8 +177,12 @@ Index Lattice::steps_outward(int side, const std::vector<Node>& nodes) {
 // neighbours. Returns whether there were any.
 bool Lattice::split(const Reals& errors, std::vector<Node>& nodes) {
   const Index count = length(errors);
-  const double allowed =
-      accuracy_.interval * std::max(mass_, std::sqrt(kFullShare * whole_ * mass_));
+  // Refinement that goes on and on has met a jump or ripples, where each digit costs as much as the
+  // last. So the more nodes there are, the less is asked of them.
+  const double crowding = static_cast<double>(count) * accuracy_.step / (t_.back() - t_.front());
+  const double tolerance =
+      std::min(accuracy_.interval * crowding * crowding, accuracy_.rough_interval);
+  const double allowed = tolerance * std::max(mass_, std::sqrt(kFullShare * whole_ * mass_));
   Reals gaps(count);
   bool has_split = false;
   for (Index k = 0; k < count; ++k) {
@@ -185,7 +192,8 @@ bool Lattice::split(const Reals& errors, std::vector<Node>& nodes) {
         nodes[knots_[k + 1].node].z - z > kNarrowestGap * (1 + std::abs(z))) {
       gaps[k] /= 2;
       has_split = true;
-      is_sharp_ = is_sharp_ || gaps[k] < kSharpGap * accuracy_.step;
+      const bool is_steep = std::abs(log_density_[k + 1] - log_density_[k]) > kCliffFall;
+      has_cliff_ = has_cliff_ || (is_steep && gaps[k] < kCliffGap * accuracy_.step);
     }
     error_ += errors[k];
   }
@@ -204,6 +212,7 @@ bool Lattice::split(const Reals& errors, std::vector<Node>& nodes) {
     knots.push_back(knots_[k + 1]);
   }
   knots_ = std::move(knots);
+  is_refined_ = true;
   return true;
 }
 
@@ -236,6 +245,7 @@ void Lattice::finish(const std::vector<Node>& nodes) {
   mass_ = 0;
   for (Index k = 0; k < size; ++k) mass_ += shares_[k] *= density_[k];
   for (double& share : shares_) share /= mass_;
+  if (is_refined_) mass_ = interpolated_mass();
 }
 
 }  // namespace sanov::integration

@@ -16,8 +16,9 @@ struct Node {
   double z;
   double log_width;  // Roughly, of the part of the line that it stands for.
   double value = -kInfinity;
-  double noise = 0;  // The error of the density's own values.
-  double error = 0;  // That of the inner integrals.
+  double noise = 0;        // The error of the density's own values.
+  double error = 0;        // That of the inner integrals.
+  bool has_cliff = false;  // On its inner line.
   Index source = -1;
   Index failure = -1;  // The unverified evaluation that left it without a value.
 };
@@ -25,8 +26,10 @@ struct Node {
 struct Accuracy {
   double step;
   double log_step;
-  // As shares of the whole posterior: the error of one interval, and the mass beyond one end.
+  // As shares of the whole posterior: the error of one interval, at first and at most, and the mass
+  // beyond one end.
   double interval;
+  double rough_interval;
   double tail;
   // Nodes are cheap to guess on the innermost axis; on others each must learn from its neighbours.
   bool is_innermost;
@@ -49,8 +52,8 @@ class Lattice {
   // Once the nodes have their values: adds more, or returns false if they will do.
   bool improve(std::vector<Node>& nodes);
 
-  // Whether it has met a sharp feature, or a second peak.
-  bool is_sharp() const { return is_sharp_; }
+  // Whether it has met a cliff, or a second peak.
+  bool has_cliff() const { return has_cliff_; }
   bool has_second_peak() const { return has_second_peak_; }
 
   // These are final once improve() is false. Shares of the mass go by knot.
@@ -66,6 +69,7 @@ class Lattice {
   void measure(const std::vector<Node>& nodes);
   Index steps_outward(int side, const std::vector<Node>& nodes);
   Reals interval_errors(const std::vector<Node>& nodes) const;
+  double interpolated_mass() const;
   bool split(const Reals& errors, std::vector<Node>& nodes);
   void finish(const std::vector<Node>& nodes);
 
@@ -86,7 +90,8 @@ class Lattice {
   double whole_ = 0;
   double error_ = 0;
   Index failure_ = -1;
-  bool is_sharp_ = false;
+  bool is_refined_ = false;
+  bool has_cliff_ = false;
   bool has_second_peak_ = false;
 };
 

@@ -23,6 +23,10 @@ constexpr double kUnevenRatio = 0.99;
 // Slopes are compared over this share of a gap.
 constexpr double kKinkProbe = 0.1;
 
+// Inner lines that have a cliff change their shape, and their marginal is then off by about this
+// times the square of the gap between them.
+constexpr double kCliffError = 4e-3;
+
 constexpr double kGreatestRise = 50;
 
 // The most that the log density could reach in interval k if it is concave there. This is what
@@ -50,6 +54,22 @@ double third_difference(const double* t, const double* f) {
 
 }  // namespace
 
+// Where the knots are uneven this is better than the rule's own sum. It is Gauss's rule of three
+// nodes in each interval.
+double Lattice::interpolated_mass() const {
+  const Interpolant interpolant(t_, log_density_);
+  double mass = 0;
+  for (Index k = 0; k + 1 < length(t_); ++k) {
+    const double half = (t_[k + 1] - t_[k]) / 2;
+    const double offset = half * std::sqrt(3.0 / 5);
+    const auto at = [&](double shift) { return std::exp(interpolant.at(k, t_[k] + half + shift)); };
+    const bool is_smooth = interpolant.error(k) < kRoughError;
+    mass += half * (is_smooth ? (5 * at(-offset) + 8 * at(0) + 5 * at(offset)) / 9
+                              : density_[k] + density_[k + 1]);
+  }
+  return mass;
+}
+
 Reals Lattice::interval_errors(const std::vector<Node>& nodes) const {
   const Index count = length(t_) - 1;
   const Reals& y = log_density_;
@@ -67,6 +87,9 @@ Reals Lattice::interval_errors(const std::vector<Node>& nodes) const {
       continue;
     }
     errors[k] = mass * std::max(error - ripples[k], 0.0);
+    if (nodes[knots_[k].node].has_cliff || nodes[knots_[k + 1].node].has_cliff) {
+      errors[k] += kCliffError * mass * gap * gap;
+    }
     // The trapezoid rule's error on a normal density, by Poisson's summation formula.
     if (bend > 1) errors[k] += 2 * mass * std::exp(bend / 8 - kTwoPi * kTwoPi / (2 * bend));
 

@@ -188,6 +188,7 @@ void Line::report(Node& outer) const {
     if (lattice.log_mass() == -kInfinity) continue;
     const double share = std::exp(lattice.log_mass() - outer.value);
     outer.error += share * lattice.error();
+    outer.has_cliff = outer.has_cliff || lattice.has_cliff();
     for (Index k = 0; k < length(lattice.shares()); ++k) {
       const Node& node = nodes_[lattice.knots()[k].node];
       outer.noise += share * lattice.shares()[k] * node.noise;

@@ -15,10 +15,15 @@ using Reason = PosteriorFailure::Reason;
 
 // By dimension. Steps divide kProbeDistance; errors are shares of the whole mass.
 constexpr std::array<double, kMostLevels> kStep{0.35, 0.7, 0.7};
-constexpr std::array<double, kMostLevels> kIntervalError{3e-6, 8e-5, 1.5e-4};
+constexpr std::array<double, kMostLevels> kIntervalError{4e-6, 1.2e-4, 1.5e-4};
+constexpr double kRoughIntervalError = 3e-4;
 constexpr std::array<double, kMostLevels> kTailMass{1e-8, 3e-7, 1e-7};
 constexpr std::array<double, kMostLevels> kMostNodes{1e5, 1e6, 3e5};
+
+// If all the errors come to more than this, the integral is done again with this share of the first
+// tolerance throughout, and fails if they still do.
 constexpr double kGreatestError = 0.01;
+constexpr double kStrictShare = 0.25;
 
 // A value may be rough if its node holds less than this times what a tail may.
 constexpr double kRoughShare = 0.05;
@@ -45,6 +50,7 @@ class Quadrature {
   using Lines = std::vector<Placed*>;
 
   Placed& add_line(Seeds seeds, int level, double log_whole, Index row);
+  Node integrate_rows();
   void integrate(Lines lines, int level);
   void evaluate_lines(const Lines& lines, int level);
   void evaluate_points(const Lines& lines);
@@ -58,12 +64,14 @@ class Quadrature {
   int levels_;
   Indices axes_;
   double log_total_ = -kInfinity;
-  // A ridge that turns back crosses lines twice. It shows as a sharp feature of an outer line, or
+  // A ridge that turns back crosses lines twice. It shows as a cliff in an outer line, or
   // as a second peak of an inner one; the integral then starts again, scanning every innermost
   // line.
   bool scans_ = false;
   bool needs_scan_ = false;
+  bool is_strict_ = false;
   std::deque<Placed> lines_;
+  Lines outermost_;
   Batch points_;
   std::vector<Value> values_;
   Indices kept_;
@@ -89,11 +97,10 @@ Quadrature::Quadrature(Surface& surface, const std::vector<Mode>& modes, double 
 Quadrature::Placed& Quadrature::add_line(Seeds seeds, int level, double log_whole, Index row) {
   const int index = levels_ - 1;
   const bool is_innermost = level == index;
-  const Accuracy accuracy{kStep[index],
-                          std::log(kStep[index]),
-                          slack_ * kIntervalError[index],
-                          slack_ * kTailMass[index],
-                          is_innermost,
+  const double interval = slack_ * kIntervalError[index];
+  const double rough_interval = is_strict_ ? interval * kStrictShare : slack_ * kRoughIntervalError;
+  const Accuracy accuracy{kStep[index],   std::log(kStep[index]),    interval,
+                          rough_interval, slack_ * kTailMass[index], is_innermost,
                           log_whole};
   lines_.push_back(
       {Line(std::move(seeds), level, levels_, accuracy, scans_ && is_innermost), row, {}});
@@ -119,7 +126,7 @@ void Quadrature::integrate(Lines lines, int level) {
 
 void Quadrature::check(const Placed& placed, int level) {
   for (const Lattice& lattice : placed.line.lattices()) {
-    const bool may_turn = level + 1 < levels_ ? lattice.is_sharp() : lattice.has_second_peak();
+    const bool may_turn = level + 1 < levels_ ? lattice.has_cliff() : lattice.has_second_peak();
     needs_scan_ = needs_scan_ || (may_turn && !scans_ && levels_ > 1);
     if (const Index i = lattice.failure(); i >= 0) {
       const double* z = &points_.z[i * levels_];
@@ -226,45 +233,49 @@ void Quadrature::collect(const Placed& placed, int level, Index parent, double l
   }
 }
 
-Posterior Quadrature::run() {
+// The whole integral, as if it were a node of a line. It is void if a scan turns out to be needed.
+Node Quadrature::integrate_rows() {
   std::vector<Seeds> seeds(surface_.density().rows());
   for (const Mode& mode : modes_) add_seed(seeds[mode.row], seed_of(mode, axes_), 0, levels_);
-  Lines outermost;
-  std::vector<Node> totals;
-  Posterior posterior;
+  lines_.clear();
+  outermost_.clear();
+  for (Index row = 0; row < length(seeds); ++row) {
+    if (!seeds[row].empty()) outermost_.push_back(&add_line(seeds[row], 0, log_total_, row));
+  }
+  integrate(outermost_, 0);
+  Node whole{0, 0};
+  if (needs_scan_) return whole;
+  for (const Placed* placed : outermost_) {
+    Node part{0, 0};
+    placed->line.report(part);
+    if (part.value == -kInfinity) continue;
+    whole.value = log_sum(whole.value, part.value);
+    const double share = std::exp(part.value - whole.value);
+    whole.error += share * (part.error - whole.error);
+    whole.noise += share * (part.noise - whole.noise);
+  }
+  if (whole.value == -kInfinity) throw surface_.no_mass();
+  return whole;
+}
+
+Posterior Quadrature::run() {
+  Node whole{0, 0};
   for (bool is_done = false; !is_done;) {
-    lines_.clear();
-    outermost.clear();
-    for (Index row = 0; row < length(seeds); ++row) {
-      if (!seeds[row].empty()) outermost.push_back(&add_line(seeds[row], 0, log_total_, row));
-    }
-    integrate(outermost, 0);
+    whole = integrate_rows();
     if (std::exchange(needs_scan_, false)) {
       scans_ = true;
-      continue;
+    } else if (std::exchange(log_total_, whole.value) < whole.value + kOverestimate) {
+      is_done = whole.error < slack_ * kGreatestError || std::exchange(is_strict_, true);
     }
-    totals.assign(outermost.size(), {0, 0});
-    posterior.log_evidence = -kInfinity;
-    for (Index i = 0; i < length(totals); ++i) {
-      outermost[i]->line.report(totals[i]);
-      posterior.log_evidence = log_sum(posterior.log_evidence, totals[i].value);
-    }
-    if (posterior.log_evidence == -kInfinity) throw surface_.no_mass();
-    is_done = posterior.log_evidence > log_total_ - kOverestimate;
-    log_total_ = posterior.log_evidence;
   }
-
-  double noise = 0;
-  for (Index i = 0; i < length(totals); ++i) {
-    const double share = std::exp(totals[i].value - log_total_);
-    posterior.error += share * totals[i].error;
-    noise += share * totals[i].noise;
-    collect(*outermost[i], 0, -1, -log_total_, posterior);
-  }
+  Posterior posterior;
+  posterior.log_evidence = whole.value;
+  posterior.error = whole.error;
+  for (const Placed* placed : outermost_) collect(*placed, 0, -1, -log_total_, posterior);
   if (!(posterior.error < slack_ * kGreatestError)) {
     throw PosteriorFailure(Reason::kLargeError, posterior.error);
   }
-  posterior.error += noise;
+  posterior.error += whole.noise;
   posterior.shape.axes = axes_;
   set_nodes(posterior, points_, values_, kept_);
   return posterior;

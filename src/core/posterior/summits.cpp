@@ -110,7 +110,8 @@ Reals Summits::dips(const std::vector<Sighting>& points, const Indices& goals) {
       batch.add(on_the_way(points[i].z, modes_[goals[i]].z, share), points[i].row);
     }
   }
-  const std::vector<Evaluation> results = surface_(batch, floor());
+  const std::vector<Evaluation> results =
+      is_light_ ? surface_(batch, kSurvey) : surface_(batch, floor());
   Reals depths(points.size(), kInfinity);
   const Evaluation* way = results.data();
   for (Index i = 0; i < length(points); ++i) {
@@ -122,6 +123,29 @@ Reals Summits::dips(const std::vector<Sighting>& points, const Indices& goals) {
     }
   }
   return depths;
+}
+
+// Whether the density never falls on some way to the mode that first moves along one axis alone.
+// That saves a long climb up a funnel, such as that of a location and a scale.
+bool Summits::rises_by_a_corner(const Sighting& point, const Mode& mode) {
+  for (Index axis = 0; axis < surface_.dimension(); ++axis) {
+    Reals corner = point.z;
+    corner[axis] = mode.z[axis];
+    Batch batch;
+    for (const double share : kWay) batch.add(on_the_way(point.z, corner, share), point.row);
+    for (Index k = 2; k < length(kWay); ++k)
+      batch.add(on_the_way(corner, mode.z, kWay[k]), point.row);
+    const std::vector<Evaluation> way = surface_(batch, kSurvey);
+    // The mode is that of the logits, so the way may fall by a little of all that it gains.
+    const double allowed = kLeastDip * (1 + std::max(way.back().height - way[0].height, 0.0));
+    double highest = way[0].height;
+    const bool falls = std::any_of(way.begin(), way.end(), [&](const Evaluation& step) {
+      highest = std::max(highest, step.height);
+      return step.height < highest - allowed;
+    });
+    if (!falls && way[1].height >= way[0].height) return true;
+  }
+  return false;
 }
 
 void Summits::add(const std::vector<Mode>& climbed, double least) {
@@ -167,6 +191,8 @@ void Summits::climb_from(const std::vector<Sighting>& summits, Index most, doubl
   for (std::vector<const Sighting*>& points : by_row) {
     choose(points, most);
     for (const Sighting* point : points) {
+      const Index goal = goals[point - summits.data()];
+      if (is_light_ && goal >= 0 && rises_by_a_corner(*point, modes_[goal])) continue;
       starts.push_back(start_among(point->z, point->row, point->spacing));
       starts.back().is_tentative = depths[point - summits.data()] <= kLeastDip;
     }

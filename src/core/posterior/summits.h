@@ -15,7 +15,8 @@ constexpr double kNegligibleMode = 25;
 
 class Summits {
  public:
-  explicit Summits(Surface& surface) : surface_(surface) {}
+  explicit Summits(Surface& surface)
+      : surface_(surface), is_light_(surface.density().modes() != Modes::kAny) {}
 
   const std::vector<Mode>& all() const { return modes_; }
   Index size() const { return length(modes_); }
@@ -47,9 +48,11 @@ class Summits {
  private:
   Index nearest(const Reals& z, Index row, Index among) const;
   Reals dips(const std::vector<Sighting>& points, const Indices& goals);
+  bool rises_by_a_corner(const Sighting& point, const Mode& mode);
   void add(const std::vector<Mode>& climbed, double least);
 
   Surface& surface_;
+  bool is_light_;  // Survey values are enough to link a point to a mode.
   std::vector<Mode> modes_;
   Mask is_separate_;
   double log_mass_ = -kInfinity;
