@@ -108,3 +108,10 @@ test_that("a profile has a maximum for each start, however low", {
   maxima <- core_maxima(box_density(evaluate, 1L, 3L, starts), Inf)$maxima
   expect_equal(vapply(maxima, `[[`, 0, "u"), 1:3 / 5, tolerance = 1e-6)
 })
+
+test_that("a start at the bottom of a valley is not taken for a mode", {
+  both <- function(u) mix_logs(normal_bump(u, 0.48, 0.005), normal_bump(u, 0.52, 0.005), 0.5)
+  density <- plain_density(both, 1L, 1L, list(u = cbind(0.5), row = 1L), "one")
+  z <- core_modes(density, list())$modes[[1]]$z
+  expect_equal(abs(plogis(z) - 0.5), 0.02, tolerance = 0.1)
+})

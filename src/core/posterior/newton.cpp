@@ -116,6 +116,9 @@ bool Newton::plan_step(State& state, const Reals& values) {
     double slope = 0;
     for (Index i = 0; i < size; ++i)
       slope += vectors(i, j) * (values[1 + i] - values[1 + half + i]) / 2;
+    // The bottom of a valley has no slope either, so the step out of it is at least its width.
+    if (curvature(j, j) < -kProgress)
+      slope = std::copysign(std::max(std::abs(slope), std::sqrt(bend)), slope);
     gain += slope * slope / (2 * bend);
     // Cutting each direction on its own keeps a flat one from holding back the others.
     moves[j] = std::clamp(slope / bend, -state.radius / norm, state.radius / norm);

@@ -15,8 +15,8 @@ using Reason = PosteriorFailure::Reason;
 
 // By dimension. Steps divide kProbeDistance; errors are shares of the whole mass.
 constexpr std::array<double, kMostLevels> kStep{0.35, 0.7, 0.7};
-constexpr std::array<double, kMostLevels> kIntervalError{4e-6, 1.2e-4, 1.5e-4};
-constexpr double kRoughIntervalError = 3e-4;
+constexpr std::array<double, kMostLevels> kIntervalError{2e-6, 1.2e-4, 1.5e-4};
+constexpr std::array<double, kMostLevels> kRoughIntervalError{3e-5, 3e-4, 3e-4};
 constexpr std::array<double, kMostLevels> kTailMass{1e-8, 3e-7, 1e-7};
 constexpr std::array<double, kMostLevels> kMostNodes{1e5, 1e6, 3e5};
 
@@ -98,7 +98,8 @@ Quadrature::Placed& Quadrature::add_line(Seeds seeds, int level, double log_whol
   const int index = levels_ - 1;
   const bool is_innermost = level == index;
   const double interval = slack_ * kIntervalError[index];
-  const double rough_interval = is_strict_ ? interval * kStrictShare : slack_ * kRoughIntervalError;
+  const double rough_interval =
+      is_strict_ ? interval * kStrictShare : slack_ * kRoughIntervalError[index];
   const Accuracy accuracy{kStep[index],   std::log(kStep[index]),    interval,
                           rough_interval, slack_ * kTailMass[index], is_innermost,
                           log_whole};

@@ -101,7 +101,8 @@ Index Summits::nearest(const Reals& z, Index row, Index among) const {
   return best;
 }
 
-// How far the straight way from each point to its goal falls below both its ends.
+// How far the straight way from each point to its goal falls below both its ends. A goal that is
+// lower than the point is itself such a fall.
 Reals Summits::dips(const std::vector<Sighting>& points, const Indices& goals) {
   Batch batch;
   for (Index i = 0; i < length(points); ++i) {
@@ -117,7 +118,7 @@ Reals Summits::dips(const std::vector<Sighting>& points, const Indices& goals) {
   for (Index i = 0; i < length(points); ++i) {
     if (goals[i] < 0) continue;
     const double ends = std::min(way[0].height, way[kWay.size() - 1].height);
-    depths[i] = 0;
+    depths[i] = std::max(0.0, way[0].log_density - way[kWay.size() - 1].log_density);
     for (Index k = 0; k < length(kWay); ++k, ++way) {
       if (way->height < ends) depths[i] = std::max(depths[i], ends - way->height);
     }
