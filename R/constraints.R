@@ -150,6 +150,9 @@ has_ends <- function(shares, ends, n, space) {
   all(abs(flow - net) < 1e-9)
 }
 
+# Shares whose sum is this near 1 leave nothing over.
+share_rounding <- 1e-14
+
 # The components that were not kept form one more group, and the impossible cells another.
 group_constraints <- function(piece, n) {
   size <- piece$values$size
@@ -157,7 +160,7 @@ group_constraints <- function(piece, n) {
   group[is.na(group)] <- size + 2L
   group[group == 0L] <- size + 1L
   rest <- 1 - sum(piece$lower)
-  share <- c(piece$lower, if (abs(rest) < 1e-14) 0 else rest, 0)
+  share <- c(piece$lower, if (abs(rest) < share_rounding) 0 else rest, 0)
   used <- tabulate(group, size + 2L) > 0L
   if (any(share < 0) || any(share[!used] > 0)) {
     return(NULL)

@@ -21,7 +21,7 @@ deviance_problem <- function(fit, at, samples = fit$data, describe = sample_term
   terms <- lapply(samples[fit$samples$n > 0], describe, model)
   list(
     model = model, terms = terms, sizes = effective_sizes(fit), level = 0L,
-    core = core_model(model, terms, model_thetas(model, at)),
+    core = core_model(model, terms, model_thetas(model, at, check = FALSE)),
     options = sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE)
   )
 }
@@ -49,8 +49,11 @@ least_deviance <- function(fit, samples = fit$data, describe = sample_term) {
 # The `ranges` of the parameters that can move, and the names of those `held` at listed values.
 search_space <- function(problem, nearest) {
   model <- problem$model
-  listed <- listed_grid(model)
   ranges <- as.list(continuous_parameters(model))
+  if (length(ranges) == length(nearest)) {
+    return(list(ranges = ranges, held = character()))
+  }
+  listed <- listed_grid(model)
   if (model$kind != "table" && is_crossed(listed)) {
     for (name in numeric_parameters(listed)) {
       values <- unique(listed[[name]])
@@ -81,7 +84,7 @@ can_interpolate <- function(problem, at, name, values) {
 
 # The fit's nearest value in each valley of D, for the most promising of the held values.
 starting_values <- function(search, fit) {
-  if (length(search$ranges) == 0L) {
+  if (length(search$ranges) == 0L || (length(search$held) == 0L && !is.null(fit$integral))) {
     return(take_rows(fit$grid, which.min(fit$divergence)))
   }
   held <- rep_len(row_ids(fit$grid[search$held]), nrow(fit$grid))
@@ -119,7 +122,7 @@ local_minima <- function(problem, ranges, starts, margin) {
   on_edge <- u <= 0 | u >= 1
   u[on_edge] <- abs(u[on_edge] - inside_edge)
   minima <- core_least_distances(
-    problem$core, problem$terms, 2 * problem$sizes, model_thetas(model, starts),
+    problem$core, problem$terms, 2 * problem$sizes, model_thetas(model, starts, check = FALSE),
     core_ranges(model, ranges), u, margin, problem$options
   )
   check_result(minima, model)

@@ -39,18 +39,30 @@ interval_term <- function(sketch, model) {
   support <- .subset2(model, "space")$support
   is_whole <- isTRUE(support$whole)
   ends <- c(support$lower, support$upper) + c(-0.5, 0.5) * is_whole
-  breaks <- interval_breaks(.subset2(sketch, c("statistic", "parts")), is_whole)
+  parts <- .subset2(sketch, c("statistic", "parts"))
+  breaks <- interval_breaks(parts, is_whole)
   breaks <- breaks[which(breaks > ends[[1L]] & breaks < ends[[2L]])]
   if (is.unsorted(breaks, strictly = TRUE)) {
     breaks <- sort.int(unique(breaks))
   }
-  from <- c(ends[[1L]], breaks)
-  to <- c(breaks, ends[[2L]])
-  points <- interior_points(from, to)
+  term <- list(kind = "finite", is_ordered = FALSE, edges = c(ends[[1L]], breaks, ends[[2L]]))
+  fact <- .subset2(sketch, "facts")[[1L]]
+  if (!is_whole && length(parts) == 1L && bins_are_intervals(parts[[1L]], fact, term$edges)) {
+    return(c(type_constraints(fact$lower, .subset2(sketch, "n")), term))
+  }
+  points <- interior_points(c(ends[[1L]], breaks), c(breaks, ends[[2L]]))
   space <- new_space(if (is_whole) round(points) else points)
   space$is_continuous <- !is_whole
-  constraints <- sample_constraints(sketch, list(space = space))
-  c(constraints, list(kind = "finite", is_ordered = FALSE, edges = c(from, ends[[2L]])))
+  c(sample_constraints(sketch, list(space = space)), term)
+}
+
+# The usual case, which sanov_each() meets by the thousand: each interval is a bin of known share.
+bins_are_intervals <- function(part, fact, edges) {
+  breaks <- part$breaks
+  last <- length(edges)
+  is.null(part$keep) && length(breaks) == last && is_exact(fact) &&
+    all(breaks[[1L]] <= edges[[1L]], breaks[[last]] >= edges[[last]], fact$lower >= 0) &&
+    abs(1 - sum(fact$lower)) < share_rounding
 }
 
 # Where the parts that count intervals or single counts jump.

@@ -4,24 +4,29 @@
 # Listed values pass for a range if a step between them raises the deviance by no more than this.
 finest_rise <- 3
 
-# `pairs` of values close to the best, one for each parameter that can move, and whether it
-# `is_free` to go both ways; the `tolerance` of their differences; and what held_lines() says.
+# The rows of `at` are the best value and then a pair of values close to it for each parameter that
+# can move. Also whether each of those `is_free` to go both ways; the `tolerance` of their
+# differences; and what held_lines() says.
 parameter_moves <- function(minimum) {
   best <- minimum$best
   ranges <- minimum$search$ranges
-  pairs <- lapply(seq_along(ranges), function(j) {
-    pair <- take_rows(best$at, c(1L, 1L))
+  size <- 1L + 2L * length(ranges)
+  columns <- lapply(unclass(best$at), rep.int, size)
+  for (j in seq_along(ranges)) {
     name <- names(ranges)[[j]]
-    position <- range_positions(ranges[[j]], best$at[[name]])
+    range <- unclass(ranges[[j]])
+    position <- range_positions(range, columns[[name]][[1L]])
     steps <- if (best$interior[[j]]) c(-1, 1) * best$step[[j]] else c(1, 2) * (0.5 - position) / 1e5
-    pair[[name]] <- range_values(ranges[[j]], position + steps)
-    pair
-  })
-  held <- held_lines(minimum)
-  held$tolerance <- if (length(held$pairs) > 0L) 1e-2 else 1e-4
-  held$is_free <- as.logical(c(best$interior, rep(TRUE, length(held$pairs))))
-  held$pairs <- c(pairs, held$pairs)
-  held
+    columns[[name]][2L * j + 0:1] <- range_values(range, position + steps)
+  }
+  at <- new_data_frame(columns, size)
+  held <- if (length(minimum$search$held) > 0L) held_lines(minimum) else list(allowance = 0)
+  has_pairs <- length(held$pairs) > 0L
+  list(
+    at = if (has_pairs) bind_points(c(list(at), held$pairs)) else at,
+    is_free = c(best$interior, rep(TRUE, length(held$pairs))),
+    tolerance = if (has_pairs) 1e-2 else 1e-4, fault = held$fault, allowance = held$allowance
+  )
 }
 
 # Along each numeric parameter that is held to its listed values: the `pairs` of neighbours where
@@ -89,7 +94,7 @@ move_effects <- function(p, geometry) {
 # samples' effects.
 moved_directions <- function(effects, chosen, tolerance, fields = "means") {
   effect <- do.call(rbind, unlist(lapply(effects, `[`, fields), recursive = FALSE))
-  size <- do.call(pmax, lapply(effects, `[[`, "size"))
+  size <- do.call(pmax.int, lapply(effects, `[[`, "size"))
   # A parameter that the statistic sees only faintly still counts, unless that is rounding error.
   seen <- sqrt(colSums(effect^2))
   scale <- ifelse(chosen & seen > 1e-5 * size & size > 1e-15, 1 / seen, 0)
@@ -99,6 +104,9 @@ moved_directions <- function(effects, chosen, tolerance, fields = "means") {
 # Whether the parameters can change the features' spread but not their means, as a normal's SD does
 # for a sample mean. The minimum then runs off to wherever the spread is greatest.
 has_hidden_spread <- function(effects, moves) {
+  if (all(lengths(lapply(effects, `[[`, "squares")) == 0L)) {
+    return(FALSE)
+  }
   ncol(moved_directions(effects, TRUE, 0.1, c("means", "squares"))) >
     ncol(moved_directions(effects, TRUE, moves$tolerance))
 }

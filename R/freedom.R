@@ -11,7 +11,7 @@ most_dense_states <- 1000L
 # The finite problem that a `term` of the `problem` solves at the first row of `at`, as in
 # src/core/likelihood/cells.h, with a column of probabilities `p` for each row. NULL if it has none.
 term_cells <- function(term, problem, at) {
-  thetas <- model_thetas(problem$model, at)
+  thetas <- model_thetas(problem$model, at, check = FALSE)
   cells <- core_term_cells(problem$core, term, thetas, problem$level, problem$options)
   if (!is.null(cells)) c(cells, list(p = exp(cells$log_p), n = term$n))
 }
@@ -140,11 +140,11 @@ orthonormal_basis <- function(x, negligible = 1e-10) {
   if (length(x) == 0L) {
     return(list(columns = x[, 0L, drop = FALSE], mixing = matrix(0, ncol(x), 0L)))
   }
-  parts <- svd(x)
+  parts <- La.svd(x)
   kept <- parts$d > negligible
   list(
     columns = parts$u[, kept, drop = FALSE],
-    mixing = parts$v[, kept, drop = FALSE] / rep(parts$d[kept], each = ncol(x))
+    mixing = t(parts$vt[kept, , drop = FALSE]) / rep(parts$d[kept], each = ncol(x))
   )
 }
 

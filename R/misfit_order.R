@@ -30,7 +30,8 @@ scored_term <- function(data, model) {
 
 # As sample_geometry() and move_effects(). `at` is the best value, and then the pairs of the moves.
 score_geometry <- function(term, problem, at) {
-  result <- core_scores(problem$core, term, model_thetas(problem$model, at), problem$options)
+  thetas <- model_thetas(problem$model, at, check = FALSE)
+  result <- core_scores(problem$core, term, thetas, problem$options)
   scores <- result$scores[, -1L, drop = FALSE] / sqrt(term$n)
   is_ahead <- seq_len(ncol(scores)) %% 2L == 0L
   shifts <- scores[, is_ahead, drop = FALSE] - scores[, !is_ahead, drop = FALSE]

@@ -88,12 +88,11 @@ deviance_shape <- function(minimum) {
   problem <- minimum$problem
   moves <- parameter_moves(minimum)
   best <- minimum$best$at
-  at <- if (length(moves$pairs) > 0L) bind_points(c(list(best), moves$pairs)) else best
   samples <- Map(function(term, size) {
     if (is_score_term(term)) {
-      return(score_geometry(term, problem, at))
+      return(score_geometry(term, problem, moves$at))
     }
-    cells <- term_cells(term, problem, at)
+    cells <- term_cells(term, problem, moves$at)
     if (is.null(cells)) {
       return(list(rank = sum(term$freedom), extra = spare_order_facts))
     }
@@ -124,7 +123,7 @@ deviance_shape <- function(minimum) {
 hides_spread <- function(samples, effects, moves) {
   ranks <- vapply(samples, `[[`, 0, "rank")
   is_scored <- any(lengths(lapply(samples, `[[`, "is_scored")) > 0L)
-  is_scored && max(ranks) < length(moves$pairs) || has_hidden_spread(effects, moves)
+  is_scored && max(ranks) < length(moves$is_free) || has_hidden_spread(effects, moves)
 }
 
 # Scores are normal however few the observations behind them.

@@ -1,14 +1,15 @@
 # Parameter values as the core takes them. A family's `theta` is all its parameters, fixed ones too.
 # A user's density has the columns of its grid, with labels as codes. A table has a column's number.
 
-# A matrix with a row for each row of `at` (NULL: the grid).
-model_thetas <- function(model, at = NULL) {
+# A matrix with a row for each row of `at` (NULL: the grid). Values that a search has found in
+# the model's own ranges need no `check`.
+model_thetas <- function(model, at = NULL, check = TRUE) {
   kind <- .subset2(model, "kind")
   grid <- parameter_grid(model)
   if (kind == "family") {
     ranges <- .subset2(model, "ranges")
     values <- c(if (is.null(at)) grid else at, .subset2(model, "fixed"))[names(ranges)]
-    if (!is.null(at)) {
+    if (!is.null(at) && check) {
       check_ranges(values, ranges)
       check_poles(values, model$poles, if (!needs_nodes(model)) model$space$support)
     }

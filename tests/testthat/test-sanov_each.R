@@ -47,3 +47,58 @@ test_that("errors name the study", {
   expect_sanov_error(sanov_each(model, list(studies$fine, 1.5)), "study 2.*1.5")
   expect_sanov_error(sanov_each(model_binomial(4, 0.5), studies[1]), "no numeric parameter")
 })
+
+mixed_studies <- function() {
+  five <- function(x) {
+    q <- unname(quantile(x))
+    reported_summary(length(x), min = q[1], q1 = q[2], median = q[3], q3 = q[4], max = q[5])
+  }
+  bands <- statistic_bins(c(0, 2, 4, 6, 9, 13, Inf), right = TRUE)
+  x <- qlnorm(ppoints(200), 1.6, 0.6)
+  list(
+    five = five(x), outlier = five(c(x, 5000)), bands = sketch(x, bands),
+    humps = sketch(c(x / 4, x + 9), bands), median = reported_summary(9, median = 4),
+    moments = reported_summary(50, mean = 6, sd = 3), far = five(100 * x), raw = x[1:20 * 9],
+    pooled = list(five(x), five(2 * x)), empty = sketch(NULL, bands)
+  )
+}
+
+test_that("every row is what the study's own fit and summary give, notes included", {
+  model <- model_lognormal(continuous(-2, 5), continuous(0.1, 3))
+  studies <- mixed_studies()
+  for (prior in list(NULL, function(sdlog) dexp(sdlog))) {
+    each <- sanov_each(model, studies, prior, level = 0.8)
+    alone <- lapply(studies, function(data) summary(sanov(model, data, prior), level = 0.8))
+    estimates <- do.call(rbind, lapply(alone, `[[`, "estimates"))
+    expect_identical(each$study, rep(names(studies), each = 2))
+    expect_identical(each$term, estimates$parameter)
+    expect_equal(
+      unname(as.list(each[c("estimate", "std.error", "conf.low", "conf.high")])),
+      unname(as.list(estimates[c("mean", "sd", "lower", "upper")]))
+    )
+    first <- each[each$term == "meanlog", ]
+    expect_equal(first$divergence, unname(vapply(alone, `[[`, 0, "divergence")))
+    notes <- vapply(alone, function(summary) paste(summary$notes, collapse = " "), "")
+    expect_identical(first$note, unname(notes))
+  }
+  expect_match(notes[c("outlier", "humps")], "misfits")
+  expect_match(notes[["far"]], "upper edge")
+  expect_match(notes[["pooled"]], "disagree")
+})
+
+test_that("the number of threads changes no digit of any study", {
+  model <- model_lognormal(continuous(-2, 5), continuous(0.1, 3))
+  on_threads <- function(threads) {
+    sanov_each(model, rep(mixed_studies(), 3), control = sanov_control(threads = threads))
+  }
+  expect_identical(on_threads(2), on_threads(1))
+})
+
+test_that("a failure is laid to its own study, on any thread", {
+  model <- model_normal(continuous(-5, 5), 1, support = continuous(0, Inf))
+  fine <- rep(list(reported_summary(20, median = 1)), 30)
+  impossible <- reported(statistic_moments(1), 20, -1)
+  expect_sanov_error(sanov_each(model, c(fine, list(impossible), fine)), "study 31.*can explain")
+  refused <- reported_summary(20, median = -1)
+  expect_sanov_error(sanov_each(model, c(fine, list(refused), fine)), "study 31.*median = -1")
+})

@@ -46,6 +46,23 @@ test_that("every kind of sweep gives the same posterior on two threads", {
   }
 })
 
+test_that("so do continuous parameters, with many samples or one that is costly", {
+  withr::local_seed(1)
+  bins <- statistic_bins(c(-Inf, seq(-2, 2, by = 0.25), Inf))
+  points <- seq(-20, 20, length.out = 20001)
+  cases <- list(
+    list(NULL, replicate(60, sketch(rlogis(50), bins), simplify = FALSE)),
+    list(points, reported(statistic_moments(2), 100, c(0.1, 3)))
+  )
+  for (case in cases) {
+    model <- model_logistic(continuous(-3, 3), continuous(0.3, 3), case[[1]])
+    fits <- lapply(1:2, function(threads) {
+      sanov(model, case[[2]], control = sanov_control(threads = threads))
+    })
+    expect_identical(as.data.frame(fits[[2]]), as.data.frame(fits[[1]]))
+  }
+})
+
 test_that("models, statistics, sketches and fits travel to socket workers and back", {
   skip_unless_installed()
   cluster <- parallel::makeCluster(2)

@@ -10,6 +10,9 @@
 namespace sanov {
 namespace {
 
+// About one standard deviation, in the steps of a Maximum.
+constexpr double kStepsInReach = 100;
+
 Points best_node(const Posterior& posterior) {
   const auto best =
       std::min_element(posterior.values.begin(), posterior.values.end(),
@@ -73,7 +76,9 @@ Minima least_distances(const Terms& terms, const std::vector<double>& sizes,
     }
     for (Index j = 0; j < length(minima.maxima); ++j) {
       const Maximum& maximum = minima.maxima[j];
-      if (maximum.value.status == Status::kUnverified) {
+      // A climb steps back from a value that fails, so it may have stopped short of the top.
+      const Vector reach = kStepsInReach * VectorView(maximum.step.data(), length(maximum.step));
+      if (target.has_failed_near(maximum.u, maximum.row, reach)) {
         throw Unverified(map.theta(maximum.u.data(), maximum.row));
       }
       std::copy(maximum.u.begin(), maximum.u.end(), starts.u.col(j).data());

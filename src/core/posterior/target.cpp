@@ -147,6 +147,9 @@ void Target::evaluate_batch(const Points& points, Indices batch, double floor,
     value.log_likelihood = sum.log_likelihood();
     value.divergence = n > 0 ? sum.distance / n : 0;
     value.error = sum.error;
+    if (sum.status == Status::kUnverified) {
+      unverified_.emplace_back(points.u.col(batch[j]), points.row[batch[j]]);
+    }
     for (Index i = 0; i < length(terms_); ++i) {
       const Outcome& outcome = outcomes_[i * size + j];
       const bool is_final = floor < kInfinity || !outcome.doubtful;
@@ -185,6 +188,13 @@ void Target::run(const Indices& columns, Effort effort, bool only_doubtful) {
     }
   });
   if (resources_.counts_values) resources_.monitor.advance(size);
+}
+
+bool Target::has_failed_near(const std::vector<double>& u, Index row, const Vector& reach) const {
+  const VectorView centre(u.data(), length(u));
+  return std::any_of(unverified_.begin(), unverified_.end(), [&](const auto& failure) {
+    return failure.second == row && ((failure.first - centre).array().abs() <= reach.array()).all();
+  });
 }
 
 Total Target::total(Index column) const {

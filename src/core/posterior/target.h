@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "../likelihood/pool.h"
@@ -39,6 +40,9 @@ class Target : public Density {
   // The least divergence that each term has had so far.
   const std::vector<double>& least() const { return least_; }
 
+  // Whether a value in this row could not be verified within `reach` of `u` along every axis.
+  bool has_failed_near(const std::vector<double>& u, Index row, const Vector& reach) const;
+
  private:
   void evaluate_batch(const Points& points, Indices batch, double floor,
                       std::vector<Value>& values);
@@ -53,6 +57,7 @@ class Target : public Density {
   Resources resources_;
   std::vector<double> sizes_;
   std::vector<double> least_;
+  std::vector<std::pair<Vector, Index>> unverified_;  // Places in the box, and their rows.
   Index cost_ = 0;
   Index batch_size_;
   bool can_use_threads_ = true;
