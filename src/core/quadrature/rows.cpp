@@ -37,9 +37,15 @@ struct Weights {
   GaussRule gauss = gauss_legendre(kRowPanelSize);
   // The highest Legendre polynomials at the nodes, in rising order.
   std::array<std::array<double, kRowPanelSize>, kNullRules> null{};
+  // From the masses at the nodes to the density at the panel's start. Reversed, at its end.
+  std::array<double, kRowPanelSize> start{};
 
   Weights() {
     for (std::size_t i = 0; i < kRowPanelSize; ++i) {
+      start[i] = 1 / gauss.weights[i];
+      for (std::size_t j = 0; j < kRowPanelSize; ++j) {
+        if (j != i) start[i] *= gauss.nodes[j] / (gauss.nodes[j] - gauss.nodes[i]);
+      }
       const double x = 2 * gauss.nodes[i] - 1;
       double before = 0;
       double value = 1;
@@ -193,6 +199,27 @@ void Rows::normalise() {
       log_shares[i] -= log_totals_[row];
     }
   }
+}
+
+// A corner or a jump can hide between a panel's end and its last node, and then shows only as a
+// disagreement between neighbours.
+Doubles Rows::total_errors() const {
+  const Weights& rule = weights();
+  Doubles errors(panels_.size());
+  for (std::size_t p = 0; p < panels_.size(); ++p) {
+    const double* shares = &shares_[p * kRowPanelSize];
+    errors[p] += panel_error(shares);
+    if (p == 0 || panels_[p - 1].row != panels_[p].row) continue;
+    const double before = panels_[p - 1].end - panels_[p - 1].start;
+    const double after = panels_[p].end - panels_[p].start;
+    const double left = std::inner_product(shares - kRowPanelSize, shares, rule.start.rbegin(), 0.0);
+    const double right = std::inner_product(shares, shares + kRowPanelSize, rule.start.begin(), 0.0);
+    const double mismatch = std::abs(left / before - right / after);
+    // A corner's triangle, in a density that changes by its own size over a unit of this scale.
+    const double reach = std::min(mismatch / (std::abs(right / after) + mismatch + kLeastWidth), rule.gauss.nodes[0] * std::max(before, after));
+    errors[before > after ? p - 1 : p] += mismatch * reach / 2;
+  }
+  return errors;
 }
 
 bool Rows::split(std::vector<int>& pieces) {

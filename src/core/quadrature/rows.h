@@ -46,6 +46,9 @@ class Rows {
   const Doubles& log_shares() const { return log_shares_; }
   const Doubles& shares() const { return shares_; }
 
+  // The likely error of each panel's share, for rows that were given no breaks.
+  Doubles total_errors() const;
+
   // False if the precision of doubles lets none of them be divided. Otherwise `pieces` is left as
   // it was carried out.
   bool split(std::vector<int>& pieces);

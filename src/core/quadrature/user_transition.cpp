@@ -127,12 +127,20 @@ class UserTransition final : public Transition {
   }
 
  private:
-  // The middle row is found from nothing, and tells the others their scale.
+  // The first and last rows are found from nothing, and the others are sought between them.
   std::vector<Spread> first_guesses(const Doubles& from, const double* theta) const {
-    const double middle = from[from.size() / 2];
-    Spread guess{middle, std::min(1 + std::abs(middle), support().upper - support().lower)};
-    if (from.size() > 1) guess = locate({middle}, theta, {guess})[0];
-    return std::vector<Spread>(from.size(), guess);
+    std::vector<Spread> guesses;
+    if (from.size() <= 2 || from.front() == from.back()) {
+      for (const double x : from) guesses.push_back({x, std::min(1 + std::abs(x), support().upper - support().lower)});
+      return guesses;
+    }
+    const std::vector<Spread> ends = locate({from.front(), from.back()}, theta, {});
+    for (const double x : from) {
+      const double share = std::clamp((x - from.front()) / (from.back() - from.front()), 0.0, 1.0);
+      guesses.push_back({ends[0].centre + share * (ends[1].centre - ends[0].centre),
+                         ends[0].scale + share * (ends[1].scale - ends[0].scale)});
+    }
+    return guesses;
   }
 
   Doubles scan(const Doubles& from, const double* theta, const std::vector<Spread>& spreads,
@@ -197,11 +205,7 @@ class UserTransition final : public Transition {
   Doubles log_totals(const Doubles& from, const double* theta) const {
     Rows rows(*this, theta, from, locate(from, theta, {}), [](double, Doubles&) {});
     for (int round = 0; round < kRefinements; ++round) {
-      Doubles errors(rows.panels().size());
-      for (std::size_t p = 0; p < errors.size(); ++p) {
-        errors[p] = panel_error(&rows.shares()[p * kRowPanelSize]);
-      }
-      std::vector<int> pieces = pieces_for(errors, kTotalError * static_cast<double>(from.size()));
+      std::vector<int> pieces = pieces_for(rows.total_errors(), kTotalError * static_cast<double>(from.size()));
       if (pieces.empty()) return rows.log_totals();
       if (!rows.split(pieces)) break;
     }
