@@ -41,6 +41,8 @@ std::array<double, 2> end_range(const Sketch& sketch) {
   return range;
 }
 
+}  // namespace
+
 double origin_of(const Support& support, const Sketch& sketch) {
   if (!sketch.ends.empty()) {
     Doubles ends = sketch.ends;
@@ -51,8 +53,6 @@ double origin_of(const Support& support, const Sketch& sketch) {
   if (std::isfinite(support.lower)) return support.lower + std::abs(support.lower) + 1;
   return std::isfinite(support.upper) ? support.upper - std::abs(support.upper) - 1 : 0;
 }
-
-}  // namespace
 
 Spread model_bulk(const Transition& transition, const Sketch& sketch, const double* theta) {
   const Support& support = transition.support();
@@ -130,10 +130,10 @@ Layout layout_for(const Transition& transition, const Sketch& sketch, const doub
   const Reach reach = transition.reach(bulk.centre, step, theta,
                                        std::log(kTailChance / (2 * std::max(sketch.n, 1.0))));
   // A narrow minimiser may still have the model's own tails.
-  const double unit = widening * std::max(bulk.scale, step.scale);
+  const double unit = std::max(bulk.scale, widening * step.scale);
   const auto [least, most] = end_range(sketch);
   const double margin = unit * kLeastReach / 2;
-  Layout layout{bulk};
+  Layout layout{bulk, step.scale};
   layout.lower = std::max(
       std::min(bulk.centre - unit * std::max(reach.below, kLeastReach), least - margin), lowest);
   layout.upper = std::min(

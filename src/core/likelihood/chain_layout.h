@@ -9,6 +9,9 @@
 
 namespace sanov::chain {
 
+// The median of the ends or, with none, a point of the support.
+double origin_of(const Support& support, const Sketch& sketch);
+
 // Roughly where the model's own chain spends a sequence from among the ends.
 Spread model_bulk(const Transition& transition, const Sketch& sketch, const double* theta);
 
@@ -28,7 +31,7 @@ class Pursuit {
   double stretch_ = 0;
 };
 
-// `widening` stretches the window.
+// The window has room for `widening` times the model's own step.
 Layout layout_for(const Transition& transition, const Sketch& sketch, const double* theta,
                   Spread bulk, double widening);
 

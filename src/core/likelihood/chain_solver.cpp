@@ -26,9 +26,17 @@ constexpr double kVeryFarMove = 1;
 // The share of the tolerance that an ill-fitting layout may take.
 constexpr double kLayoutShare = 0.15;
 
-// A window that allows no flow is widened by this factor, up to kMostWidening.
-constexpr double kWidening = 8;
-constexpr double kMostWidening = 512;
+// A search for states that allow a flow tries this many scales each way, this far apart.
+constexpr int kRescalings = 6;
+constexpr double kRescaling = 8;
+
+// A jump is sought in this many gaps between each two states.
+constexpr int kJumpProbes = 4;
+
+// The log determinant moves by about this much with the log of the window's size, where the sums'
+// variance lies at its ends, or comes from unknown ones. Of that, kEndsError is left uncertain.
+constexpr double kVarianceGrowth = 4;
+constexpr double kEndsError = 0.05;
 
 // The occupancy of each state at a cold start is at least this, so that every row binds.
 constexpr double kColdOccupancy = 1e-2;
@@ -43,12 +51,24 @@ Solution Solver::solve(const double* theta, Accuracy accuracy) {
   widening_ = 1;
   Solution solution;
   if (std::exchange(is_warm_, false) && start_warm()) solution = converge(accuracy);
-  while (solution.kind != Solution::Kind::kSolved) {
-    start_cold();
+  const auto try_from = [&](Spread bulk) {
+    start_cold(bulk);
     solution = converge(accuracy);
-    if (solution.kind != Solution::Kind::kInfeasible || widening_ >= kMostWidening) break;
-    widening_ *= kWidening;
+  };
+  const auto is_open = [&] { return solution.kind != Solution::Kind::kSolved; };
+  const Spread own = is_open() ? model_bulk(transition_, sketch_, theta) : Spread{};
+  if (is_open()) try_from(own);
+  if (is_open() && last_bulk_) try_from(*last_bulk_);
+  // States that are far too coarse for the data allow no flow, and nor does too narrow a window.
+  const double origin = origin_of(transition_.support(), sketch_);
+  const auto is_infeasible = [&] { return solution.kind == Solution::Kind::kInfeasible; };
+  for (int k = 1; k <= kRescalings && is_infeasible(); ++k)
+    try_from({origin, own.scale / std::pow(kRescaling, k)});
+  for (int k = 1; k <= kRescalings && is_infeasible(); ++k) {
+    widening_ = std::pow(kRescaling, k);
+    try_from({origin, own.scale * widening_});
   }
+  if (!is_open()) last_bulk_ = layout_.bulk;
   is_warm_ = solution.kind == Solution::Kind::kSolved;
   return solution;
 }
@@ -60,9 +80,8 @@ bool Solver::start_warm() {
   return mesh_->is_finite() && program_->value() > -sketch_.n;
 }
 
-void Solver::start_cold() {
-  layout_ =
-      layout_for(transition_, sketch_, theta_, model_bulk(transition_, sketch_, theta_), widening_);
+void Solver::start_cold(Spread bulk) {
+  layout_ = layout_for(transition_, sketch_, theta_, bulk, widening_);
   laid_for_ = layout_.bulk;
   States states(layout_, anchor_of(sketch_, layout_));
   FlowPoint point{Doubles(states.size()), 0, {}, typical_shares(layout_, states)};
@@ -85,6 +104,8 @@ void Solver::choose_columns(Doubles& multipliers) {
   const Support window{layout_.lower, layout_.upper, false, {}};
   columns_ = KnownSums(sketch_, window, chosen_for_, true).columns();
   statistic_ = column_statistic(sketch_, columns_);
+  if (statistic_.may_jump)
+    add_jumps(States(layout_, layout_.bulk.centre).x(), kJumpProbes, statistic_);
   multipliers.resize(columns_.size());
   for (std::size_t c = columns_.size(); c-- > 0;) {
     const KnownSums::Column& column = columns_[c];
@@ -95,7 +116,8 @@ void Solver::choose_columns(Doubles& multipliers) {
 
 void Solver::lay(States states, FlowPoint point) {
   problem_ = flow_problem(sketch_, columns_, layout_, states);
-  Mesh mesh(transition_, theta_, statistic_, std::move(states), mesh_ ? &*mesh_ : nullptr);
+  Mesh mesh(transition_, theta_, statistic_, std::move(states), layout_.marks(),
+            mesh_ ? &*mesh_ : nullptr);
   mesh_ = std::move(mesh);
   program_.emplace(*mesh_, problem_, std::move(point));
   // Rows that miss the tilted step altogether would mislead the first steps.
@@ -123,6 +145,7 @@ bool Solver::refine_rows(const std::vector<Doubles>& directions, double toleranc
   const double misses = 1 + std::sqrt(2 * std::max(program_->value(), 0.0));
   const Doubles errors = mesh_->errors(point.occupancy, program_->shares(), effects, 1 / misses);
   error = std::accumulate(errors.begin(), errors.end(), 0.0);
+  outer_variance_ = mesh_->outer_variance(point.occupancy, program_->shares(), effects);
   if (!mesh_->refine(errors, tolerance, point.occupancy, program_->shares())) return false;
   program_.emplace(*mesh_, problem_, FlowPoint(point));
   return true;
@@ -166,7 +189,9 @@ bool Solver::follow_minimiser(double tolerance, Pursuit& pursuit) {
   const double sequences =
       sketch_.unknown_ends + std::accumulate(sketch_.finishes.begin(), sketch_.finishes.end(), 0.0);
   const double through_ends = sequences * std::sqrt(sequences / sketch_.n);
-  const double sensitivity = through_ends + occupancy.front() + occupancy.back();
+  const double sensitivity = through_ends + (sketch_.unknown_ends > 0 ? kVarianceGrowth : 0) +
+                             occupancy.front() + occupancy.back() +
+                             kVarianceGrowth * outer_variance_;
   const double move = distance(bulk, layout_.bulk);
   const double drift = distance(bulk, laid_for_);
   const bool keeps_states =
@@ -216,7 +241,8 @@ Solution Solver::converge(Accuracy accuracy) {
     if (refine_states(sensitivity.directions, tolerance, gaps) || !has_converged) continue;
     if (rows > tolerance || !std::isfinite(result)) break;
     // States that are left less than once still shape the covariance, as one step in n would.
-    solution.error = (rows + gaps) * (1 + misses) + 1 / sketch_.n;
+    solution.error = std::max(rows + gaps, tolerance / 2) * (1 + misses) + 1 / sketch_.n +
+                     kEndsError * kVarianceGrowth * outer_variance_;
     for (const KnownSums::Column& column : columns_)
       solution.rank += column.lower == column.upper ? 1 : 0;
     return solution;

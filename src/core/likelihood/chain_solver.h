@@ -40,7 +40,7 @@ class Solver {
 
  private:
   bool start_warm();
-  void start_cold();
+  void start_cold(Spread bulk);
   void choose_columns(Doubles& multipliers);
   void lay(States states, FlowPoint point);
   void move_to(const Layout& layout, bool keeps_states);
@@ -55,6 +55,8 @@ class Solver {
   const double* theta_ = nullptr;
   bool is_warm_ = false;
   double widening_ = 1;
+  double outer_variance_ = 0;
+  std::optional<Spread> last_bulk_;
   Layout layout_;
   Spread laid_for_;    // The bulk when the states were last laid afresh,
   Spread chosen_for_;  // and when the columns were chosen.

@@ -114,7 +114,8 @@ double FlowProgram::value() const {
 bool FlowProgram::is_unbounded() const {
   double worst = -kEndless;
   for (std::size_t i = 0; i < states_; ++i) worst = std::max(worst, residual(i));
-  return objective() - problem_.n * worst > problem_.n * (1 + mesh_.cells().dearest);
+  return std::max(objective() - problem_.n * worst, value()) >
+         problem_.n * (1 + mesh_.cells().dearest);
 }
 
 // The row's means go into the jacobian. The hessian gets its second moments, which for the

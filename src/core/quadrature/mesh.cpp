@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "jumps.h"
+
 namespace sanov::chain {
 namespace {
 
@@ -36,7 +38,7 @@ std::vector<Spread> guesses(const Doubles& from, const Mesh* earlier) {
 }  // namespace
 
 Mesh::Mesh(const Transition& transition, const double* theta, const StepStatistic& statistic,
-           States states, const Mesh* earlier)
+           States states, const Doubles& marks, const Mesh* earlier)
     : statistic_(&statistic),
       states_(std::move(states)),
       lower_(window_end(states_.x()[0], states_.x()[1], transition.support().lower)),
@@ -44,7 +46,8 @@ Mesh::Mesh(const Transition& transition, const double* theta, const StepStatisti
                         transition.support().upper)),
       rows_(transition, theta, states_.x(),
             transition.locate(states_.x(), theta, guesses(states_.x(), earlier)),
-            [this](double from, Doubles& places) {
+            [&](double from, Doubles& places) {
+              places = marks;
               statistic_->breaks(from, places);
               for (double& place : places) place = std::clamp(place, lower_, upper_);
               places.insert(places.end(), {lower_, upper_});
@@ -140,14 +143,66 @@ Doubles Mesh::errors(const Doubles& occupancy, const Doubles& shares,
       const double mean = std::inner_product(shares.data() + first, shares.data() + last,
                                              effect.data() + first, 0.0);
       for (std::size_t cell = first; cell < last; cell += kRowPanelSize) {
-        for (std::size_t i = 0; i < kRowPanelSize; ++i)
-          masses[i] = shares[cell + i] * (effect[cell + i] - mean);
+        for (std::size_t i = 0; i < kRowPanelSize; ++i) {
+          const double moved = effect[cell + i] - mean;
+          masses[i] = shares[cell + i] * moved * (1 + moved / 2);
+        }
         errors[cells_.panel[cell / kRowPanelSize]] += panel_error(masses.data());
       }
     }
   }
   for (std::size_t p = 0; p < panels.size(); ++p) errors[p] *= occupancy[panels[p].row];
   return errors;
+}
+
+double Mesh::outer_variance(const Doubles& occupancy, const Doubles& shares,
+                            const std::vector<Doubles>& effects) const {
+  const std::size_t last_state = states_.size() - 1;
+  const double below = lower_ == states_.x().front() ? states_.x()[1] : lower_;
+  const double above = upper_ == states_.x().back() ? states_.x()[last_state - 1] : upper_;
+  double sum = 0;
+  for (const Doubles& effect : effects) {
+    for (std::size_t state = 0; state <= last_state; ++state) {
+      const std::size_t first = cells_.row_start[state];
+      const std::size_t last = cells_.row_start[state + 1];
+      const double mean = std::inner_product(shares.data() + first, shares.data() + last,
+                                             effect.data() + first, 0.0);
+      const auto add = [&](std::size_t i) {
+        sum += occupancy[state] * shares[i] * std::pow(effect[i] - mean, 2);
+      };
+      for (std::size_t i = first; i < last && to(i) < below; ++i) add(i);
+      for (std::size_t i = last; i > first && to(i - 1) > above; --i) add(i - 1);
+    }
+  }
+  return sum;
+}
+
+void add_jumps(const Doubles& states, int probes, StepStatistic& statistic) {
+  Doubles points;
+  for (std::size_t i = 1; i < states.size(); ++i) {
+    for (int k = 0; k < probes; ++k)
+      points.push_back(states[i - 1] + (states[i] - states[i - 1]) * (k + 0.5) / probes);
+  }
+  // Those that are the same from two states do not move with `from`.
+  std::array<Doubles, 2> found;
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    const double from = states[states.size() * (2 * k + 1) / 4];
+    const auto along = [&](const Doubles& to) {
+      return statistic.values({Doubles(to.size(), from), to});
+    };
+    found[k] = find_jumps(along, points, false);
+  }
+  Doubles jumps;
+  const double near = kAtEnd * kAtEnd * (states[states.size() / 2 + 1] - states[states.size() / 2]);
+  for (const double jump : found[0]) {
+    if (std::any_of(found[1].begin(), found[1].end(),
+                    [&](double other) { return std::abs(other - jump) < near; }))
+      jumps.push_back(jump);
+  }
+  statistic.breaks = [jumps, breaks = statistic.breaks](double from, Doubles& places) {
+    breaks(from, places);
+    places.insert(places.end(), jumps.begin(), jumps.end());
+  };
 }
 
 int Mesh::pieces_for_states(std::size_t panel, const double* shares,

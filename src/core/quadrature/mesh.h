@@ -22,9 +22,10 @@ struct MeshCells {
 
 class Mesh {
  public:
-  // The arguments that are references must outlive it. `earlier` only helps to locate the rows.
+  // The arguments that are references must outlive it, but for `marks`, where every row breaks.
+  // `earlier` only helps to locate the rows.
   Mesh(const Transition& transition, const double* theta, const StepStatistic& statistic,
-       States states, const Mesh* earlier);
+       States states, const Doubles& marks, const Mesh* earlier);
 
   const States& states() const { return states_; }
   const MeshCells& cells() const { return cells_; }
@@ -34,10 +35,14 @@ class Mesh {
   // False if the statistic or the density is not a number at some node that is possible.
   bool is_finite() const { return is_finite_; }
 
-  // The likely error of each of the rows' panels, in the sum of `flow` times each of `effects`, and
+  // The likely error of each of the rows' panels, in the sum and variance of each of `effects`, and
   // `mass_weight` times that in the flow's own sum. `flow` is `occupancy` times `shares`.
   Doubles errors(const Doubles& occupancy, const Doubles& shares,
                  const std::vector<Doubles>& effects, double mass_weight) const;
+
+  // The variance of the `effects` that comes from the outermost gaps, where the window cuts a tail.
+  double outer_variance(const Doubles& occupancy, const Doubles& shares,
+                        const std::vector<Doubles>& effects) const;
 
   // Divides panels to bring their `errors` within `tolerance`, and any whose nodes are too sparse
   // for the states that they feed. False if nothing changes.
@@ -57,6 +62,10 @@ class Mesh {
   MeshCells cells_;
   bool is_finite_ = true;
 };
+
+// Adds to its breaks the next values at which `statistic` jumps, as seen at `probes` points between
+// each two of the `states`.
+void add_jumps(const Doubles& states, int probes, StepStatistic& statistic);
 
 }  // namespace sanov::chain
 

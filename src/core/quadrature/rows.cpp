@@ -212,11 +212,14 @@ Doubles Rows::total_errors() const {
     if (p == 0 || panels_[p - 1].row != panels_[p].row) continue;
     const double before = panels_[p - 1].end - panels_[p - 1].start;
     const double after = panels_[p].end - panels_[p].start;
-    const double left = std::inner_product(shares - kRowPanelSize, shares, rule.start.rbegin(), 0.0);
-    const double right = std::inner_product(shares, shares + kRowPanelSize, rule.start.begin(), 0.0);
+    const double left =
+        std::inner_product(shares - kRowPanelSize, shares, rule.start.rbegin(), 0.0);
+    const double right =
+        std::inner_product(shares, shares + kRowPanelSize, rule.start.begin(), 0.0);
     const double mismatch = std::abs(left / before - right / after);
     // A corner's triangle, in a density that changes by its own size over a unit of this scale.
-    const double reach = std::min(mismatch / (std::abs(right / after) + mismatch + kLeastWidth), rule.gauss.nodes[0] * std::max(before, after));
+    const double reach = std::min(mismatch / (std::abs(right / after) + mismatch + kLeastWidth),
+                                  rule.gauss.nodes[0] * std::max(before, after));
     errors[before > after ? p - 1 : p] += mismatch * reach / 2;
   }
   return errors;

@@ -18,6 +18,9 @@ constexpr double kMeanError = 0.65;
 // No gap is left more than this many times as wide as the next.
 constexpr double kGrading = 3.5;
 
+// Each mark is this many times as far from the centre as the last.
+constexpr double kMarkFactor = 4;
+
 // Extends increasing `inner` states to both ends of the window.
 Doubles fill_window(const Layout& layout, const Doubles& inner) {
   const double lowest = layout.score(layout.lower);
@@ -61,6 +64,14 @@ double Layout::score(double x) const {
 
 double Layout::value(double score) const {
   return bulk.centre + even_scales * bulk.scale * std::sinh(score / even_scales);
+}
+
+Doubles Layout::marks() const {
+  Doubles places;
+  for (double reach = kMarkFactor * bulk.scale; reach < 2 * step_scale; reach *= kMarkFactor) {
+    places.insert(places.end(), {bulk.centre - reach, bulk.centre + reach});
+  }
+  return places;
 }
 
 States::States(const Layout& layout, double anchor)

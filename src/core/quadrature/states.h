@@ -20,6 +20,7 @@ struct Stencil {
 // Where a chain spends its time, and the window from `lower` to `upper` that it never leaves.
 struct Layout {
   Spread bulk;
+  double step_scale = 1;
   double lower = 0;
   double upper = 0;
   double even_scales = 1;  // States are about even within this many scales, and geometric beyond.
@@ -27,6 +28,9 @@ struct Layout {
   // The coordinate in which they are even, in which the bulk is roughly a standard normal.
   double score(double x) const;
   double value(double score) const;
+
+  // Where rows must break so as to see a bulk that is far narrower than the model's step.
+  Doubles marks() const;
 };
 
 class States {

@@ -131,7 +131,8 @@ class UserTransition final : public Transition {
   std::vector<Spread> first_guesses(const Doubles& from, const double* theta) const {
     std::vector<Spread> guesses;
     if (from.size() <= 2 || from.front() == from.back()) {
-      for (const double x : from) guesses.push_back({x, std::min(1 + std::abs(x), support().upper - support().lower)});
+      for (const double x : from)
+        guesses.push_back({x, std::min(1 + std::abs(x), support().upper - support().lower)});
       return guesses;
     }
     const std::vector<Spread> ends = locate({from.front(), from.back()}, theta, {});
@@ -205,7 +206,8 @@ class UserTransition final : public Transition {
   Doubles log_totals(const Doubles& from, const double* theta) const {
     Rows rows(*this, theta, from, locate(from, theta, {}), [](double, Doubles&) {});
     for (int round = 0; round < kRefinements; ++round) {
-      std::vector<int> pieces = pieces_for(rows.total_errors(), kTotalError * static_cast<double>(from.size()));
+      std::vector<int> pieces =
+          pieces_for(rows.total_errors(), kTotalError * static_cast<double>(from.size()));
       if (pieces.empty()) return rows.log_totals();
       if (!rows.split(pieces)) break;
     }

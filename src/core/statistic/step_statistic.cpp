@@ -23,13 +23,13 @@ StepStatistic log_ratios(const TransitionPointer& transition, const std::vector<
   const auto breaks = [=](double from, Doubles& places) {
     for (const Doubles& anchor : anchors) transition->add_kinks(from, anchor.data(), places);
   };
-  return {size, transition->is_thread_safe(), values, breaks};
+  return {size, transition->is_thread_safe(), false, values, breaks};
 }
 
 // Signs and absolute values, of the next value or of the change, are the commonest corners.
 StepStatistic user_statistic(std::size_t size, std::function<Doubles(const Steps&)> values) {
   const auto breaks = [](double from, Doubles& places) { places.insert(places.end(), {0, from}); };
-  return {size, false, std::move(values), breaks};
+  return {size, false, true, std::move(values), breaks};
 }
 
 StepStatistic join(const std::vector<StepStatistic>& parts) {
@@ -38,6 +38,7 @@ StepStatistic join(const std::vector<StepStatistic>& parts) {
   for (const StepStatistic& part : parts) {
     joined.size += part.size;
     joined.is_thread_safe &= part.is_thread_safe;
+    joined.may_jump |= part.may_jump;
   }
   joined.values = [parts](const Steps& steps) {
     Doubles values;

@@ -11,6 +11,7 @@ namespace sanov::chain {
 struct StepStatistic {
   std::size_t size = 0;
   bool is_thread_safe = true;
+  bool may_jump = false;
   // A column of values for each component, one after another.
   std::function<Doubles(const Steps& steps)> values;
   // Adds to `places` the next values at which it may have a corner or a jump. They only spare the
