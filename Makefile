@@ -72,7 +72,7 @@ test-engines: export SPARK_HOME_VERSION := 3.5.5
 test-engines: build/library-engines/.installed
 	export SPARK_HOME="$$($(in_engines) find_spark_home.py)" POSTGRES_BIN="$(POSTGRES_BIN)" && \
 	  $(in_engines) Rscript tools/test.R . tests/engines
-	$(in_engines) Rscript tools/test.R '^(capture|chunks|database|sketch_file|update)$$'
+	$(in_engines) Rscript tools/test.R '^(statistic-capture|sketch-chunks|db-table|file-sketch|sketch-update)$$'
 
 build/engines/.installed: tests/engines/environment.yml
 	rm -rf $(@D)
