@@ -1,14 +1,33 @@
 # The parameter values that stand for a prior, and their neighbours, as src/design.cpp reads them.
-# The most central value comes first, since the log ratios of a design are taken to it.
 design_members <- function(model, prior, least = 1L, derivative = FALSE) {
   points <- prior_points(model, prior, max(member_count(model), least))
-  rows <- central_first(points$at)
-  at <- take_rows(points$at, rows)
-  neighbours <- neighbouring_values(model, at, derivative)
-  all <- bind_points(c(list(at), neighbours))
-  members <- list(at = at, weights = points$weight[rows], parameters = length(neighbours))
-  c(members, if (needs_nodes(model)) range_members(model, all) else finite_members(model, all))
+  neighbours <- neighbouring_values(model, points$at, derivative)
+  spares <- spare_anchors(model, points$at)
+  at <- bind_points(c(list(points$at), neighbours, spares))
+  members <- list(
+    at = at, weights = points$weight, parameters = length(neighbours),
+    spares = seq_len(nrow(at))[-seq_len(nrow(points$at) * (length(neighbours) + 1L))]
+  )
+  c(members, if (needs_nodes(model)) range_members(model, at) else finite_members(model, at))
 }
+
+# A prior that is even over a wide range of a shape or a scale leaves out its small orders of
+# magnitude, whose log densities may serve best. A user's density need not be valid there.
+spare_anchors <- function(model, at) {
+  ranges <- Filter(function(range) !range$log && range$lower >= 0, continuous_parameters(model))
+  if (length(ranges) == 0L || model$kind != "family" || !needs_nodes(model)) {
+    return(list())
+  }
+  at <- take_rows(at, seq(1L, nrow(at), by = 2L))
+  lapply(names(ranges), function(name) {
+    range <- ranges[[name]]
+    orders <- continuous(max(range$lower, least_spare_share * range$upper), range$upper, log = TRUE)
+    at[[name]] <- range_values(orders, range_positions(range, at[[name]]))
+    at
+  })
+}
+
+least_spare_share <- 1e-5
 
 # Fewer values where each is dear.
 member_count <- function(model) {
@@ -19,13 +38,6 @@ member_count <- function(model) {
     return(if (model$order > 0L) 16L else 32L * min(length(model$grid), 2L))
   }
   if (model$order > 0L) 96L else 40L * min(length(model$grid), 3L)
-}
-
-central_first <- function(at) {
-  distances <- lapply(matrix_columns(grid_coordinates(at)), function(x) {
-    (rank(x) - (length(x) + 1) / 2)^2
-  })
-  order(Reduce(`+`, distances))
 }
 
 finite_members <- function(model, at) {

@@ -4,8 +4,8 @@
 #' the posterior, on average over the prior. Check the result with [information_loss()] before the
 #' data are thrown away.
 #'
-#' The search starts from the principal components of the log densities. It then minimises the
-#' part of the score that the statistic cannot predict, under the data that each parameter value
+#' The search starts from the principal components of the log densities. It then minimises the part
+#' of the score that the statistic cannot predict, under the data that each parameter value
 #' produces, while keeping distant values apart. It uses no random numbers, and finds a local
 #' optimum. Its last digits may differ between machines, so design once, and send sites an empty
 #' sketch with [write_sketch()].
@@ -40,8 +40,10 @@ statistic_design <- function(model, size, prior = NULL) {
   check_number(size, min = 1, max = 100, whole = TRUE)
   check_free_parameters(model)
   members <- design_members(model, prior, 2L * size + 2L)
-  part <- designed_part(check_members(core_design(members, size), members), model, members$at)
-  part$made_for <- design_ranges(model, prior, members$at)
+  design <- check_members(core_design(members, size), members)
+  served <- take_rows(members$at, seq_along(members$weights))
+  part <- designed_part(design, model, if (needs_nodes(model)) members$at else served)
+  part$made_for <- design_ranges(model, prior, served)
   new_statistic(list(part), model$order)
 }
 

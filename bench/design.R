@@ -63,7 +63,7 @@ print_rows(
     efficiency <- function(model) information_loss(model, statistic, 1000, nsim = 2)$efficiency
     data.frame(
       statistic = name, efficiency = efficiency(model), near_1_2 = efficiency(near_truth),
-      ms_per_million = 1e3 * best_time(function() sketch(x, statistic), 1),
+      ms_per_million = 1e2 * cpu_seconds(for (i in 1:10) sketch(x, statistic)),
       file_bytes = file.size(path)
     )
   }, names(statistics), statistics)

@@ -117,6 +117,7 @@ design::Members members_of(const Rcpp::List& description) {
     return members;
   }
   members.variables = Rcpp::as<Size>(description["variables"]);
+  members.spares = from_zero(description["spares"]);
   members.is_positive = Rcpp::as<bool>(description["is_positive"]);
   const Table thetas = as_table(description["thetas"]);
   if (has("transition")) {

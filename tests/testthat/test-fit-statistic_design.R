@@ -124,6 +124,15 @@ test_that("a design over Weibull shapes from 0.5 to 5 gives nearly the exact pos
   }
 })
 
+test_that("steep densities in a wide prior do not swamp a design", {
+  x <- qweibull(ppoints(200), 2, 165)
+  for (shape in list(continuous(0.09, 50), continuous(0, 6000), continuous(0.3, 150, log = TRUE))) {
+    h <- statistic_design(model_weibull(shape, continuous(6, 3300)), 4)
+    expect_identical(ncol(predict(h, x)), 4L)
+    expect_gt(fisher_efficiency(model_weibull(2:4, 16:18 * 10), list(h), NULL)[[1]][[4]], 0.9)
+  }
+})
+
 test_that("a design for a narrow prior can be fitted over a wide range", {
   h <- statistic_design(model_cauchy(continuous(1, 5), 1), 4)
   for (seed in 1:3) {

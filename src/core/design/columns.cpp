@@ -12,7 +12,7 @@ constexpr double kIndependent = 1e-8;
 
 // Log ratios of a smaller size than this may be mostly rounding, and are never scaled up.
 constexpr double kSmallestRatio = 1e-6;
-constexpr double kSmallestShare = 1e-3;  // Likewise, as a share of the median column or row.
+constexpr double kSmallestShare = 1e-3;  // Likewise, as a share of the median column.
 
 constexpr int kPowerSteps = 12;
 
@@ -137,7 +137,7 @@ Sizes independent_columns(Table table, const Sizes& from, const Sizes& to, Size 
   }
   // Any positive weights give the same rank; these keep a few huge rows from hiding the others.
   const double typical = std::max(median(sizes), 1.0);
-  for (double& size : sizes) size = std::clamp(typical / size, kSmallestShare, 1.0);
+  for (double& size : sizes) size = std::min(typical / size, 1.0);
   for (Table* weighted : {&table, &rest, &constant}) {
     for (Size j = 0; j < weighted->columns(); ++j) {
       for (Size i = 0; i < rows; ++i) (*weighted)(i, j) *= sizes[i];

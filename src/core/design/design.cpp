@@ -27,10 +27,11 @@ constexpr int kSteps = 10;
 constexpr int kMostRounds = 8;
 constexpr double kLeastGain = 0.03;
 
-// A start this near to the loss of the whole basis is kept. A search would chase rounding, and
-// spoil the precision that a fit needs of nearly collinear components.
-constexpr double kNearShare = 0.5;
-constexpr double kNearLoss = 0.005;
+// A start this near to the loss of the whole basis is kept. On a range, principal components follow
+// the log densities into their tails, and a search would give that up for a trifle: fits then rest
+// on the most extreme observation, and are slow and rough.
+constexpr double kNearOnRange = 0.01;
+constexpr double kNearOnPoints = kNegligibleLoss / 2;
 
 // Coefficients would fill half of a sketch's file, so they are rounded until it costs this share.
 constexpr double kRoundingCost = 1e-3;
@@ -41,7 +42,9 @@ constexpr int kAllDigits = 17;
 class Search {
  public:
   Search(const Pool& pool, Selection selection)
-      : selection_(std::move(selection)), loss_(pool, selection_.columns, selection_.basis) {}
+      : selection_(std::move(selection)),
+        loss_(pool, selection_.columns, selection_.basis),
+        near_(pool.members().is_finite ? kNearOnPoints : kNearOnRange) {}
 
   // Tries the principal components of the candidates, and those of the scores.
   void start(Size size) {
@@ -87,13 +90,12 @@ class Search {
  private:
   bool is_near_least() const {
     Table gradient;
-    return found_.columns() == found_.rows() ||
-           loss_(found_, gradient) <=
-               loss_.least() + std::min(kNearShare * loss_.least(), kNearLoss);
+    return found_.columns() == found_.rows() || loss_(found_, gradient) <= loss_.least() + near_;
   }
 
   Selection selection_;
   Loss loss_;
+  double near_;
   Table found_;
 };
 

@@ -23,6 +23,7 @@ enum class Detail : bool { kRough, kFine };
 // the prior. After them comes a neighbour of each along the first parameter, then along the second.
 struct Members {
   Doubles weights;  // Of those that stand for the prior.
+  Sizes spares;     // Further members that may be anchors.
   Size parameters = 0;
   Size variables = 1;  // The numbers in a point.
 

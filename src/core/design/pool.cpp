@@ -24,6 +24,13 @@ constexpr Size kProbedStates = 20;
 // Densities are evaluated at about this many points at once, since each call of R is slow.
 constexpr Size kBatch = 2048;
 
+// A fit is easiest if the statistic grows as fast as the model's steepest log density. But one that
+// spans more than kWidestSpan over the predicted data, as a steep Weibull's may, is huge for some
+// parameter values and constant for others, and swamps its combinations. If there is any such,
+// only mild ones are candidates.
+constexpr double kWidestSpan = 1e18;
+constexpr double kMildSpan = 1e6;
+
 constexpr double kGoldenShare = 0.6180339887498949;
 
 struct Sample {
@@ -58,6 +65,16 @@ Table centred(Table table, Doubles mass) {
 
 bool is_finite(const Table& table, Size j) {
   return std::isfinite(dot(table.rows(), table.column(j), table.column(j)));
+}
+
+// From least to largest, or infinite for a column that is not finite.
+Doubles column_spans(const Table& table) {
+  Doubles spans(table.columns(), kEndless);
+  for (Size j = 0; j < spans.size(); ++j) {
+    const auto [least, most] = std::minmax_element(table.column(j), table.column(j) + table.rows());
+    if (is_finite(table, j)) spans[j] = *most - *least;
+  }
+  return spans;
 }
 
 Table ratios_to_first(const Table& log_s) {
@@ -132,18 +149,35 @@ void Pool::choose_anchors(Size size) {
       points.insert(points.end(), {all[2 * probed[to.back()]], all[2 * probed[from.back()]]});
     }
   }
-  const Table log_s = members_.log_densities(points, sequence(laws_.size()));
-  Sizes vanishing;
-  for (Size j = 0; j < laws_.size(); ++j) (is_finite(log_s, j) ? anchors_ : vanishing).push_back(j);
-  if (!vanishing.empty() && (!members_.is_positive || anchors_.size() < 2)) {
-    throw Failure{Failure::kZeroDensity, vanishing[0]};
+  Sizes offered = sequence(laws_.size());
+  offered.insert(offered.end(), members_.spares.begin(), members_.spares.end());
+  const Table log_s = members_.log_densities(points, offered);
+  const Doubles spans = column_spans(log_s);
+  Sizes order = sequence(offered.size());
+  std::stable_sort(order.begin(), order.end(), [&](Size a, Size b) { return spans[a] < spans[b]; });
+  const auto count_below = [&](double bound) {
+    return static_cast<Size>(
+        std::count_if(spans.begin(), spans.end(), [=](double span) { return span < bound; }));
+  };
+  const Size finite = count_below(kEndless);
+  if (finite < (members_.is_positive ? 2 : offered.size())) {
+    throw Failure{Failure::kZeroDensity, offered[order[finite]]};
   }
-  const Table ratios = ratios_to_first(log_s.take_columns(anchors_));
-  const Table sampled = ratios.take_rows(sequence(sample.rows.size()));
-  predicted_ = centred(sampled, sample.mass);
-  spanning_ = independent_columns(
-      from.empty() ? sampled : ratios.take_rows(sequence(from.size(), sample.rows.size())), from,
-      to, size + 1);
+  // The mild candidates will do, unless they have fewer dimensions than the design may have.
+  const bool has_steep = count_below(kWidestSpan) < offered.size();
+  const Size mild =
+      has_steep ? std::min(std::max(count_below(kMildSpan), 2 * size + 1), finite) : finite;
+  for (const Size count : {mild, finite}) {
+    anchors_.clear();
+    for (Size j = 0; j < count; ++j) anchors_.push_back(offered[order[j]]);
+    const Table ratios = ratios_to_first(log_s.take_columns(order).take_columns(sequence(count)));
+    const Table sampled = ratios.take_rows(sequence(sample.rows.size()));
+    predicted_ = centred(sampled, sample.mass);
+    spanning_ = independent_columns(
+        from.empty() ? sampled : ratios.take_rows(sequence(from.size(), sample.rows.size())), from,
+        to, size + 1);
+    if (spanning_.size() > size || count == finite) break;
+  }
 }
 
 Sizes Pool::anchors(const Sizes& candidates) const {

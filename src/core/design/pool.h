@@ -6,7 +6,7 @@
 
 namespace sanov::design {
 
-// The candidates are the log ratios of the members that stand for the prior to the first of them.
+// The candidates are the log ratios of members to one of them: on a range, to the flattest.
 // On a finite support, where a member rules out some cells, their indicator is a further one.
 class Pool {
  public:
