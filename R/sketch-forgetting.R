@@ -84,7 +84,8 @@ start_counts <- function(weights, forget) {
 
 # As many equal observations as would give a mean of the same variance.
 effective_nobs <- function(sketch) {
-  n <- nobs(sketch)
+  sketch <- unclass(sketch)
+  n <- sketch$n + sketch$gaps
   if (sketch$settings$forget == 1 || n == 0) n else n^2 / sketch$squares
 }
 

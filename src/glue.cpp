@@ -1,5 +1,6 @@
 #include "glue.h"
 
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -14,8 +15,11 @@ double number(const Rcpp::List& list, const char* name, double otherwise) {
 }  // namespace
 
 SEXP field(const Rcpp::List& list, const char* name) {
-  const bool present = list.hasAttribute("names") && list.containsElementNamed(name);
-  return present ? static_cast<SEXP>(list[name]) : R_NilValue;
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
 }
 
 sanov::Vector vector_or_empty(SEXP x) {

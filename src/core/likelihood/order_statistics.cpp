@@ -80,7 +80,8 @@ TautString::TautString(Gates gates)
       log_slopes_(mass_.size()) {}
 
 double TautString::pull(const Vector& log_mass) {
-  for (Index i = 0; i < mass_.size(); ++i) mass_[i] = std::exp(log_mass[i]);
+  for (Index i = 0; i < mass_.size(); ++i)
+    mass_[i] = log_mass[i] == -kInfinity ? 0 : std::exp(log_mass[i]);
   return pull_between(log_mass, 0, mass_.size());
 }
 
