@@ -48,7 +48,8 @@ term_scale <- function(term, fit, at, on_lattice) {
   }
   if (!is.null(term$share) || on_lattice) {
     is_sequence <- !is.null(term$share) && term$is_ordered
-    return(list(measure = paste("a probability of the", if (is_sequence) "observations" else "means")))
+    known <- if (is_sequence) "observations" else "means"
+    return(list(measure = paste("a probability of the", known)))
   }
   density_scale(term, solve, function() term_cells(term, deviance_problem(fit, at), at)$nearest)
 }
@@ -93,8 +94,8 @@ independent_components <- function(term, candidates, solve) {
   basis
 }
 
-# The log cell if the points added nothing to the intervals' widths. Those widths grow with n and the
-# points' steps do not, so it is extrapolated back from two huge samples.
+# The log cell if the points added nothing to the intervals' widths. Those widths grow with n and
+# the points' steps do not, so it is extrapolated back from two huge samples.
 log_windows <- function(term, solve) {
   doublings <- 30
   cells <- vapply(doublings + 0:1, function(power) {

@@ -73,7 +73,7 @@ held_line <- function(name, minimum) {
 }
 
 # A column for each move: its effect on the `means` of a sample's features and on their `squares`,
-# and its `size` in all the cells. `p` has a column of the cells' probabilities for each pair's value.
+# and its `size` in all the cells. `p` has the cells' probabilities at the values of the pairs.
 move_effects <- function(p, geometry) {
   if (ncol(p) == 0L) {
     return(list(means = matrix(0, 0L, 0L), size = numeric()))

@@ -53,7 +53,7 @@ fit_from_result <- function(result, plan, samples, terms) {
 # - `log_likelihood`, up to a constant.
 # It also has:
 # - `log_evidence`, and the estimated `error` of the posterior from every numerical step;
-# - `samples`: each one's size `n` and the `least` divergence that it had, which is 0 if it is empty;
+# - `samples`: each one's size `n` and the `least` divergence that it had (0 if it is empty);
 # - `raw_missing`: for each sample of raw data, how many values were dropped;
 # - `model`, `data` (a list of samples), `user_prior`, `correction` and `control`, as given.
 # These are NULL unless there are continuous parameters:

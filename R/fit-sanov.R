@@ -19,7 +19,8 @@
 #' numbers. More, or three that are too rough for the grid, are integrated by adaptive importance
 #' sampling, to an effective sample size of 10,000: use [set.seed()] to repeat such a fit. Each
 #' value of any other parameters' grid is treated in turn. On a continuous or infinite support, the
-#' quadrature over the data is refined as well. A posterior that does not settle is an error.
+#' quadrature over the data is refined as well, and the estimated error that a fit prints covers
+#' both. A posterior that does not converge is an error.
 #'
 #' @param model A model, such as [model_cauchy()], [model_iid()], [model_ar()] or [model_table()].
 #' @param data What is known of the data. One of:
@@ -76,11 +77,10 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
 
 #' Settings of the solver
 #'
-#' @param threads A whole number: the most threads to use. Results do not depend on it beyond
-#'   rounding.
+#' @param threads A whole number: the most threads to use. Results do not depend on it.
 #' @param tolerance A number between 1e-14 and 0.01: how closely the solver must meet the
 #'   constraints.
-#' @param progress `TRUE` or `FALSE`: whether a sweep that takes more than two seconds shows a
+#' @param progress `TRUE` or `FALSE`: whether a fit that takes more than two seconds shows a
 #'   progress bar. The delay is cli's option `cli.progress_show_after`.
 #' @return A `sanov_control`, for the `control` argument of [sanov()] and [divergence()].
 #' @examples

@@ -8,6 +8,9 @@
 #' prior wherever a study says little, as when it gives a median and nothing about spread, so read
 #' the column `note` before passing them on.
 #'
+#' The studies are fitted side by side on the threads that `control` allows. A `prior`, density or
+#' statistic that is an R function can only be called on one of them.
+#'
 #' @inheritParams sanov
 #' @param data A list of sketches, such as [reported_summary()] makes from a data frame, or of
 #'   anything else that [sanov()] takes as `data`. Its names, if any, label the studies.

@@ -7,9 +7,7 @@ most_integrated <- 3L
 # its summary. The result has a `position` for its `study`.
 study_rows <- function(studies, plan, derive, level) {
   model <- plan$model
-  is_plain <- is.null(derive) && nrow(plan$thetas) == 1L && model$kind == "family" &&
-    ncol(plan$ranges) %in% seq_len(most_integrated) && ncol(model$grid) == ncol(plan$ranges) &&
-    is.null(plan$whole_prior$failure)
+  is_plain <- is.null(derive) && is_plain_plan(plan)
   quick <- if (is_plain) which(vapply(studies$data, is_plain_sketch, NA, USE.NAMES = FALSE))
   rows <- if (length(quick) > 0L) estimated_rows(lapply(studies, `[`, quick), plan, level)
   rest <- which(!studies$positions %in% rows$study)
@@ -23,6 +21,13 @@ study_rows <- function(studies, plan, derive, level) {
   })
   rows <- bind_points(c(if (!is.null(rows)) list(rows), summarised))
   take_rows(rows, order(rows$study))
+}
+
+# Whether every free parameter of a built-in family is integrated, under a proper prior.
+is_plain_plan <- function(plan) {
+  count <- ncol(plan$ranges)
+  plan$model$kind == "family" && count %in% seq_len(most_integrated) &&
+    ncol(plan$model$grid) == count && is.null(plan$whole_prior$failure)
 }
 
 # A statistic that was designed for some range has notes of its own.

@@ -39,8 +39,8 @@ abort_unverified <- function(where) {
 
 progress_share <- "{cli::pb_bar} {cli::pb_percent}"
 
-# A function of the work done, out of a `total` that may be NA. It leaves cli alone until the sweep has proved long; the bar closes
-# when `frame` exits, on an error or interrupt too.
+# A function of the work done, out of a `total` that may be NA. It leaves cli alone until the work
+# has proved long; the bar closes when `frame` exits, on an error or interrupt too.
 progress_reporter <- function(enabled, total, frame, what = "Parameter values") {
   if (!enabled) {
     return(NULL)

@@ -71,7 +71,10 @@ interval_breaks <- function(parts, is_whole) {
     switch(part$kind, bins = part$breaks, type = parse_numbers(part$space$support))
   }))))
   # A count on a break has an interval to itself, so that the statistic can say where it goes.
-  if (is_whole) c(floor(breaks + count_slack) + 0.5, ceiling(breaks - count_slack) - 0.5) else breaks
+  if (!is_whole) {
+    return(breaks)
+  }
+  c(floor(breaks + count_slack) + 0.5, ceiling(breaks - count_slack) - 0.5)
 }
 
 # A number this close to a whole one is taken for it.
@@ -83,7 +86,8 @@ interior_points <- function(from, to) {
   if (length(open) > 0L) {
     from <- from[open]
     to <- to[open]
-    points[open] <- ifelse(from > -Inf, from + abs(from) + 1, ifelse(to < Inf, to - abs(to) - 1, 0))
+    below <- ifelse(to < Inf, to - abs(to) - 1, 0)
+    points[open] <- ifelse(from > -Inf, from + abs(from) + 1, below)
   }
   points
 }

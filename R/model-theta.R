@@ -73,6 +73,7 @@ core_ranges <- function(model, ranges) {
     return(matrix(0, 4L, 0L))
   }
   parameters <- .subset2(model, if (.subset2(model, "kind") == "family") "ranges" else "grid")
-  ends <- vapply(ranges, function(range) as.double(.subset(range, c("lower", "upper", "log"))), numeric(3L))
+  fields <- c("lower", "upper", "log")
+  ends <- vapply(ranges, function(range) as.double(.subset(range, fields)), numeric(3L))
   rbind(match(names(ranges), names(parameters)), ends)
 }

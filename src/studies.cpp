@@ -2,13 +2,11 @@
 // has a number for each study's sampler.
 #include "core/posterior/studies.h"
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
-#include <string>
+#include <utility>
 
-#include "core/likelihood/cells.h"
 #include "core/likelihood/order_scores.h"
+#include "core/posterior/estimates.h"
 #include "glue_fit.h"
 #include "glue_summary.h"
 
@@ -16,12 +14,6 @@ namespace {
 
 using Rcpp::Named;
 using sanov::Index;
-
-// misfit() leaves a cell unpooled if it expects this many, and the root of the number of cells.
-constexpr double kLeastExpected = 5;
-
-// The best node is only near the minimum, where those counts are taken.
-constexpr double kExpectedMargin = 1.25;
 
 // Calls prepare(study, descriptions) on the main thread, and finish(study, terms, result) on any.
 void fit_each(const glue::Context& context, const glue::Fitter& fitter, SEXP describe,
@@ -44,65 +36,6 @@ void fit_each(const glue::Context& context, const glue::Fitter& fitter, SEXP des
       },
       context.resources());
 }
-
-// How many groups of a term's cells are sure to stay apart in the test of fit.
-Index count_full_groups(const sanov::Term& term, const sanov::Vector& theta) {
-  sanov::Cells cells;
-  if (!term.cells(theta, 0, cells)) return 0;
-  sanov::Vector expected = sanov::Vector::Zero(cells.share.size());
-  for (Index cell = 0; cell < sanov::length(cells.group); ++cell) {
-    if (cells.group[cell] >= 0) expected[cells.group[cell]] += std::exp(cells.log_p(cell, 0));
-  }
-  const double least = std::max(kLeastExpected, std::sqrt(sanov::length(cells.group)));
-  return (term.traits().n * expected.array() > kExpectedMargin * least).count();
-}
-
-// A column for each study. Those of a study that failed, or needed the sampler, stay NaN.
-struct Estimates {
-  Estimates(Index studies, Index axes, Index probabilities)
-      : mean(sanov::Matrix::Constant(axes, studies, NAN)),
-        sd(mean),
-        positions(axes, sanov::Matrix::Zero(probabilities, studies)),
-        divergence(sanov::Vector::Constant(studies, NAN)),
-        full_groups(sanov::Vector::Zero(studies)),
-        score_deviance(full_groups),
-        score_count(full_groups) {}
-
-  // Gives the parameters of the node that has the least divergence.
-  sanov::Vector record(Index study, const sanov::Posterior& posterior,
-                       const sanov::ParameterMap& map, const std::vector<double>& probabilities) {
-    const sanov::VectorView weight(posterior.weight.data(), sanov::length(posterior.weight));
-    Index best = 0;
-    for (Index node = 0; node < weight.size(); ++node) {
-      if (posterior.values[node].divergence < posterior.values[best].divergence) best = node;
-    }
-    divergence[study] = posterior.values[best].divergence;
-    sanov::Vector gaps(weight.size());
-    for (Index axis = 0; axis < mean.rows(); ++axis) {
-      // From one node, so that a parameter near 1e9 keeps its small spread.
-      const double origin = map.ranges[axis].value(posterior.nodes.u(axis, best));
-      for (Index node = 0; node < gaps.size(); ++node) {
-        gaps[node] = map.ranges[axis].value(posterior.nodes.u(axis, node)) - origin;
-      }
-      const double shift = weight.dot(gaps);
-      mean(axis, study) = origin + shift;
-      sd(axis, study) = std::sqrt(weight.dot((gaps.array() - shift).square().matrix()));
-      const std::vector<double> quantiles =
-          sanov::marginal_quantiles(posterior.shape, axis, probabilities);
-      std::copy(quantiles.begin(), quantiles.end(), positions[axis].col(study).data());
-    }
-    return map.theta(posterior.nodes.u.col(best).data(), posterior.nodes.row[best]);
-  }
-
-  sanov::Matrix mean;
-  sanov::Matrix sd;
-  std::vector<sanov::Matrix> positions;  // By axis: the quantiles, as shares of the range.
-  // At the best node. These bound the tests of fit, so that few studies need them.
-  sanov::Vector divergence;
-  sanov::Vector full_groups;
-  sanov::Vector score_deviance;
-  sanov::Vector score_count;
-};
 
 }  // namespace
 
@@ -128,8 +61,8 @@ SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& se
                         const std::vector<double>& probabilities, SEXP options, SEXP tick) {
   const glue::Context context(model, options, tick);
   const glue::Fitter fitter(plan);
-  Estimates out(sanov::length(seeds), sanov::length(fitter.map().ranges),
-                sanov::length(probabilities));
+  sanov::Estimates out(sanov::length(seeds), sanov::length(fitter.map().ranges),
+                       sanov::length(probabilities));
   std::vector<std::optional<sanov::ScoreTerm>> scored(seeds.size());
   sanov::Mask has_shares(seeds.size());
   const auto prepare = [&](Index study, const Rcpp::List& descriptions) {
@@ -146,7 +79,7 @@ SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& se
     const sanov::Vector best =
         out.record(study, result.on_ranges->posterior, fitter.map(), probabilities);
     if (has_shares[study] != 0) {
-      out.full_groups[study] = static_cast<double>(count_full_groups(*terms[0], best));
+      out.full_groups[study] = static_cast<double>(sanov::count_full_groups(*terms[0], best));
     }
     if (scored[study]) {
       const sanov::Vector scores = scored[study]->scores(best.data());

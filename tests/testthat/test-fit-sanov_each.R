@@ -59,7 +59,8 @@ mixed_studies <- function() {
     five = five(x), outlier = five(c(x, 5000)), bands = sketch(x, bands),
     humps = sketch(c(x / 4, x + 9), bands), median = reported_summary(9, median = 4),
     moments = reported_summary(50, mean = 6, sd = 3), far = five(100 * x), raw = x[1:20 * 9],
-    pooled = list(five(x), five(2 * x)), empty = sketch(NULL, bands)
+    pooled = list(five(x), five(2 * x)), empty = sketch(NULL, bands),
+    own = sketch(x, statistic(function(x) cbind(sqrt(x), 1 / (1 + x))))
   )
 }
 

@@ -29,6 +29,23 @@ test_that("progress shows only on a long sweep, and only if wanted", {
   expect_equal(cli::cli_progress_num(), 0)
 })
 
+test_that("continuous parameters and many studies show their progress too", {
+  withr::local_options(cli.progress_show_after = 0)
+  # The core reports ten times a second.
+  slow <- function(prob) {
+    Sys.sleep(0.02)
+    dbeta(prob, 2, 2)
+  }
+  model <- coin_model(continuous(0, 1))
+  shown <- sanov_control(progress = TRUE)
+  tosses <- coin_tosses(3, 10)
+  expect_match(capture_messages(sanov(model, tosses, slow, control = shown)), "values", all = FALSE)
+  studies <- list(tosses, tosses)
+  each <- capture_messages(sanov_each(model, studies, slow, control = shown))
+  expect_match(each, "Studies", all = FALSE)
+  expect_equal(cli::cli_progress_num(), 0)
+})
+
 test_that("flow parked in a state that is never entered does not flatten the posterior", {
   theta <- seq(0.01, 0.99, by = 0.01)
   path <- c(rep(1:2, 20, each = 5), 1)

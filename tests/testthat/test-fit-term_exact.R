@@ -8,7 +8,8 @@ test_that("many observations of an exponential family have their own likelihood"
   withr::local_seed(1)
   expect_exact <- function(family, density, x, first, second) {
     model <- family(first, second)
-    exact <- mapply(function(a, b) sum(density(x, a, b, log = TRUE)), model$grid[[1]], model$grid[[2]])
+    at <- model$grid
+    exact <- mapply(function(a, b) sum(density(x, a, b, log = TRUE)), at[[1]], at[[2]])
     expect_equal(log_likelihoods(model, x), exact, tolerance = 1e-9)
   }
   expect_exact(model_normal, dnorm, rnorm(500, 1e8, 1), 1e8 + c(-50, 0, 1), c(0.1, 1, 30))
