@@ -22,6 +22,9 @@ constexpr std::size_t kMostLineNodes = 10000;
 // Nodes that have grown by this factor serve values that are long past.
 constexpr double kOvergrown = 2;
 
+// At such a divergence the tilted model is too steep to resolve quickly, and seldom matters.
+constexpr double kEnormous = 1000;
+
 // How far a survey may fall short: this share of n * D, and this much in the log term.
 constexpr double kSurveyShare = 0.5;
 constexpr double kSurveyMargin = 30;
@@ -159,7 +162,9 @@ Outcome NodeProjector::project(const double* theta, Effort effort, bool turning)
       failed.doubtful = sums_.space != Space::kPoints;
       return failed;
     }
-    if (is_rough) return outcome(status, effort, 0);
+    const bool is_hopeless =
+        effort == Effort::kScreening && is_solved(status) && projector_->divergence() > kEnormous;
+    if (is_rough || is_hopeless) return outcome(status, Effort::kSurvey, 0);
     if (status == Status::kUnverified) {
       if (std::exchange(is_fresh, true)) break;
       start_afresh(theta);

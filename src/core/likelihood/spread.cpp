@@ -11,9 +11,9 @@
 namespace sanov {
 namespace {
 
-// How near the centre must come to the mean, in standard errors, and how near in a survey.
-constexpr double kPrecision = 1e-3;
-constexpr double kRoughPrecision = 0.3;
+// How near the centre must come to the mean, in standard errors, and in a survey in SDs.
+constexpr double kPrecision = 3e-4;
+constexpr double kRoughPrecision = 0.02;
 
 constexpr int kMostSteps = 200;
 
@@ -116,24 +116,25 @@ double Spread::firmness(NodeProjector& projector, double centre) const {
 // the bracket on its side.
 Spread::Trial Spread::search(NodeProjector& projector, const double* theta, Effort effort,
                              Trial best) const {
-  const double sd = std::sqrt(variance_.upper);
-  const double precision =
-      (best.outcome.doubtful ? kRoughPrecision : kPrecision) * sd / std::sqrt(rest_.n);
   double slope = firmness(projector, best.centre);
+  const double sd = std::sqrt(variance_.upper);
+  const double standard_error = 1 / std::sqrt(rest_.n);
   double longest = kStepGrowth * sd;
   double last = best.centre;
   Interval bracket;
   for (int step = 0; step < kMostSteps; ++step) {
+    const double least =
+        (best.outcome.doubtful ? kRoughPrecision : kPrecision * standard_error) * sd +
+        kRounding * std::abs(best.centre);
     bracket[best.shift > 0 ? Side::kLower : Side::kUpper] = best.centre;
     const bool is_found =
-        std::abs(best.shift) <= precision * std::sqrt(std::clamp(slope, kPrecision, 1.0));
-    if (is_found ||
-        bracket.upper - bracket.lower <= precision + kRounding * std::abs(best.centre)) {
+        std::abs(best.shift) <= least * std::sqrt(std::clamp(slope, kPrecision, 1.0));
+    if (is_found || bracket.upper - bracket.lower <= least) {
       return last == best.centre ? best : project(projector, theta, effort, best.centre);
     }
-    const double move = slope > 0 ? std::min(std::abs(best.shift) / slope, longest) : longest;
-    last = best.centre + std::copysign(move, best.shift);
-    if (last == best.centre) return project(projector, theta, effort, best.centre);
+    // Under a very steep model the type is a few atoms, and a slope says little.
+    const double move = slope > 0 ? std::abs(best.shift) / slope : longest;
+    last = best.centre + std::copysign(std::min(std::max(move, least / 2), longest), best.shift);
     if (!bracket.holds(last)) last = middle(bracket);
     const Trial next = project(projector, theta, effort, last);
     if (next.outcome.status == Status::kUnverified) return next;
@@ -142,7 +143,7 @@ Spread::Trial Spread::search(NodeProjector& projector, const double* theta, Effo
       continue;
     }
     slope = (best.shift - next.shift) / (last - best.centre);
-    longest = std::max(kStepGrowth * std::abs(last - best.centre), std::abs(next.shift));
+    longest = std::max({kStepGrowth * std::abs(last - best.centre), std::abs(next.shift), least});
     best = next;
   }
   return {best.centre, {Status::kUnverified}, 0};
@@ -154,7 +155,11 @@ Outcome Spread::operator()(NodeProjector& projector, const double* theta, Effort
   if (best.outcome.status == Status::kInfeasible && rest_.statistic.size > 0) {
     best = project(projector, theta, effort, centre_of_rest_);
   }
-  if (is_solved(best.outcome.status)) best = search(projector, theta, effort, best);
+  if (!is_solved(best.outcome.status)) return best.outcome;
+  // Where the model is too narrow, any centre bounds the divergence from below.
+  const bool is_ruled_out = effort == Effort::kScreening && best.outcome.doubtful &&
+                            projector.projector().multipliers()[0] > 0;
+  if (!is_ruled_out) best = search(projector, theta, effort, best);
   if (!is_solved(best.outcome.status) || !has_log_term) return best.outcome;
   // The unknown mean is summed over by Laplace's method. For a normal this turns n into n - 1.
   Outcome outcome = projector.with_log_term(best.outcome);

@@ -27,6 +27,7 @@ struct Outcome {
 
 enum class Effort : std::uint8_t {
   kSurvey,      // Whatever is cheap: enough to tell where a search should start.
+  kScreening,   // As the next, but a survey will do where the divergence is enormous.
   kDivergence,  // The divergence is final, but the log term may be provisional.
   kFull
 };

@@ -129,7 +129,7 @@ void Target::evaluate_batch(const Points& points, Indices batch, double floor,
   if (std::isinf(floor)) {
     run(columns, floor > 0 ? Effort::kSurvey : Effort::kFull, false);
   } else {
-    run(columns, Effort::kDivergence, false);
+    run(columns, Effort::kScreening, false);
     columns.clear();
     for (Index j = 0; j < size; ++j) {
       const Total sum = total(j);
