@@ -104,6 +104,18 @@ sql_form <- function(part, steps, forget) {
   exact_fact(form$offset + means %*% coefficients)
 }
 
+# For a chain, `theta` is an autoregression's coefficient, scale and mean, and the family its noise.
+sql_kernel <- function(theta, family, order, log_name) {
+  x <- "sanov_v1_0"
+  if (order > 0L) {
+    centred <- sprintf("(%s - %s)", c(x, "sanov_v1_1"), sql_number(theta[[3L]]))
+    x <- sprintf("(%s - %s)", centred[[1L]], sql_times(theta[[1L]], centred[[2L]]))
+    theta <- c(0, theta[[2L]])
+  }
+  ln <- function(sql) sprintf("%s(%s)", log_name, sql)
+  paste0("(", family_entries[[family]]$sql(x, theta, ln), ")")
+}
+
 # Whatever has no SQL is summarised in R: from counts if the values are few, and otherwise from
 # the steps themselves.
 facts_in_r <- function(steps, table, sketch, is_discrete) {

@@ -56,46 +56,8 @@ find_value <- function(rows, column, condition) {
   found[[1L]][which(found[[2L]] == 1)]
 }
 
-# All 17 digits, with an exponent, since an engine may take 0.1 for a decimal. PostgreSQL does even
-# so, and makes it a double only where it meets one: so every column of numbers must be a double.
-sql_number <- function(x) {
-  sprintf("(%.17e)", x)
-}
-
-sql_cast <- function(sql, type) {
-  sprintf("CAST(%s AS %s)", sql, type)
-}
-
 sql_double <- function(sql, rows) {
   sql_cast(sql, engine_of(rows)$double)
-}
-
-# Engines that have NaN sort it above infinity.
-sql_not_finite <- function(column) {
-  sprintf("(%s IS NULL OR ABS(%s) > 1e308)", column, column)
-}
-
-sql_if <- function(condition, yes, no = "0") {
-  sprintf("(CASE WHEN %s THEN %s ELSE %s END)", condition, yes, no)
-}
-
-# PostgreSQL makes an error of any result that underflows, and SQLite of an exponential that does.
-# So results below this are taken as zero without being computed.
-least_sql_result <- 1e-307
-
-sql_exp <- function(exponent) {
-  sql_if(paste(exponent, ">", sql_number(log(least_sql_result))), sprintf("EXP(%s)", exponent))
-}
-
-# `factor` is a number.
-sql_times <- function(factor, sql) {
-  least <- if (factor == 0 || abs(factor) >= 1) 0 else least_sql_result / abs(factor)
-  sql_if(sprintf("ABS(%s) > %s", sql, sql_number(least)), paste(sql_number(factor), "*", sql))
-}
-
-sql_powers <- function(column, powers) {
-  is_large <- sprintf("ABS(%s) > %s", column, sql_number(least_sql_result^(1 / powers)))
-  sql_if(is_large, paste0(column, strrep(paste(" *", column), powers - 1L)))
 }
 
 # LOG or LN, whichever is the engine's natural logarithm.

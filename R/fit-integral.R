@@ -28,11 +28,6 @@ posterior_fields <- function(result, model) {
   )
 }
 
-normalised <- function(log_weight) {
-  weight <- exp(log_weight - max(log_weight))
-  weight / sum(weight)
-}
-
 # Returns the core's `result` unless it is a failure.
 check_integral <- function(result, model) {
   failure <- .subset2(result, "failure")

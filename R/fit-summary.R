@@ -222,10 +222,6 @@ derived_columns <- function(derive, model, grid) {
   Map(check_derived, columns, names(columns), list(grid))
 }
 
-matrix_columns <- function(x) {
-  stats::setNames(lapply(seq_len(ncol(x)), function(j) as.vector(x[, j])), colnames(x))
-}
-
 check_derived <- function(column, name, grid) {
   if (!(is.numeric(column) || is.logical(column)) || length(column) != nrow(grid)) {
     abort_sanov(c(

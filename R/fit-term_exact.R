@@ -80,18 +80,6 @@ interval_breaks <- function(parts, is_whole) {
 # A number this close to a whole one is taken for it.
 count_slack <- 1e-6
 
-interior_points <- function(from, to) {
-  points <- from / 2 + to / 2
-  open <- which(is.infinite(from) | is.infinite(to))
-  if (length(open) > 0L) {
-    from <- from[open]
-    to <- to[open]
-    below <- ifelse(to < Inf, to - abs(to) - 1, 0)
-    points[open] <- ifelse(from > -Inf, from + abs(from) + 1, below)
-  }
-  points
-}
-
 raw_term <- function(data, model) {
   points <- data$steps[[1L]]
   counts <- if (is.null(data$weights)) rep(1, length(points)) else data$weights

@@ -41,9 +41,3 @@ family_log_density <- function(family, theta, support, steps) {
   core_log_density(built_in_family(family), steps[[1L]], theta) +
     rep(log_truncation(family, theta, support), each = length(steps[[1L]]))
 }
-
-column_log_sums <- function(table) {
-  largest <- table[cbind(max.col(t(table), "first"), seq_len(ncol(table)))]
-  largest[largest == -Inf] <- 0
-  largest + log(colSums(exp(table - rep(largest, each = nrow(table)))))
-}

@@ -47,7 +47,3 @@ find_conflict <- function(figures, limits) {
     paste0("The SD must be at least ", bound, ".")
   )
 }
-
-clamp <- function(x, limits) {
-  pmin.int(pmax.int(x, limits[[1L]]), limits[[2L]])
-}

@@ -81,10 +81,6 @@ counts_sketch <- function(statistic, counts, ends = NULL, missing = 0) {
   new_sketch(statistic, n, list(exact_fact(counts / n)), ends, missing)
 }
 
-count_names <- function(counts) {
-  if (is.matrix(counts)) rownames(counts) else names(counts)
-}
-
 band_counts <- function(counts, statistic) {
   check_counts(counts)
   part <- statistic$parts[[1L]]

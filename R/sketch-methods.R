@@ -133,8 +133,3 @@ format_components <- function(components, most = 20L) {
     if (hidden > 0L) paste("  and", format_count(hidden), "more: see as.data.frame()")
   )
 }
-
-# Seven digits, or as many more as show three decimals of a large number.
-format_means <- function(x) {
-  point_labels(signif(x, clamp(floor(log10(abs(x))) + 4, c(7, 15))))
-}

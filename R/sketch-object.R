@@ -125,10 +125,6 @@ empty_sketch <- function(statistic, missing = 0) {
   new_sketch(statistic, 0, facts, missing = missing)
 }
 
-drop_null <- function(x) {
-  x[!vapply(x, is.null, NA)]
-}
-
 # A bare name, as dplyr takes, would otherwise be only an object that is not found.
 column_argument <- function(x, arg = rlang::caller_arg(x)) {
   with_user_errors(x, arg, "Give the name of a column as a string, in quotes.")

@@ -67,3 +67,8 @@ format_count <- function(n) {
   }
   format(n, big.mark = ",", scientific = any(n >= 1e16), trim = TRUE)
 }
+
+# Seven digits, or as many more as show three decimals of a large number.
+format_means <- function(x) {
+  point_labels(signif(x, clamp(floor(log10(abs(x))) + 4, c(7, 15))))
+}

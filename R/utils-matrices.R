@@ -58,3 +58,7 @@ positions_by_name <- function(labels, support) {
 support_from_names <- function(labels, size, arg) {
   as_support(if (is.null(labels)) seq_len(size) else restore_labels(labels), arg)
 }
+
+count_names <- function(counts) {
+  if (is.matrix(counts)) rownames(counts) else names(counts)
+}

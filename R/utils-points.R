@@ -24,6 +24,14 @@ bind_points <- function(pieces) {
   new_data_frame(lapply(variables, function(name) bind_points(lapply(pieces, `[[`, name))))
 }
 
+drop_null <- function(x) {
+  x[!vapply(x, is.null, NA)]
+}
+
+matrix_columns <- function(x) {
+  stats::setNames(lapply(seq_len(ncol(x)), function(j) as.vector(x[, j])), colnames(x))
+}
+
 # Numbers the distinct rows of a list of columns (or of data frames), in order of appearance.
 row_ids <- function(columns) {
   ids <- NULL
