@@ -138,6 +138,12 @@ check_stored_ratios <- function(part) {
   require_that(is.null(part$made_for) || is_design_ranges(part$made_for), "`made_for` is not valid")
 }
 
+is_design_ranges <- function(x) {
+  is_ends <- function(ends) is.double(ends) && length(ends) == length(x$parameters) && !anyNA(ends)
+  is.list(x) && rlang::is_string(x$model) && is.character(x$parameters) &&
+    is_ends(x$lower) && is_ends(x$upper)
+}
+
 count_parameters <- function(family, order) {
   check_choice(family, names(family_entries), "family")
   if (order > 0L) 3L else length(formals(family_entries[[family]]$random)) - 1L

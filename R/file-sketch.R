@@ -108,10 +108,6 @@ check_path <- function(path) {
   }
 }
 
-holds_function <- function(part) {
-  !is.null(part[["definition"]])
-}
-
 part_stub <- function(part, sketch) {
   drop_null(list(kind = part$kind, digest = stored_digest(part, sketch), keep = part$keep))
 }

@@ -19,12 +19,6 @@ design_ranges <- function(model, prior, covered) {
   }
 }
 
-is_design_ranges <- function(x) {
-  is_ends <- function(ends) is.double(ends) && length(ends) == length(x$parameters) && !anyNA(ends)
-  is.list(x) && rlang::is_string(x$model) && is.character(x$parameters) &&
-    is_ends(x$lower) && is_ends(x$upper)
-}
-
 # Another model's parameters mean something else, even under the same names. A sample with several
 # designs is served if any of them covers the posterior.
 design_notes <- function(fit, marginals) {

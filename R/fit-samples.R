@@ -16,3 +16,46 @@ checked_samples <- function(data, model) {
   check_laws_written(model, samples[are_sketches(samples)])
   samples
 }
+
+# Runs `fit`. If no parameter value can explain the samples, names any observation that is why.
+naming_impossible_values <- function(fit, model, samples) {
+  withCallingHandlers(fit, sanov_error = function(error) {
+    if (isTRUE(error$unexplained)) {
+      lapply(samples, check_values_allowed, model)
+    }
+  })
+}
+
+check_values_allowed <- function(sample, model) {
+  steps <- seen_steps(sample, model$space)
+  size <- NROW(steps[[1L]])
+  if (size == 0L) {
+    return(invisible())
+  }
+  at <- trial_values(model)
+  rows <- if (!needs_nodes(model)) {
+    which(match_cells(steps, model$space, "data") %in% impossible_cells(model, at))
+  } else {
+    steps <- lapply(steps, snap_points, model$space$support, "data")
+    log_density <- if (model$kind == "family") step_log_density else evaluate_log_density
+    never_allowed(function(at) log_density(model, steps, at), at, seq_len(size), size)
+  }
+  if (length(rows) > 0L) {
+    abort_impossible_values(take_steps(steps, rows), "data")
+  }
+}
+
+# The steps that a sample is known to hold: its observations, or the values that were counted.
+seen_steps <- function(sample, space) {
+  if (!inherits(sample, "sanov_sketch")) {
+    return(count_observations(sample, space$order, space$support, "data")$steps)
+  }
+  i <- Position(is_whole_type, sample$statistic$parts)
+  if (!is.na(i)) {
+    part <- sample$statistic$parts[[i]]
+    if (part$positional) {
+      part$space$support <- space$support
+    }
+    take_steps(cell_steps(part$space), which(sample$facts[[i]]$lower > 0))
+  }
+}

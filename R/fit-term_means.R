@@ -76,13 +76,3 @@ part_callback <- function(part, fact, support, as_points) {
     tryCatch(suppressWarnings(values(points)), sanov_error = failed)
   }
 }
-
-# The numbers that captured functions hold, which are the likeliest places for their jumps.
-named_numbers <- function(x) {
-  if (is.list(x) || is.call(x)) {
-    return(utils::head(unique(unlist(lapply(as.list(x), named_numbers))), most_named_numbers))
-  }
-  if (is.numeric(x) && !is.object(x)) as.double(x[is.finite(x)])
-}
-
-most_named_numbers <- 500L

@@ -25,10 +25,6 @@ is_joint_density <- function(model) {
     length(variable_names(support_points(model))) > 1L
 }
 
-variable_names <- function(support) {
-  if (is.list(support) && !is_continuous(support)) names(support)
-}
-
 # A sketch that does not suit the model is left for the fit to explain.
 needs_laws <- function(sketch) {
   parts <- sketch$statistic$parts

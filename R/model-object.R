@@ -27,6 +27,27 @@ model_probabilities <- function(model, at) {
   exp(model_log_probabilities(model, at))
 }
 
+core_cells <- function(model) {
+  space <- .subset2(model, "space")
+  cells <- list(graph = space$graph, size = cell_count(space))
+  kind <- .subset2(model, "kind")
+  if (kind == "table") {
+    cells[c("table", "normalised")] <- list(.subset2(model, "source")$table, TRUE)
+  } else if (kind == "family") {
+    parameters <- if (space$order == 0L) names(.subset2(model, "ranges")) else character()
+    cells$family <- built_in_family(.subset2(model, "source")$family, NULL, parameters)
+    cells$points <- space$support
+  } else {
+    steps <- cell_steps(space)
+    model$label_levels <- label_levels(model)
+    cells$parameters <- length(model$grid)
+    cells$log_weights <- function(thetas) {
+      evaluate_log_density(model, steps, theta_values(model, thetas))
+    }
+  }
+  cells
+}
+
 #' Methods for models
 #'
 #' `predict()` gives a model's probabilities as the plain tables that [i_projection()] and

@@ -84,6 +84,10 @@ region_variables <- function(support) {
   if (inherits(support, "sanov_region")) unclass(support) else list(support)
 }
 
+variable_names <- function(support) {
+  if (is.list(support) && !is_continuous(support)) names(support)
+}
+
 # The part of `range` (NULL: everything) that lies in a family's `domain`.
 family_range <- function(range, domain, whole) {
   ends <- c(max(range$lower, domain[[1L]]), min(range$upper, domain[[2L]]))

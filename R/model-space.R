@@ -85,6 +85,21 @@ state_lags <- function(states, space) {
   })
 }
 
+# States as a user gives them: above order 1, a column for each lag, or one state as a vector.
+as_lags <- function(states, order, arg) {
+  if (order > 1L && is.atomic(states) && is.null(dim(states))) {
+    states <- t(as_points(states, arg))
+  }
+  states <- as_complete_points(states, arg)
+  if (order == 1L) {
+    return(list(states))
+  }
+  if (NCOL(states) != order) {
+    abort_argument(states, paste("a matrix of", order, "columns, the latest value first"), arg)
+  }
+  unname(as.list(states))
+}
+
 cell_steps <- function(space) {
   if (!is.null(space$steps)) {
     return(space$steps)

@@ -73,6 +73,23 @@ match_variable <- function(x, points) {
   }
 }
 
+support_from_names <- function(labels, size, arg) {
+  as_support(if (is.null(labels)) seq_len(size) else restore_labels(labels), arg)
+}
+
+# The position in `support` of each of a table's rows: by name if the names are the support's
+# points in some order, and otherwise NULL.
+positions_by_name <- function(labels, support) {
+  if (is.null(labels)) {
+    return(NULL)
+  }
+  positions <- match(labels, point_labels(support))
+  if (anyNA(positions) && !is.data.frame(support)) {
+    positions <- match_variable(labels, support)
+  }
+  if (!anyNA(positions) && !anyDuplicated(positions)) positions
+}
+
 # The columns of `x` that `support` describes, in its order.
 align_variables <- function(x, support, arg, other = "the support") {
   if (inherits(support, "sanov_region")) {

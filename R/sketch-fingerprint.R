@@ -41,15 +41,6 @@ hash_tokens <- function(tokens) {
   cli::hash_sha256(paste0(nchar(tokens, "bytes"), ":", tokens, collapse = ""))
 }
 
-# In the C locale a UTF-8 script's text is left unmarked, and enc2utf8() would escape its bytes.
-utf8_bytes <- function(text) {
-  is_utf8 <- Encoding(text) == "unknown" & validUTF8(text)
-  if (any(is_utf8)) {
-    Encoding(text)[is_utf8] <- "UTF-8"
-  }
-  enc2utf8(text)
-}
-
 # A user's own values keep their order, and so do variables.
 sort_fields <- function(x) {
   if (!rlang::is_bare_list(x) || is.null(names(x))) {
@@ -84,10 +75,4 @@ value_tokens <- function(x, encode) {
     typeof(x), length(contents), contents, if (is.call(x)) rlang::names2(x),
     unlist(Map(c, names(attributes), lapply(attributes, value_tokens, encode)), use.names = FALSE)
   )
-}
-
-exported_name <- function(f) {
-  home <- environment(f)
-  names <- sort(names(home), method = "radix")
-  c(environmentName(home), Find(function(name) identical(home[[name]], f), names))
 }

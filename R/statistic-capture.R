@@ -62,6 +62,15 @@ sort_names <- function(names) {
   names[order(utf8_bytes(as.character(names)), method = "radix")]
 }
 
+# In the C locale a UTF-8 script's text is left unmarked, and enc2utf8() would escape its bytes.
+utf8_bytes <- function(text) {
+  is_utf8 <- Encoding(text) == "unknown" & validUTF8(text)
+  if (any(is_utf8)) {
+    Encoding(text)[is_utf8] <- "UTF-8"
+  }
+  enc2utf8(text)
+}
+
 # A formula would bring along everything in the place where it was written.
 narrow_formula <- function(value) {
   if (inherits(value, "formula") && is.environment(environment(value))) {
@@ -180,4 +189,14 @@ restore_function <- function(definition) {
     }
   }
   restore(definition$root)
+}
+
+most_named_numbers <- 500L
+
+# The numbers that captured functions hold, which are the likeliest places for their jumps.
+named_numbers <- function(x) {
+  if (is.list(x) || is.call(x)) {
+    return(utils::head(unique(unlist(lapply(as.list(x), named_numbers))), most_named_numbers))
+  }
+  if (is.numeric(x) && !is.object(x)) as.double(x[is.finite(x)])
 }

@@ -68,6 +68,12 @@ canonical_value <- function(value) {
   }
 }
 
+exported_name <- function(f) {
+  home <- environment(f)
+  names <- sort(names(home), method = "radix")
+  c(environmentName(home), Find(function(name) identical(home[[name]], f), names))
+}
+
 canonical_code <- function(code) {
   pieces <- lapply(as.list(unclass(code)), canonical_value)
   if (is.call(code) && identical(pieces[[1L]], quote(`function`))) {

@@ -38,6 +38,10 @@ part_names <- function(part) {
   if (is.null(part$keep)) names else names[part$keep]
 }
 
+holds_function <- function(part) {
+  !is.null(part[["definition"]])
+}
+
 # A part less the fields that only guard its use. They do not change what its facts mean, and
 # stored sketches may lack them.
 defining_fields <- function(part) {

@@ -42,23 +42,6 @@ sum_by <- function(values, index, size) {
   core_tabulate(as.integer(index), size, as.double(values))
 }
 
-# The position in `support` of each of a table's rows: by name if the names are the support's
-# points in some order, and otherwise NULL.
-positions_by_name <- function(labels, support) {
-  if (is.null(labels)) {
-    return(NULL)
-  }
-  positions <- match(labels, point_labels(support))
-  if (anyNA(positions) && !is.data.frame(support)) {
-    positions <- match_variable(labels, support)
-  }
-  if (!anyNA(positions) && !anyDuplicated(positions)) positions
-}
-
-support_from_names <- function(labels, size, arg) {
-  as_support(if (is.null(labels)) seq_len(size) else restore_labels(labels), arg)
-}
-
 count_names <- function(counts) {
   if (is.matrix(counts)) rownames(counts) else names(counts)
 }
