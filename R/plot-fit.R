@@ -94,20 +94,6 @@ plot_posteriors <- function(fits, points, free) {
   plot_curves(curves, paste0("Posterior density", if (!all(is_smooth | shared)) " or probability"))
 }
 
-name_fits <- function(fits, expressions) {
-  for (fit in fits) {
-    check_class(
-      fit, "sanov_fit", "fits to overlay", "...",
-      "Name the other arguments, as in type = \"divergence\"."
-    )
-  }
-  labels <- rlang::names2(fits)
-  for (i in which(labels == "")) {
-    labels[i] <- written_name(expressions[[i]], paste("fit", i))
-  }
-  stats::setNames(fits, make.unique(labels, sep = " "))
-}
-
 posterior_curve <- function(fit, series, name, points) {
   range <- continuous_parameters(fit$model)[[name]]
   if (is.null(range)) {
