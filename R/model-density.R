@@ -41,3 +41,18 @@ family_log_density <- function(family, theta, support, steps) {
   core_log_density(built_in_family(family), steps[[1L]], theta) +
     rep(log_truncation(family, theta, support), each = length(steps[[1L]]))
 }
+
+# What makes a built-in family's kernel a density on `support`, at each row of its standard
+# parameters `thetas`; -Inf where it has no mass there.
+family_log_constants <- function(name, thetas, support) {
+  core_log_constant(built_in_family(name), thetas)[1L, ] + log_truncation(name, thetas, support)
+}
+
+log_truncation <- function(name, thetas, support) {
+  if (isTRUE(support$is_domain)) {
+    return(numeric(nrow(thetas)))
+  }
+  lower <- support$lower - isTRUE(support$whole)
+  mass <- core_log_masses(built_in_family(name), lower, support$upper, thetas)[1L, ]
+  ifelse(mass == -Inf, -Inf, -mass)
+}
