@@ -1,4 +1,4 @@
-# A chain in a database: what sequences.R does, by window functions.
+# A chain in a database: what sketch-sequences.R does, by window functions.
 
 # Adds the lags, each row's rank in its stream, and flags: sanov_step (a transition arrives here),
 # and sanov_before and sanov_after (one does at the neighbouring row).

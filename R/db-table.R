@@ -1,7 +1,6 @@
-# Sketching a lazy dbplyr table. The engine copies the columns in use (database_columns.R), turns
-# the copy into a table of steps (database_steps.R and database_chain.R) and reduces that for each
-# part of the statistic (database_facts.R). The results are added as one batch, just as data in
-# memory are.
+# Sketching a lazy dbplyr table. The engine copies the columns in use (db-columns.R), turns the copy
+# into a table of steps (db-steps.R and db-chain.R) and reduces that for each part of the statistic
+# (db-facts.R). The results are added as one batch, just as data in memory are.
 #
 # Users' column names appear in one select(), where dbplyr quotes them, and their labels never enter
 # a query. From there on the SQL holds only numbers and our own names:
@@ -132,7 +131,7 @@ fetched_variables <- function(frame, table, lag) {
   new_data_frame(rlang::set_names(as.list(frame)[step_columns(table$names, lag)], table$names))
 }
 
-# Fetched rows as steps (see space.R) that have been checked and snapped.
+# Fetched rows as steps (see model-space.R) that have been checked and snapped.
 fetched_steps <- function(frame, table, lags, support) {
   lapply(lags, function(lag) {
     values <- as_points(fetched_variables(frame, table, lag), "x")

@@ -170,7 +170,7 @@ parameter_note <- function(name, posterior, prior, model) {
   if (isTRUE(sum(abs(weight - prior)) / 2 < 1e-3)) {
     return(nothing_note(name))
   }
-  # Labels and a handful of numbers are hypotheses, not a stand-in for a range.
+  # Labels and a handful of numbers are hypotheses, and do not approximate a range.
   if (!is.numeric(posterior$value) || length(weight) < 5) {
     return(NULL)
   }

@@ -1,4 +1,4 @@
-# Forecasts (see predict_intervals.R) that take a chain several steps on.
+# Forecasts (see fit-predict_intervals.R) that take a chain several steps on.
 
 finite_forecast <- function(model, starts, steps, points) {
   space <- model$space

@@ -30,7 +30,7 @@ parameter_moves <- function(minimum) {
 }
 
 # Along each numeric parameter that is held to its listed values: the `pairs` of neighbours where
-# these are close; the `fault`, if the list is a poor stand-in for a range; and the `allowance` by
+# these are close; the `fault`, if the list approximates a range poorly; and the `allowance` by
 # which the deviance could then fall between the values.
 held_lines <- function(minimum) {
   model <- minimum$problem$model
@@ -68,7 +68,7 @@ held_line <- function(name, minimum) {
   at <- take_rows(best$at, rep(1L, length(rows)))
   at[names(held)] <- take_rows(held, rows)
   rises <- pmax.int(rowSums(sample_deviances(minimum$problem, at)) - best$deviance, 0)
-  # Scattered values have no lines to follow: the runners-up stand in.
+  # Scattered values have no lines to follow: the next best values are used instead.
   list(at = at, rises = utils::head(sort(rises), 2L * ncol(held)), is_scattered = is_scattered)
 }
 

@@ -1,4 +1,14 @@
-# `kind` is "family", "function" or "table", and `...` holds what that kind needs.
+# Every model has:
+# - `name`, as it is printed, and its `space` (see model-space.R), whose `order` it repeats;
+# - the `grid` of its free parameters and the list of `fixed` ones: see as_parameters();
+# - `kind`, which says what `...` holds:
+#   - "family": the `ranges` of its parameters and its `poles`, as in `family_entries`, and a
+#     `source` with the `family`'s name, its points `x` on a finite support and a chain's `graph`;
+#   - "function": the user's `log_density`, to which model_iid() adds the `uniform` variables;
+#   - "table": a `source` with the `table` of log probabilities, a column for each row of `grid`,
+#     and a chain's `graph`.
+# While it is evaluated, a copy may also carry `label_levels` (see model-theta.R) and the `places`
+# where the data lie (see fit-places.R).
 new_model <- function(kind, name, space, parameters, ...) {
   structure(
     list(

@@ -16,7 +16,7 @@
 #' settle, which is an error.
 #'
 #' @section Heavy tails:
-#' A heavy-tailed model can match a larger mean at almost no cost, by putting a sliver of mass very
+#' A heavy-tailed model can match a larger mean at almost no cost, by putting a little mass very
 #' far out. A sample of size `n` cannot: no observation lies more than `sqrt(n - 1)` standard
 #' deviations from the mean, and a positive one is at most `n` times the mean. Where it matters, the
 #' divergence is minimised within such bounds. Where there is none (a mean alone on the whole line,

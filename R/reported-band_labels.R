@@ -1,4 +1,5 @@
-# Matches the labels of banded counts, as interval_labels.R reads them, to a statistic's bins.
+# Matches the labels of banded counts, as reported-interval_labels.R reads them, to a statistic's
+# bins.
 
 # The `band` of each label, and the bins' `part`, widened if a label takes in an outer break.
 match_bands <- function(labels, part, arg) {

@@ -1,4 +1,4 @@
-# The ends that data give (see ends.R), and their bins.
+# The ends that data give (see sketch-ends.R), and their bins.
 
 max_end_values <- 256L
 

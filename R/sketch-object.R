@@ -103,10 +103,11 @@ sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL
   add_data(empty, x, given)
 }
 
-# - `n` and `facts` (one for each part: see statistic.R) cover the steps that were observed.
+# A sketch has its `statistic`, the `settings` of sketch() that also serve later data, and these:
+# - `n` and `facts` (one for each part: see statistic-object.R) cover the steps that were observed.
 # - `gaps` counts the steps that were not, under the worst case, and `missing` the values dropped.
 # - `squares` is the sum of the squared discounts of all the steps.
-# - `ends` and `tails` are a chain's: see ends.R and resume.R.
+# - `ends` and `tails` are a chain's: see sketch-ends.R and sketch-resume.R.
 new_sketch <- function(statistic, n, facts, ends = NULL, missing = 0, gaps = 0, squares = n + gaps,
                        settings = list(forget = 1, missing = "ignore"), tails = NULL) {
   sketch <- list(

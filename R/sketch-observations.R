@@ -1,6 +1,7 @@
-# From data as users have them to steps (see space.R), with their weights, their number `n` and the
-# other counts of a sketch, and `age`: by how many steps they discount earlier data. A chain also
-# has its ends and tails. With a `support`, values are snapped to it. `settings` are sketch()'s.
+# From data as users have them to steps (see model-space.R), with their weights, their number `n`
+# and the other counts of a sketch, and `age`: by how many steps they discount earlier data. A chain
+# also has its ends and tails. With a `support`, values are snapped to it. `settings` are
+# sketch()'s.
 read_observations <- function(x, order, support = NULL,
                               settings = list(forget = 1, missing = "ignore"), tails = NULL,
                               arg = "x") {

@@ -1,4 +1,4 @@
-# From a chain's rows (see sequences.R) to its steps and ends.
+# From a chain's rows (see sketch-sequences.R) to its steps and ends.
 
 # Joins the data to the sketch's tails and puts them in order. `breaks` are then the rows that do
 # not follow on from the row before.

@@ -1,6 +1,6 @@
-# What update_one.R needs of a statistic and settings, worked out once. A plan has the `longest` `x`
-# that it takes, `accepts(x)`, which says that the values are exactly on the support, and for each
-# part a mover, function(fact, x, from, share), which gives the new fact or NULL.
+# What sketch-update_one.R needs of a statistic and settings, worked out once. A plan has the
+# `longest` `x` that it takes, `accepts(x)`, which says that the values are exactly on the support,
+# and for each part a mover, function(fact, x, from, share), which gives the new fact or NULL.
 
 recent <- new.env()
 

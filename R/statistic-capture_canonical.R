@@ -1,5 +1,5 @@
-# The form in which captured functions (see capture.R) are compared and digested. It leaves out what
-# depends on the session that made them rather than on what the user wrote.
+# The form in which captured functions (see statistic-capture.R) are compared and digested. It
+# leaves out what depends on the session that made them rather than on what the user wrote.
 
 canonical_definition <- function(definition) {
   rewrite_definition(definition, canonical_function, canonical_value)

@@ -1,4 +1,4 @@
-# Keeping data out of a captured function (see capture.R).
+# Keeping data out of a captured function (see statistic-capture.R).
 
 # These always give the same small result for the same large argument.
 reducers <- c(

@@ -43,7 +43,7 @@ statistic <- function(f, order = 0) {
 
 # Besides its bounds, a function's fact has `name` (NULL if the components have none), `shares`
 # (TRUE if the names are a factor's levels), `prototype` (the type of data that it saw) and `ranks`
-# (see ranks.R), which are lent to the part while it is evaluated.
+# (see utils-ranks.R), which are lent to the part while it is evaluated.
 function_kind <- function() {
   list(
     describe = describe_function,

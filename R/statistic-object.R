@@ -6,6 +6,7 @@
 # `group` numbers the one component that is 1 at each step, out of `size`. It is 0 for a component
 # that was not kept, and NA where the data cannot have been.
 
+# `order` is how many earlier values each step holds: 0 for independent data.
 new_statistic <- function(parts, order) {
   structure(list(parts = parts, order = as.integer(order)), class = "sanov_statistic")
 }

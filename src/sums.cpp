@@ -41,7 +41,8 @@ SEXP count_and_means(double count, const sanov::Vector& means) {
 }  // namespace
 
 // The number of values in `x` that are not NA, and then their means under a linear form (see
-// R/linear_form.R). NULL if a value is off the form's open interval or a mean is not finite.
+// R/statistic-linear_form.R). NULL if a value is off the form's open interval or a mean is not
+// finite.
 // [[Rcpp::export(rng = false)]]
 SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients,
                        double lower, double upper) {

@@ -61,7 +61,7 @@ test_that("more modes than a search can tell apart are an error", {
   expect_sanov_error(integrate_density(waves, 1), "too many modes")
 })
 
-test_that("a mode is found in the sliver at the edge of a plateau", {
+test_that("a mode is found in the narrow strip at the edge of a plateau", {
   x <- qt(ppoints(500), 3)
   df_up_to <- function(upper) {
     coef(sanov(model_student_t(continuous(0, upper), 0, continuous(0, 10)), x))
