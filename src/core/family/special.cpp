@@ -24,7 +24,11 @@ using Policy = policies::policy<
 constexpr double kLeastProbability = 1e-250;
 
 // Boost's incomplete beta raises a rounded 1 - x to its parameters, which above this loses digits.
+// It does not where one of them is below 1.
 constexpr double kLargeParameter = 1e5;
+
+// A continued fraction that needs more terms gives NaN, which no caller takes for a value.
+constexpr std::uintmax_t kMostTerms = 1000000;
 
 // From here on, Stirling's series is exact to rounding.
 constexpr double kStirlingStart = 15;
@@ -39,7 +43,10 @@ double continued_fraction(double first, const Term& term) {
     const Term& term;
     double m = 0;
   } terms{first, term};
-  return math::tools::continued_fraction_b(terms, 2 * std::numeric_limits<double>::epsilon());
+  std::uintmax_t count = kMostTerms;
+  const double value =
+      math::tools::continued_fraction_b(terms, 2 * std::numeric_limits<double>::epsilon(), count);
+  return count < kMostTerms ? value : std::numeric_limits<double>::quiet_NaN();
 }
 
 // Each of the next three converges quickly on its own side of the mean.
@@ -148,7 +155,7 @@ double beta_log_tail(double a, double b, double x, double y, Side side) {
   if (y <= 0) return log_tail_beyond(Side::kLower, side);
   if (std::isnan(a + b + x)) return a + b + x;
   if (x * (b + 1) > y * (a + 1)) return beta_log_tail(b, a, y, x, opposite(side));
-  if (std::max(a, b) < kLargeParameter) {
+  if (std::max(a, b) < kLargeParameter || std::min(a, b) < 1) {
     // Boost forms 1 - x itself, so it is given the smaller.
     const auto tail = [=](Side of) {
       const bool is_mirrored = y < x;
