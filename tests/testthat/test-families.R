@@ -91,6 +91,7 @@ test_that("tails stay right in logs where they underflow", {
   expect_equal(tail("beta", 0, 1e-5, 400, 1), 400 * log(1e-5), tolerance = 1e-14)
   expect_equal(tail("beta", 0.99, 1, 1, 4000), 4000 * log1p(-0.99), tolerance = 1e-14)
   expect_equal(tail("student_t", 1e200, Inf, 3, 0, 1), pt(-1e200, 3, log.p = TRUE))
+  expect_equal(tail("beta", 1e-7, 1, 1e-14, 1e6), log(pbeta(1e-7, 1e-14, 1e6, lower.tail = FALSE)))
   expect_equal(tail("weibull", 0, 1e-300, 5, 1), 5 * log(1e-300))
   expect_equal(tail("laplace", c(-Inf, 900), c(-900, Inf), 0, 1), rep(-900 - log(2), 2))
   expect_equal(tail("poisson", 999, 1000, 2), dpois(1000, 2, log = TRUE), tolerance = 1e-14)
@@ -137,7 +138,8 @@ test_that("a model's family takes the parameters that the user named", {
 test_that("a range or some points renormalise a family", {
   tail <- core_family(model_normal(0, 1, continuous(40, Inf)))
   beyond <- function(x) pnorm(-x, log.p = TRUE) - pnorm(-40, log.p = TRUE)
-  expect_equal(core_log_masses(tail, c(0, 40.1), c(39, Inf), cbind(0, 1))[, 1], c(-Inf, beyond(40.1)))
+  masses <- core_log_masses(tail, c(0, 40.1), c(39, Inf), cbind(0, 1))
+  expect_equal(masses[, 1], c(-Inf, beyond(40.1)))
   expect_equal(beyond(core_quantiles(tail, 0, cbind(0, 1))[[1]]), log(0.5))
   expect_gte(length(core_landmarks(tail, c(0, 1))), 7)
 

@@ -117,3 +117,62 @@ test_that("fine rounding of the extremes is no misfit", {
     expect_equal(coef(rounded), coef(exact), tolerance = 0.01)
   }
 })
+
+test_that("the likelihood of a normal sample's SD is chi-squared, whatever its size", {
+  for (n in c(10, 1e6)) {
+    sd <- 2 * exp(seq(-2, 2, by = 0.25) / sqrt(n))
+    fit <- sanov(model_normal(5, sd), reported_summary(n, sd = 2))
+    chi_squared <- prop.table(dchisq((n - 1) * 4 / sd^2, n - 1) / sd^2)
+    expect_lt(sum(abs(fit$posterior - chi_squared)) / 2, 1e-3)
+  }
+})
+
+test_that("a light tail is cut once order figures hold the rest of the sample in place", {
+  model <- model_normal(1:3, c(0.3, 0.7, 2))
+  for (mean in c(NA, 3)) {
+    known <- reported_summary(4, mean = mean, sd = 2.19, min = 0.385, median = 3.135)
+    expect_true(all(is.finite(divergence(model, known))))
+  }
+})
+
+test_that("the likelihood of a summary does not depend on the other values of the grid", {
+  x <- qgamma(ppoints(60), 2)
+  model <- model_gamma(c(0.5, 2, 8), c(0.3, 1, 3))
+  for (figures in list("sd", c("sd", "median"), figure_names)) {
+    known <- summary_of(x, figures)
+    alone <- vapply(1:9, function(row) divergence(model, known, at = model$grid[row, ]), 0)
+    expect_equal(divergence(model, known), alone, tolerance = 1e-5)
+  }
+})
+
+test_that("a table and a user's density read a summary as the family does", {
+  lambda <- seq(3, 5, by = 0.25)
+  points <- c(25:10, 0:9)
+  table <- model_table(outer(points, lambda, dpois), support = points)
+  own <- model_iid(function(x, lambda) dpois(x, lambda, TRUE), list(lambda = lambda), points)
+  x <- qpois(ppoints(41), 4)
+  for (figures in list(five_numbers, c("sd", "median"), c("mean", "q1", "q3"))) {
+    known <- summary_of(x, figures)
+    fit <- sanov(model_poisson(lambda, points), known)
+    expect_lt(apart(sanov(table, known), fit), 1e-6)
+    expect_lt(apart(sanov(own, known), fit), 1e-6)
+  }
+  rate <- seq(0.7, 1.4, by = 0.1)
+  own <- model_iid(function(x, rate) log(x) - rate * x, list(rate = rate), continuous(0, Inf))
+  for (figures in list(c("sd", "median"), c("mean", "q1", "q3"))) {
+    known <- summary_of(qgamma(ppoints(200), 2), figures)
+    expect_lt(apart(sanov(own, known), sanov(model_gamma(2, rate), known)), 5e-3)
+  }
+})
+
+test_that("a family's other parameterisation can be continuous", {
+  x <- qgamma(ppoints(101), 3, scale = 2)
+  known <- summary_of(x, five_numbers)
+  by_scale <- sanov(model_gamma(3, scale = continuous(0.1, 10, log = TRUE)), known)
+  by_rate <- sanov(model_gamma(3, rate = continuous(0.1, 10, log = TRUE)), known)
+  expect_equal(c(confint(by_scale)), rev(1 / c(confint(by_rate))), tolerance = 1e-3)
+  # The prior is flat, and the likelihood is that of 3 * 101 successes and sum(counts) failures.
+  counts <- qnbinom(ppoints(101), 3, 0.2)
+  fit <- sanov(model_negbinomial(3, prob = continuous(0, 1)), counts)
+  expect_equal(c(confint(fit)), qbeta(c(0.025, 0.975), 304, sum(counts) + 1), tolerance = 1e-3)
+})
