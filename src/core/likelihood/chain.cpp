@@ -11,11 +11,12 @@
 namespace sanov::chain {
 namespace {
 
-constexpr Accuracy kFullAccuracy{0.02, 0.005};
-constexpr Accuracy kSurveyAccuracy{0.5, 0.1};
+constexpr int kNoLimit = std::numeric_limits<int>::max();
+constexpr Accuracy kFullAccuracy{0.02, kNoLimit, 0.005};
+constexpr Accuracy kSurveyAccuracy{0.5, 8, 0.1};
 
 // The constant of a sufficient statistic is used at every parameter value, however near the data.
-constexpr Accuracy kConstantAccuracy{0.02, 0};
+constexpr Accuracy kConstantAccuracy{0.02, kNoLimit, 0};
 
 // A statistic is compared with the log density over this many times the model's own spread.
 constexpr double kProbeSpread = 4;

@@ -15,6 +15,7 @@ constexpr double kLeastReach = 6;
 // At that reach, states are even within this many scales. Heavier tails have fewer.
 constexpr double kMostEvenScales = 4;
 constexpr double kLeastEvenScales = 0.6;
+constexpr double kLightEvenScales = 1.5;  // However wide the window is beside a light tail.
 
 // An end that forgetting has left less than this is no longer kept in the window.
 constexpr double kForgotten = 1e-3;
@@ -143,7 +144,7 @@ Layout layout_for(const Transition& transition, const Sketch& sketch, const doub
   // However far the window reaches, the states must stay few.
   const double extent = (layout.upper - layout.lower) / (2 * kLeastReach * bulk.scale);
   layout.even_scales =
-      std::min(layout.even_scales, std::max(kMostEvenScales / std::sqrt(extent), kLeastEvenScales));
+      std::min(layout.even_scales, std::max(kMostEvenScales / std::sqrt(extent), kLightEvenScales));
   return layout;
 }
 

@@ -33,10 +33,12 @@ constexpr double kRescaling = 8;
 // A jump is sought in this many gaps between each two states.
 constexpr int kJumpProbes = 4;
 
-// The log determinant moves by about this much with the log of the window's size, where the sums'
-// variance lies at its ends, or comes from unknown ones. Of that, kEndsError is left uncertain.
-constexpr double kVarianceGrowth = 4;
-constexpr double kEndsError = 0.05;
+// The log determinant moves by about this much with the log of the window's size, if the sums'
+// variance comes from rare far steps, or from unknown ends.
+constexpr double kVarianceGrowth = 3;
+
+// Such steps leave an error that no mesh removes, so the tolerance grows by this share of theirs.
+constexpr double kRareShare = 0.1;
 
 // The occupancy of each state at a cold start is at least this, so that every row binds.
 constexpr double kColdOccupancy = 1e-2;
@@ -49,6 +51,7 @@ Solver::Solver(const Transition& transition, const Sketch& sketch, std::function
 Solution Solver::solve(const double* theta, Accuracy accuracy) {
   theta_ = theta;
   widening_ = 1;
+  rare_variance_ = 0;
   Solution solution;
   if (std::exchange(is_warm_, false) && start_warm()) solution = converge(accuracy);
   const auto try_from = [&](Spread bulk) {
@@ -145,7 +148,8 @@ bool Solver::refine_rows(const std::vector<Doubles>& directions, double toleranc
   const double misses = 1 + std::sqrt(2 * std::max(program_->value(), 0.0));
   const Doubles errors = mesh_->errors(point.occupancy, program_->shares(), effects, 1 / misses);
   error = std::accumulate(errors.begin(), errors.end(), 0.0);
-  outer_variance_ = mesh_->outer_variance(point.occupancy, program_->shares(), effects);
+  if (!directions.empty())
+    rare_variance_ = mesh_->rare_variance(point.occupancy, program_->shares(), effects);
   if (!mesh_->refine(errors, tolerance, point.occupancy, program_->shares())) return false;
   program_.emplace(*mesh_, problem_, FlowPoint(point));
   return true;
@@ -191,7 +195,7 @@ bool Solver::follow_minimiser(double tolerance, Pursuit& pursuit) {
   const double through_ends = sequences * std::sqrt(sequences / sketch_.n);
   const double sensitivity = through_ends + (sketch_.unknown_ends > 0 ? kVarianceGrowth : 0) +
                              occupancy.front() + occupancy.back() +
-                             kVarianceGrowth * outer_variance_;
+                             kVarianceGrowth * rare_variance_;
   const double move = distance(bulk, layout_.bulk);
   const double drift = distance(bulk, laid_for_);
   const bool keeps_states =
@@ -208,15 +212,20 @@ Solution Solver::converge(Accuracy accuracy) {
     checkpoint_();
     if (mesh_->states().size() > kMostStates || mesh_->cells().log_p.size() > kMostCells) break;
     double gain = kEndless;
+    bool is_full = false;
     double misses = 0;
     double tolerance = 0;
-    const auto is_converged = [&] { return gain < kConvergedGain * tolerance * (1 + misses); };
+    const auto is_converged = [&] {
+      return is_full && gain < kConvergedGain * tolerance * (1 + misses);
+    };
     for (int step = 0; step < kStepsPerRound && !is_converged(); ++step) {
-      gain = program_->step();
+      const FlowProgram::Step taken = program_->step();
+      gain = taken.gain;
+      is_full = taken.is_full;
       if (std::isnan(gain)) return {};
       if (program_->is_unbounded()) return {Solution::Kind::kInfeasible};
       misses = std::sqrt(2 * std::max(program_->value(), 0.0));
-      tolerance = accuracy.tolerance + accuracy.relative * misses;
+      tolerance = accuracy.tolerance + accuracy.relative * misses + kRareShare * rare_variance_;
     }
     const bool has_converged = is_converged();
     if (!has_converged) tolerance += kRoughMesh * std::sqrt(std::min(gain, sketch_.n));
@@ -225,6 +234,7 @@ Solution Solver::converge(Accuracy accuracy) {
     Solution solution{Solution::Kind::kSolved, program_->value() - ends};
     double rows = 0;
     double gaps = 0;
+    if (round >= accuracy.rounds) return solution;
     if (refine_rows(sensitivity.directions, tolerance, rows)) continue;
     if (has_converged) {
       solution.log_term = log_saddlepoint(sketch_, columns_, sensitivity.covariance) +
@@ -240,9 +250,9 @@ Solution Solver::converge(Accuracy accuracy) {
     }
     if (refine_states(sensitivity.directions, tolerance, gaps) || !has_converged) continue;
     if (rows > tolerance || !std::isfinite(result)) break;
-    // States that are left less than once still shape the covariance, as one step in n would.
-    solution.error = std::max(rows + gaps, tolerance / 2) * (1 + misses) + 1 / sketch_.n +
-                     kEndsError * kVarianceGrowth * outer_variance_;
+    // Steps that happen less than once are never resolved well enough for their variance.
+    solution.error =
+        std::max(rows + gaps, tolerance / 2) * (1 + misses) + 1 / sketch_.n + rare_variance_ / 2;
     for (const KnownSums::Column& column : columns_)
       solution.rank += column.lower == column.upper ? 1 : 0;
     return solution;

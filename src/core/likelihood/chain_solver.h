@@ -22,6 +22,7 @@ struct Solution {
 
 struct Accuracy {
   double tolerance;  // For the sums, in standard errors.
+  int rounds;        // A survey takes whatever it has after so many.
   double relative;   // What is added for each standard error by which the model misses them.
 };
 
@@ -55,7 +56,7 @@ class Solver {
   const double* theta_ = nullptr;
   bool is_warm_ = false;
   double widening_ = 1;
-  double outer_variance_ = 0;
+  double rare_variance_ = 0;
   std::optional<Spread> last_bulk_;
   Layout layout_;
   Spread laid_for_;    // The bulk when the states were last laid afresh,

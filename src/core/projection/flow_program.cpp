@@ -114,8 +114,7 @@ double FlowProgram::value() const {
 bool FlowProgram::is_unbounded() const {
   double worst = -kEndless;
   for (std::size_t i = 0; i < states_; ++i) worst = std::max(worst, residual(i));
-  return std::max(objective() - problem_.n * worst, value()) >
-         problem_.n * (1 + mesh_.cells().dearest);
+  return objective() - problem_.n * worst > problem_.n * (1 + mesh_.cells().dearest);
 }
 
 // The row's means go into the jacobian. The hessian gets its second moments, which for the
@@ -198,7 +197,7 @@ Quadratic FlowProgram::linearise() const {
   return model;
 }
 
-double FlowProgram::step() {
+FlowProgram::Step FlowProgram::step() {
   const Quadratic model = linearise();
   Doubles weights = point_.occupancy;
   weights.insert(weights.end(), bound_weights_.begin(), bound_weights_.end());
@@ -208,7 +207,7 @@ double FlowProgram::step() {
   const Doubles changes = effects(direction);
   double gain = model.curvature(direction);
   for (std::size_t i = 0; i < states_; ++i) gain += weights[i] * std::max(residual(i), 0.0);
-  if (!std::isfinite(gain)) return std::nan("");
+  if (!std::isfinite(gain)) return {std::nan(""), false};
 
   Doubles exponents(exponents_.size());
   Doubles log_sums;
@@ -242,8 +241,7 @@ double FlowProgram::step() {
     point_.multipliers[j] += length * direction[states_ + 1 + j];
   std::copy(weights.begin() + static_cast<std::ptrdiff_t>(states_), weights.end(),
             bound_weights_.begin());
-  const double progress = std::max(gain, departure);
-  return is_solved && length == 1 ? progress : std::max(progress, 1.0);
+  return {std::max(gain, departure), is_solved && length == 1};
 }
 
 Sensitivity FlowProgram::sensitivity() {

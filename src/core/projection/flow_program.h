@@ -43,8 +43,11 @@ class FlowProgram {
   // `mesh` and `problem` must outlive it.
   FlowProgram(const Mesh& mesh, const FlowProblem& problem, FlowPoint start);
 
-  // Takes one step, and returns about twice the gain that it was expected to bring.
-  double step();
+  struct Step {
+    double gain;   // About twice what it was expected to bring.
+    bool is_full;  // It solved its quadratic model, and was not cut.
+  };
+  Step step();
 
   const FlowPoint& point() const { return point_; }
 

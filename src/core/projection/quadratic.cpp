@@ -19,12 +19,24 @@ constexpr double kLeastPivot = 1e-14;
 // Weight is traded for slack at this rate, when one of them would be negative.
 constexpr double kExchange = 0.1;
 
-// Full steps can cycle between sets of active constraints, so later ones are halved.
-constexpr int kFullSteps = 10;
-constexpr int kSteps = 30;
+// Full steps can cycle between sets of active constraints, so only a few are tried.
+constexpr int kFullSteps = 7;
+
+// The interior-point method's steps, how far each goes towards the boundary, and how fast it lowers
+// the barrier.
+constexpr int kInteriorSteps = 80;
+constexpr double kToBoundary = 0.99;
+constexpr double kCentring = 0.1;
+
 constexpr double kWeightTolerance = 1e-3;
 
-double stiffness(double weight) { return weight / (kBarrier / weight + kLeastSlack); }
+double stiffness(double weight, double slack) { return weight / (slack + kLeastSlack); }
+
+Doubles central_slacks(const Doubles& weights) {
+  Doubles slacks = weights;
+  for (double& slack : slacks) slack = kBarrier / slack;
+  return slacks;
+}
 
 // The weight w whose slack kBarrier / w gives it the same w - kExchange * slack.
 double centred(double excess) {
@@ -72,9 +84,13 @@ Doubles Quadratic::changes(const Doubles& x) const {
 }
 
 Doubles Quadratic::factor(const Doubles& weights) const {
+  return factor(weights, central_slacks(weights));
+}
+
+Doubles Quadratic::factor(const Doubles& weights, const Doubles& slacks) const {
   const std::size_t size = variables();
   Doubles held(stride_);
-  std::transform(weights.begin(), weights.end(), held.begin(), stiffness);
+  std::transform(weights.begin(), weights.end(), slacks.begin(), held.begin(), stiffness);
   Doubles root(size * size);
   kernel().gram({jacobian_.data(), as_count(stride_), as_count(size)}, held.data(), root.data());
   // Built by rows, so that each entry is one inner product of neighbouring numbers.
@@ -103,37 +119,77 @@ void back_substitute(const Doubles& factor, std::size_t size, Doubles& x) {
   }
 }
 
-// Newton's method on the conditions for a minimum, in the smoothed form of Chen, Harker, Kanzow and
-// Smale, which lets any number of constraints come and go in one step.
-Doubles Quadratic::solve(Doubles& weights, bool& is_solved) const {
+Quadratic::Point Quadratic::newton(const Doubles& weights, const Doubles& slacks,
+                                   double barrier) const {
   const std::size_t size = variables();
-  Doubles x(size);
-  Doubles pull(weights.size());
-  is_solved = false;
-  for (int step = 0; step < kSteps && !is_solved; ++step) {
-    const Doubles root = factor(weights);
-    for (std::size_t i = 0; i < pull.size(); ++i) {
-      pull[i] = weights[i] + stiffness(weights[i]) * (residuals[i] + kBarrier / weights[i]);
-    }
-    for (std::size_t j = 0; j < size; ++j) {
-      const double force =
-          -gradient[j] - std::inner_product(pull.begin(), pull.end(), &jacobian_[j * stride_], 0.0);
-      x[j] = (force - std::inner_product(x.data(), x.data() + j, &root[j * size], 0.0)) /
-             root[j * size + j];
-    }
-    back_substitute(root, size, x);
-    const Doubles change = changes(x);
+  const Doubles root = factor(weights, slacks);
+  Point next{Doubles(size), weights, {}};
+  Doubles& x = next.x;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    next.weights[i] += stiffness(weights[i], slacks[i]) * (residuals[i] + barrier / weights[i]);
+  }
+  for (std::size_t j = 0; j < size; ++j) {
+    const double pull = std::inner_product(next.weights.begin(), next.weights.end(),
+                                           &jacobian_[j * stride_], gradient[j]);
+    x[j] = -std::inner_product(x.data(), x.data() + j, &root[j * size], pull) / root[j * size + j];
+  }
+  back_substitute(root, size, x);
+  next.slacks = changes(x);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    next.weights[i] += stiffness(weights[i], slacks[i]) * next.slacks[i];
+    next.slacks[i] = -residuals[i] - next.slacks[i];
+  }
+  return next;
+}
+
+// From a warm start, full Newton steps in the smoothed form of Chen, Harker, Kanzow and Smale let
+// any number of constraints come and go at once.
+Doubles Quadratic::solve(Doubles& weights, bool& is_solved) const {
+  Doubles trial = weights;
+  for (int step = 0; step < kFullSteps; ++step) {
+    Point next = newton(trial, central_slacks(trial), kBarrier);
     double miss = 0;
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      const double linear = pull[i] + stiffness(weights[i]) * change[i];
-      const double excess = linear + kExchange * (residuals[i] + change[i]);
-      const double before = weights[i] - kExchange * kBarrier / weights[i];
-      miss += std::abs(centred(excess) - linear);
-      weights[i] = centred(step < kFullSteps ? excess : (excess + before) / 2);
+    for (std::size_t i = 0; i < trial.size(); ++i) {
+      trial[i] = centred(next.weights[i] - kExchange * next.slacks[i]);
+      miss += std::abs(trial[i] - next.weights[i]);
     }
     is_solved = miss < kWeightTolerance;
+    if (is_solved) {
+      weights = std::move(trial);
+      return std::move(next.x);
+    }
   }
-  return x;
+  return solve_from_interior(weights, is_solved);
+}
+
+Doubles Quadratic::solve_from_interior(Doubles& weights, bool& is_solved) const {
+  Point now{Doubles(variables()), weights, residuals};
+  for (double& weight : now.weights) weight += kExchange;
+  for (double& slack : now.slacks) slack = std::abs(slack) + 1;
+  for (int step = 0; step < kInteriorSteps && !is_solved; ++step) {
+    const double gap =
+        std::inner_product(now.weights.begin(), now.weights.end(), now.slacks.begin(), 0.0);
+    const double barrier =
+        std::max(kCentring * gap / static_cast<double>(weights.size()), kBarrier);
+    Point next = newton(now.weights, now.slacks, barrier);
+    double length = 1;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      next.slacks[i] = now.slacks[i] + (barrier - next.weights[i] * now.slacks[i]) / now.weights[i];
+      for (const double ratio :
+           {next.weights[i] / now.weights[i], next.slacks[i] / now.slacks[i]}) {
+        if (ratio < 1 - kToBoundary) length = std::min(length, kToBoundary / (1 - ratio));
+      }
+    }
+    const auto advance = [length](Doubles& from, const Doubles& to) {
+      for (std::size_t i = 0; i < from.size(); ++i) from[i] += length * (to[i] - from[i]);
+    };
+    advance(now.x, next.x);
+    advance(now.weights, next.weights);
+    advance(now.slacks, next.slacks);
+    is_solved = length == 1 && barrier == kBarrier;
+  }
+  weights = std::move(now.weights);
+  return std::move(now.x);
 }
 
 }  // namespace sanov::chain

@@ -37,6 +37,20 @@ class Quadratic {
   std::vector<double> residuals;
 
  private:
+  struct Point {
+    std::vector<double> x;
+    std::vector<double> weights;
+    std::vector<double> slacks;
+  };
+
+  std::vector<double> factor(const std::vector<double>& weights,
+                             const std::vector<double>& slacks) const;
+
+  // Where the conditions for a minimum hold, once weight * slack = barrier is made linear.
+  Point newton(const std::vector<double>& weights, const std::vector<double>& slacks,
+               double barrier) const;
+  std::vector<double> solve_from_interior(std::vector<double>& weights, bool& is_solved) const;
+
   std::size_t stride_;
   std::vector<double> hessian_;  // Only the lower triangle counts.
   std::vector<double> jacobian_;

@@ -155,23 +155,19 @@ Doubles Mesh::errors(const Doubles& occupancy, const Doubles& shares,
   return errors;
 }
 
-double Mesh::outer_variance(const Doubles& occupancy, const Doubles& shares,
-                            const std::vector<Doubles>& effects) const {
-  const std::size_t last_state = states_.size() - 1;
-  const double below = lower_ == states_.x().front() ? states_.x()[1] : lower_;
-  const double above = upper_ == states_.x().back() ? states_.x()[last_state - 1] : upper_;
+double Mesh::rare_variance(const Doubles& occupancy, const Doubles& shares,
+                           const std::vector<Doubles>& effects) const {
   double sum = 0;
   for (const Doubles& effect : effects) {
-    for (std::size_t state = 0; state <= last_state; ++state) {
+    for (std::size_t state = 0; state < states_.size(); ++state) {
       const std::size_t first = cells_.row_start[state];
       const std::size_t last = cells_.row_start[state + 1];
       const double mean = std::inner_product(shares.data() + first, shares.data() + last,
                                              effect.data() + first, 0.0);
-      const auto add = [&](std::size_t i) {
-        sum += occupancy[state] * shares[i] * std::pow(effect[i] - mean, 2);
-      };
-      for (std::size_t i = first; i < last && to(i) < below; ++i) add(i);
-      for (std::size_t i = last; i > first && to(i - 1) > above; --i) add(i - 1);
+      for (std::size_t i = first; i < last; ++i) {
+        const double square = (effect[i] - mean) * (effect[i] - mean);
+        if (square > 1) sum += occupancy[state] * shares[i] * (square - 1);
+      }
     }
   }
   return sum;

@@ -40,9 +40,9 @@ class Mesh {
   Doubles errors(const Doubles& occupancy, const Doubles& shares,
                  const std::vector<Doubles>& effects, double mass_weight) const;
 
-  // The variance of the `effects` that comes from the outermost gaps, where the window cuts a tail.
-  double outer_variance(const Doubles& occupancy, const Doubles& shares,
-                        const std::vector<Doubles>& effects) const;
+  // The variance of the `effects` that comes from single steps which move them by more than one.
+  double rare_variance(const Doubles& occupancy, const Doubles& shares,
+                       const std::vector<Doubles>& effects) const;
 
   // Divides panels to bring their `errors` within `tolerance`, and any whose nodes are too sparse
   // for the states that they feed. False if nothing changes.
