@@ -27,7 +27,8 @@ chain_term <- function(sketch, model) {
   finishes <- if (any(ends$finishes > 0)) " and of the finishes"
   c(ends, list(
     kind = "chain", n = as.double(sketch$n), transition = core_transition(model), parts = parts,
-    examples = example_thetas(model), measure = paste0("a density of the means", finishes)
+    examples = c(example_thetas(model), list(anchors = listed_anchors(model, parts))),
+    measure = paste0("a density of the means", finishes)
   ))
 }
 
@@ -78,7 +79,10 @@ core_step_part <- function(part, fact, support) {
   values <- function(from, to) {
     space <- list(support = to, order = 1L, steps = list(to, from), is_continuous = TRUE)
     values <- on_cells(part, fact, space)
-    if (is.matrix(values)) values else cbind(values_as_matrix(values), if (has_others) is.na(values$group))
+    if (is.matrix(values)) {
+      return(values)
+    }
+    cbind(values_as_matrix(values), if (has_others) is.na(values$group))
   }
   c(lapply(bounds, c, if (has_others) 0), values = values)
 }
@@ -110,4 +114,17 @@ example_thetas <- function(model, count = 8L) {
   lower[columns] <- vapply(ranges, range_values, 0, 1e-9)
   upper[columns] <- vapply(ranges, range_values, 0, 1 - 1e-9)
   list(thetas = unique(thetas), lower = lower, upper = upper)
+}
+
+# The values of a grid that are anchors of the `parts`.
+listed_anchors <- function(model, parts) {
+  anchors <- drop_null(lapply(parts, `[[`, "anchors"))
+  if (length(anchors) == 0L || !is.null(continuous_parameters(model))) {
+    return(matrix(0, 0L, 0L))
+  }
+  values <- t(model_thetas(model))
+  is_listed <- function(theta) {
+    length(theta) == nrow(values) && any(colSums(abs(values - theta) > 1e-12 * abs(theta)) == 0)
+  }
+  anchors[[1L]][apply(anchors[[1L]], 1L, is_listed), , drop = FALSE]
 }

@@ -11,9 +11,8 @@
 #' Bins on a built-in family need no nodes, since its distribution function is exact. Counts are
 #' summed one by one, or by a rule on chosen counts where a distribution is spread over hundreds.
 #'
-#' A jump may depend on several variables, as `x$a > x$b` does. In a chain it is found only if it
-#' depends on one of `from` and `to`, or lies at `to == from`; with others the posterior may not
-#' settle, which is an error.
+#' A jump may depend on several variables, as `x$a > x$b` does. In a chain, one that depends
+#' on `from` makes a fit several times slower.
 #'
 #' @section Heavy tails:
 #' A heavy-tailed model can match a larger mean at almost no cost, by putting a little mass very
@@ -30,15 +29,15 @@
 #' moments that give the observations away, such as the mean of one.
 #'
 #' @section Chains:
-#' A chain on a range has one variable and order 1. Up to 12 distinct starts, and as many finishes,
-#' are used exactly; more are replaced by 12 weighted ones with the same moments. Unknown starts
-#' and finishes differ as little as the statistic allows: the means of `from^2` and `to^2`, for
-#' example, say how their squares differ. If the statistic says nothing of them and the sequences
-#' average under 20 steps, they may lie anywhere that such a sample could go, and the posterior may
-#' not settle without `ends`. The quadrature is dear, so it is refined only until the posterior
-#' moves by less than 0.02 in total variation. Normal noise is far more accurate than that.
-#' Cauchy noise with two continuous parameters takes from ten seconds to many minutes, and may not
-#' settle; a grid of values is far quicker.
+#' A chain on a range has one variable and order 1. A sufficient statistic, such as the lag products
+#' of a normal autoregression, gives the exact posterior at once. For any other, each step's nodes
+#' follow the noise, and are refined until the sums are right to about 0.02 of their standard
+#' errors. Values are taken to stay where a path of that length goes 99 times in 100.
+#'
+#' Known starts and finishes are used however many there are. Unknown ones are taken to fall where
+#' the chain spends its time. The likelihood is least accurate for paths of under about 20 steps,
+#' and where one far step can carry a sum, as with powers of a Cauchy chain; the error that a fit
+#' prints allows for that. Cauchy noise takes about ten times as long as the others.
 #'
 #' @examples
 #' model <- model_gamma(shape = seq(1, 6, by = 0.25), rate = seq(0.5, 3, by = 0.25))

@@ -77,10 +77,10 @@ sanov::TermPointer path_term(const Rcpp::List& description, const Context& /*con
 
 sanov::TermPointer chain_term(const Rcpp::List& description, const Context& context) {
   const Rcpp::List examples = description["examples"];
-  return chain::sketch_term(
-      transition(description["transition"]), sketch(description),
-      {rows_of(examples["thetas"]), doubles(examples["lower"]), doubles(examples["upper"])},
-      context.settings.saddlepoint, context.monitor);
+  return chain::sketch_term(transition(description["transition"]), sketch(description),
+                            {rows_of(examples["thetas"]), rows_of(examples["anchors"]),
+                             doubles(examples["lower"]), doubles(examples["upper"])},
+                            context.settings.saddlepoint, context.monitor);
 }
 
 }  // namespace glue

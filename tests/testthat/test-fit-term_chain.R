@@ -119,3 +119,102 @@ test_that("a kink where a step has no length costs no accuracy", {
   fit <- sanov(model_ar(0.5, continuous(0.9, 1.1)), known)
   expect_lt(abs(coef(fit) - 1), 0.1 * sqrt(vcov(fit)))
 })
+
+noise_densities <- list(
+  normal = dnorm, laplace = function(z) dexp(abs(z)) / 2, logistic = dlogis, cauchy = dcauchy,
+  student_t = function(z) dt(z, 4)
+)
+
+noisy_model <- function(noise, ...) {
+  if (noise == "student_t") model_ar(..., noise = noise, df = 4) else model_ar(..., noise = noise)
+}
+
+test_that("a statistic of the noise alone has the divergence of independent data", {
+  sizes <- statistic(function(from, to) tanh(to - 0.6 * from)^2, order = 1)
+  beyond <- statistic(function(from, to) to - 0.6 * from > 1, order = 1)
+  for (noise in names(noise_densities)) {
+    density <- noise_densities[[noise]]
+    model <- noisy_model(noise, continuous(0, 1), 1)
+    dual <- function(l) {
+      0.3 * l - log(integrate(function(z) density(z) * exp(l * tanh(z)^2), -Inf, Inf)$value)
+    }
+    expected <- optimize(dual, c(-20, 20), maximum = TRUE)$objective
+    expect_equal(divergence(model, reported(sizes, 1000, 0.3, ends = 0), 0.6), expected,
+                 tolerance = 0.01)
+    p <- integrate(density, 1, Inf)$value
+    expect_equal(divergence(model, reported(beyond, 1000, 0.5, ends = 0), 0.6),
+                 -log(4 * p * (1 - p)) / 2, tolerance = 0.01)
+  }
+})
+
+test_that("the likelihood is the joint density of the sum and the finish", {
+  n <- 400
+  x <- simulate(model_ar(0.5, 1), seed = 1, n = n)[[1]]
+  model <- model_ar(c(0.3, 0.5, 0.7), 1)
+  kept <- sketch(x, statistic(function(from, to) to, order = 1))
+  expected <- vapply(model$grid$coef, function(coef) {
+    loadings <- rbind((1 - coef^(n:1)) / (1 - coef), coef^((n - 1):0))
+    gap <- c(sum(x[-1]), x[[n + 1]]) - coef * x[[1]] * loadings[, 1]
+    covariance <- tcrossprod(loadings)
+    -log(2 * pi) - log(det(covariance)) / 2 - sum(gap * solve(covariance, gap)) / 2
+  }, 0)
+  result <- evaluate_term(sample_term(kept, model), model, model$grid)
+  expect_lt(max(abs(result$log_term - n * result$divergence - expected)), 0.05)
+})
+
+test_that("a bound that binds is as far as the mean itself, and one that does not is no distance", {
+  model <- model_ar(continuous(0, 0.9), 1)
+  level <- statistic(function(from, to) to, order = 1)
+  distance <- function(...) divergence(model, reported(level, 1000, ..., ends = 0), 0.5)
+  expected <- (0.4 * (1 - 0.5))^2 / 2
+  expect_equal(distance(value = 0.4), expected, tolerance = 1e-3)
+  expect_equal(distance(lower = 0.4, upper = 0.6), expected, tolerance = 1e-3)
+  expect_equal(distance(upper = -0.4), expected, tolerance = 1e-3)
+  expect_lt(distance(lower = -0.1), 1e-6)
+})
+
+test_that("the odds between anchors are exact for every noise, also with forgetting", {
+  for (noise in names(noise_densities)) {
+    model <- noisy_model(noise, 1:8 / 10, 1)
+    x <- simulate(model, seed = 1, n = 200, at = 0.5)[[1]]
+    h <- statistic_log_ratios(model, c(0.2, 0.5, 0.7))
+    for (forget in c(1, 0.98)) {
+      exact <- vapply(c(0.2, 0.5, 0.7), function(coef) {
+        sum(forget^(199:0) * log(noise_densities[[noise]](x[-1] - coef * x[-201])))
+      }, 0)
+      fit <- sanov(model, sketch(x, h, forget = forget))
+      expect_lt(max(abs(diff(log(fit$posterior[c(2, 5, 7)]) - exact))), 0.01)
+    }
+  }
+})
+
+test_that("ranges a thousand times too wide change nothing", {
+  x <- simulate(model_ar(0.6, 1, 20, "laplace"), seed = 1, n = 300)[[1]]
+  kept <- sketch(x, c(products, statistic(function(from, to) to, order = 1)))
+  fits <- lapply(list(continuous(0.5, 2), continuous(1e-3, 1e3)), function(scale) {
+    sanov(model_ar(continuous(-1, 1), scale, 20, "laplace"), kept)
+  })
+  expect_lt(max(abs(coef(fits[[1]]) - coef(fits[[2]])) / sqrt(diag(vcov(fits[[1]])))), 0.05)
+})
+
+test_that("a user's step with a corner is normalised", {
+  model <- model_markov(
+    function(from, to, scale) -abs(to - from / 2) / scale, list(scale = 9:11 / 10), whole_line()
+  )
+  x <- simulate(model_ar(0.5, 1, noise = "laplace"), seed = 1, n = 200)[[1]]
+  exact <- function(scale) sum(dexp(abs(x[-1] - x[-201] / 2), 1 / scale, TRUE))
+  expect_lt(variation_from(sanov(model, x), exact), 1e-5)
+})
+
+test_that("Student t noise has its density, its draws and its forecasts", {
+  x <- simulate(model_ar(0.6, 2, noise = "student_t", df = 3), seed = 1, n = 500)[[1]]
+  noise <- (x[-1] - 0.6 * x[-501]) / 2
+  expect_gt(ks.test(noise, "pt", 3)$p.value, 0.01)
+  fit <- sanov(model_ar(0.6, 2, noise = "student_t", df = 2:5), x)
+  expect_lt(variation_from(fit, function(df) sum(dt(noise, df, log = TRUE))), 1e-10)
+  fit <- sanov(model_ar(0.5, 2, noise = "student_t", df = 3), c(0, 4))
+  expect_equal(predict(fit, interval = "prediction")$upper, 2 + 2 * qt(0.975, 3), tolerance = 5e-3)
+  expect_sanov_error(model_ar(0.5, 1, noise = "student_t"), "`df` is missing")
+  expect_sanov_error(model_ar(0.5, 1, df = 3), "`df` is for")
+  expect_sanov_error(model_ar(0.5, 1, 0, "student_t", 1:3, df = 3), "model_markov")
+})

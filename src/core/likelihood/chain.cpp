@@ -140,14 +140,11 @@ class SketchTerm : public Term {
     traits_.cost = kSolveCost;
     traits_.modes = Modes::kFew;
     traits_.is_thread_safe = transition_->is_thread_safe() && sketch_.statistic.is_thread_safe;
-    const std::optional<Doubles> best =
-        likeliest(ClosedForm(*transition_, sketch_, examples.thetas[0]), examples);
-    if (!best) return;
-    at_best_ = Own(*this).solver.solve(best->data(), kConstantAccuracy);
-    if (at_best_.kind != Solution::Kind::kSolved) return;
-    form_.emplace(*transition_, sketch_, *best);
-    traits_.starts = {*best};
-    traits_.cost = TermTraits().cost;
+    if (find_closed_form(examples)) {
+      traits_.cost = TermTraits().cost;
+    } else if (examples.anchors.size() > 1) {
+      find_closed_form({examples.anchors, {}, examples.anchors[0], examples.anchors[0]});
+    }
   }
 
   const TermTraits& traits() const override { return traits_; }
@@ -181,6 +178,17 @@ class SketchTerm : public Term {
     const SketchTerm& term;
     Solver solver;
   };
+
+  bool find_closed_form(const Examples& examples) {
+    const std::optional<Doubles> best =
+        likeliest(ClosedForm(*transition_, sketch_, examples.thetas[0]), examples);
+    if (!best) return false;
+    at_best_ = Own(*this).solver.solve(best->data(), kConstantAccuracy);
+    if (at_best_.kind != Solution::Kind::kSolved) return false;
+    form_.emplace(*transition_, sketch_, *best);
+    traits_.starts = {*best};
+    return true;
+  }
 
   // A distance can fall below zero only by its error.
   Outcome outcome(const Solution& solution) const {

@@ -14,7 +14,8 @@ TermPointer path_term(TransitionPointer transition, Steps steps, Doubles weights
 // sufficient, and then where its constant is easiest to find.
 struct Examples {
   std::vector<Doubles> thetas;
-  Doubles lower;  // Where these differ, a parameter can take any value between them.
+  std::vector<Doubles> anchors;  // Those of log ratios, for which alone they are sufficient.
+  Doubles lower;                 // Where these differ, a parameter can take any value between them.
   Doubles upper;
 };
 

@@ -65,8 +65,9 @@ Solution Solver::solve(const double* theta, Accuracy accuracy) {
   // States that are far too coarse for the data allow no flow, and nor does too narrow a window.
   const double origin = origin_of(transition_.support(), sketch_);
   const auto is_infeasible = [&] { return solution.kind == Solution::Kind::kInfeasible; };
-  for (int k = 1; k <= kRescalings && is_infeasible(); ++k)
+  for (int k = 1; k <= kRescalings && is_infeasible(); ++k) {
     try_from({origin, own.scale / std::pow(kRescaling, k)});
+  }
   for (int k = 1; k <= kRescalings && is_infeasible(); ++k) {
     widening_ = std::pow(kRescaling, k);
     try_from({origin, own.scale * widening_});
