@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kNoLimit = std::numeric_limits<int>::max();
 constexpr Accuracy kFullAccuracy{0.02, kNoLimit, 0.005};
-constexpr Accuracy kSurveyAccuracy{0.5, 8, 0.1};
+constexpr Accuracy kSurveyAccuracy{0.04, 10, 0.04};
 
 // The constant of a sufficient statistic is used at every parameter value, however near the data.
 constexpr Accuracy kConstantAccuracy{0.02, kNoLimit, 0};
