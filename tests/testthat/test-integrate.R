@@ -187,3 +187,37 @@ test_that("points keep the correlation of a thin ridge", {
   at <- integral_points(integral$shape, box_model(3), 2^13)$at
   expect_equal(c(sd(at$a - at$b), sd(at$b - at$c)), rep(0.01 * sqrt(2e-4), 2), tolerance = 0.01)
 })
+
+test_that("no line loses a closed ridge, wherever its mass and the start lie", {
+  withr::local_seed(2)
+  for (case in 1:12) {
+    width <- 10^runif(1, -7, -2)
+    towards <- c(cospi(case / 6.1), sinpi(case / 6.1))
+    integral <- integrate_density(function(u) {
+      radius <- sqrt(rowSums((u - 0.5)^2))
+      dnorm(radius, 0.3, width, log = TRUE) - log(2 * pi * radius) +
+        log1p(0.8 * drop((u - 0.5) %*% towards) / radius)
+    }, 2, starts = list(u = rbind(0.5 + 0.3 * towards), row = 1L), modes = "one")
+    expect_lt(abs(integral$log_evidence), 1e-3)
+  }
+})
+
+test_that("a wavy ridge is integrated along the axis that crosses it once", {
+  integral <- integrate_density(function(u) {
+    dnorm(u[, 2], 0.5 + 0.2 * sin(12 * (u[, 1] - 0.5)), 1e-6, log = TRUE)
+  }, 2, starts = list(u = cbind(0.5, 0.5), row = 1L), modes = "one")
+  expect_lt(abs(integral$log_evidence), 2e-4)
+  expect_lt(quantile_gap(integral, 1, identity), 2e-4)
+})
+
+test_that("a plateau with steep sides, as rounded figures of a huge sample give, has quantiles", {
+  side <- function(x) pnorm((0.01 - abs(x)) / 1e-5, log.p = TRUE) - log(0.02)
+  diamond <- function(u) side(u[, 1] + u[, 2] - 1) + side(u[, 1] - u[, 2]) + log(2)
+  start <- list(u = cbind(0.51, 0.48), row = 1L)
+  integral <- integrate_density(diamond, 2, starts = start, modes = "one")
+  expect_lt(abs(integral$log_evidence), 1e-3)
+  triangular <- function(q) 0.5 + (q - 0.5) / 0.01 * (1 - abs(q - 0.5) / 0.02)
+  for (axis in 1:2) {
+    expect_lt(quantile_gap(integral, axis, triangular), 2e-3)
+  }
+})

@@ -21,6 +21,8 @@ constexpr int kMostHalvings = 60;
 // A cubic rises all the way if its slopes are at most three times the chord's.
 constexpr double kSteepestSlope = 3;
 
+constexpr double kLeastMass = 1e-200;  // Whose reciprocal is still far from overflow.
+
 constexpr int kNewtonSteps = 30;
 constexpr double kNewtonTolerance = 1e-7;
 
@@ -29,7 +31,7 @@ class Cubic {
  public:
   Cubic(const Row& left, const Row& right) {
     const double mass = right.below - left.below;
-    const double scale = mass > 0 ? (right.z - left.z) / mass : 0;
+    const double scale = mass > kLeastMass ? (right.z - left.z) / mass : 0;
     first_ = std::min(left.density * scale, kSteepestSlope);
     const double last = std::min(right.density * scale, kSteepestSlope);
     second_ = 3 - 2 * first_ - last;

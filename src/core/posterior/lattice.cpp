@@ -30,7 +30,10 @@ constexpr double kGreatestLogRatio = 200;
 
 // At a cliff the log density falls by this much within this share of a step.
 constexpr double kCliffFall = 1;
-constexpr double kCliffGap = 0.1;
+constexpr double kCliffGap = 0.05;
+
+// An empty inner line is tried again whenever its neighbours have come this much closer.
+constexpr double kRetryGap = 0.3;
 
 // An unverified value matters beside a node with this share of the posterior.
 constexpr double kFailureShare = 1e-4;
@@ -87,19 +90,19 @@ Lattice::Lattice(const Peak& peak, std::array<double, 2> bounds, const Accuracy&
     const double t = accuracy.step * static_cast<double>(k);
     if (reuses_probes && (k == 0 || std::abs(k) == probe_steps)) {
       const Index node = 1 + k / probe_steps;
-      knots_.push_back({t, std::log(stretch_.slope(nodes[node].z)), node});
+      knots_.push_back({t, std::log(stretch_.slope(nodes[node].z)), node, accuracy.step});
     } else if (k == 0 ||
                (t > bounds_[0] + accuracy.step / 2 && t < bounds_[1] - accuracy.step / 2)) {
-      knots_.push_back(add_node(t, nodes));
+      knots_.push_back(add_node(t, accuracy_.step, nodes));
     }
   }
 }
 
-Lattice::Knot Lattice::add_node(double t, std::vector<Node>& nodes) const {
+Lattice::Knot Lattice::add_node(double t, double gap, std::vector<Node>& nodes) const {
   const double z = stretch_.z(t);
   const double log_slope = std::log(stretch_.slope(z));
   nodes.push_back({z, log_slope + accuracy_.log_step});
-  return {t, log_slope, length(nodes) - 1};
+  return {t, log_slope, length(nodes) - 1, gap};
 }
 
 bool Lattice::improve(std::vector<Node>& nodes) {
@@ -111,7 +114,7 @@ bool Lattice::improve(std::vector<Node>& nodes) {
     double t = side == 0 ? t_.front() : t_.back();
     for (Index k = 0; k < steps[side] && t != bounds_[side]; ++k) {
       t = (bounds_[side] - t) / step < 1.5 ? bounds_[side] : t + step;
-      knots_.insert(side == 0 ? knots_.begin() : knots_.end(), add_node(t, nodes));
+      knots_.insert(side == 0 ? knots_.begin() : knots_.end(), add_node(t, accuracy_.step, nodes));
     }
   }
   if (steps[0] + steps[1] > 0 || split(interval_errors(nodes), nodes)) return true;
@@ -208,8 +211,18 @@ bool Lattice::split(const Reals& errors, std::vector<Node>& nodes) {
 
   std::vector<Knot> knots{knots_[0]};
   for (Index k = 0; k < count; ++k) {
-    if (gaps[k] < t_[k + 1] - t_[k]) knots.push_back(add_node(t_[k] + gaps[k], nodes));
+    const bool is_split = gaps[k] < t_[k + 1] - t_[k];
+    // An inner line that found no mass may have had poor seeds, so it gets those of close
+    // neighbours.
+    const auto retry = [&](Knot& knot) {
+      if (is_split && nodes[knot.node].is_empty && gaps[k] < kRetryGap * knot.gap) {
+        knot = add_node(knot.t, gaps[k], nodes);
+      }
+    };
+    retry(knots.back());
+    if (is_split) knots.push_back(add_node(t_[k] + gaps[k], gaps[k], nodes));
     knots.push_back(knots_[k + 1]);
+    retry(knots.back());
   }
   knots_ = std::move(knots);
   is_refined_ = true;

@@ -16,9 +16,11 @@ struct Node {
   double z;
   double log_width;  // Roughly, of the part of the line that it stands for.
   double value = -kInfinity;
-  double noise = 0;        // The error of the density's own values.
-  double error = 0;        // That of the inner integrals.
-  bool has_cliff = false;  // On its inner line.
+  double noise = 0;  // The error of the density's own values.
+  double error = 0;  // That of the inner integrals.
+  // Of its inner line.
+  bool is_empty = false;
+  bool has_cliff = false;
   Index source = -1;
   Index failure = -1;  // The unverified evaluation that left it without a value.
 };
@@ -42,6 +44,7 @@ class Lattice {
     double t;
     double log_slope;
     Index node;
+    double gap;  // To its neighbours, when its value was found.
   };
 
   // It covers the logits between the `bounds`, and adds its first nodes to `nodes`, of which the
@@ -65,7 +68,7 @@ class Lattice {
   Index failure() const { return failure_; }
 
  private:
-  Knot add_node(double t, std::vector<Node>& nodes) const;
+  Knot add_node(double t, double gap, std::vector<Node>& nodes) const;
   void measure(const std::vector<Node>& nodes);
   Index steps_outward(int side, const std::vector<Node>& nodes);
   Reals interval_errors(const std::vector<Node>& nodes) const;

@@ -12,6 +12,9 @@ namespace {
 // A peak that holds less than this times what a tail may gets no lattice.
 constexpr double kNegligibleShare = 0.05;
 
+// A line that holds less than this share is not scanned, but learns of peaks from its neighbours.
+constexpr double kScannedShare = 2e-3;
+
 // A seed will do as it is if it is off by less than this many widths, and the true width is between
 // these multiples of its own.
 constexpr double kGreatestOffset = 0.7;
@@ -77,10 +80,10 @@ bool Line::improve() {
 }
 
 bool Line::is_first_guess_good() {
-  if (seeds_.size() > 1 || scans_) return false;
+  if (seeds_.size() > 1) return false;
   const auto probe = [&](Index i) { return Probe{nodes_[i].z, nodes_[i].value}; };
   const std::optional<Peak> peak = parabola(probe(0), probe(1), probe(2));
-  if (!peak) return false;
+  if (!peak || needs_scan(*peak)) return false;
   const Stretch guess = seeds_[0].stretch(level_);
   const double width = peak->stretch.scale / guess.scale;
   if (std::abs(peak->stretch.centre - guess.centre) > kGreatestOffset * guess.scale ||
@@ -89,6 +92,10 @@ bool Line::is_first_guess_good() {
   }
   peaks_ = {*peak};
   return true;
+}
+
+bool Line::needs_scan(const Peak& peak) const {
+  return scans_ && peak.log_mass > accuracy_.log_whole + std::log(kScannedShare);
 }
 
 bool Line::probe_for_peaks() {
@@ -100,10 +107,10 @@ bool Line::probe_for_peaks() {
 
   Reals wanted;
   peaks_ = find_peaks(probes, negligible_, rounds_ > kParabolicRounds, wanted);
-  if (wanted.empty() && !has_scanned_ && (scans_ || peaks_.empty())) {
-    const auto greatest =
-        std::max_element(peaks_.begin(), peaks_.end(),
-                         [](const Peak& a, const Peak& b) { return a.log_mass < b.log_mass; });
+  const auto greatest =
+      std::max_element(peaks_.begin(), peaks_.end(),
+                       [](const Peak& a, const Peak& b) { return a.log_mass < b.log_mass; });
+  if (wanted.empty() && !has_scanned_ && (peaks_.empty() || needs_scan(*greatest))) {
     wanted = scan_places(peaks_.empty() ? seeds_[0].stretch(level_) : greatest->stretch);
     has_scanned_ = true;
     rounds_ = 1;
@@ -198,6 +205,7 @@ void Line::report(Node& outer) const {
   if (lattices_.empty()) {
     for (const Peak& peak : peaks_) outer.value = log_sum(outer.value, peak.log_mass);
     outer.error = 1;
+    outer.is_empty = true;
   }
   for (Index i = 0; i < length(nodes_) && outer.value == -kInfinity; ++i) {
     outer.failure = std::max(outer.failure, nodes_[i].failure);

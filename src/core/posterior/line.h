@@ -41,6 +41,7 @@ class Line {
 
   void add_probes(const Reals& places, double scale);
   bool is_first_guess_good();
+  bool needs_scan(const Peak& peak) const;
   bool probe_for_peaks();
   bool probe_valleys();
   void lay_lattices(bool reuses_probes);

@@ -146,7 +146,7 @@ void Marginals::follow_peaks(Index lattice) {
         inner = following >= 0 && nearest(following, knot) == inner ? following : -1;
       }
       if (t.empty()) continue;
-      Track track{t, {t, medians}, {t, log_spreads}, {}};
+      Track track{t, medians, log_spreads, {t, medians}, {t, log_spreads}, {}};
       for (Index k = 0; k + 1 < length(t); ++k) {
         const double room = std::exp(log_spreads[k]) + std::abs(medians[k + 1] - medians[k]);
         const double error = std::max(track.median.error(k) / room, track.log_spread.error(k));
@@ -166,8 +166,14 @@ Part Marginals::moved(Index inner, double t) const {
   if (track.is_usable[k] == 0) return part;
   const double half = (track.t[k + 1] - track.t[k]) / 2;
   t = std::clamp(t, track.t[k] - half, track.t[k + 1] + half);
-  part.factor = std::exp(track.log_spread.at(k, t)) / summary.spread;
-  part.shift = track.median.at(k, t) - part.factor * summary.median;
+  // Beyond the end of a track, a polynomial may go anywhere.
+  const auto bounded = [&](double value, const Reals& knots, double margin) {
+    const auto [lower, upper] = std::minmax(knots[k], knots[k + 1]);
+    return std::clamp(value, 2 * lower - upper - margin, 2 * upper - lower + margin);
+  };
+  const double spread = std::exp(bounded(track.log_spread.at(k, t), track.log_spreads, 1));
+  part.factor = spread / summary.spread;
+  part.shift = bounded(track.median.at(k, t), track.medians, spread) - part.factor * summary.median;
   return part;
 }
 

@@ -54,6 +54,8 @@ class Marginals {
   // One peak, followed from line to line.
   struct Track {
     Reals t;
+    Reals medians;
+    Reals log_spreads;
     Interpolant median;
     Interpolant log_spread;
     Mask is_usable;  // By interval.

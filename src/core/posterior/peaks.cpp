@@ -18,7 +18,7 @@ constexpr double kNarrowestGap = 1e-14;
 // Probes closer than this share of a peak's width tell nothing new.
 constexpr double kLeastSeparation = 0.3;
 
-// A peak may be higher by this many times what concavity allows.
+// A peak may be higher by this many times what its neighbours suggest.
 constexpr double kOptimism = 4;
 
 constexpr double kScanGrowth = 1.7;
@@ -53,13 +53,16 @@ double hidden_rise(const Probe* top) {
 void narrow(const Probe* left, const Probe* top, const Probe* right, bool is_slow, Reals& wanted) {
   const bool is_steep_left = top->value - left->value > kGreatestFall;
   const bool is_steep_right = top->value - right->value > kGreatestFall;
-  // Two equal probes between steep sides may straddle a needle.
-  const bool has_plateau = right - left > 3 || !is_steep_left || !is_steep_right;
-  const double least_gap =
-      std::max(has_plateau ? kJumpShare * (right->z - left->z) : 0, kNarrowestGap);
+  // Probes of about the same height may straddle a needle, or two.
+  const bool has_plateau = right - left > 3;
+  const double widest = std::max(top->z - top[-1].z, top[1].z - top->z);
+  const bool may_straddle =
+      !has_plateau && hidden_rise(top) > kGreatestFall && widest > kNarrowestGap;
+  const bool is_jump = has_plateau || !is_steep_left || !is_steep_right;
+  const double least_gap = std::max(is_jump ? kJumpShare * (right->z - left->z) : 0, kNarrowestGap);
   const bool splits_left = is_steep_left && left[1].z - left->z > least_gap;
   const bool splits_right = is_steep_right && right->z - right[-1].z > least_gap;
-  if (!splits_left && !splits_right) return;
+  if (!splits_left && !splits_right && !may_straddle) return;
 
   const std::size_t before = wanted.size();
   if (const std::optional<Peak> peak = parabola(top[-1], *top, top[1])) {
@@ -74,6 +77,7 @@ void narrow(const Probe* left, const Probe* top, const Probe* right, bool is_slo
   if (wanted.size() > before && !is_slow) return;
   if (splits_left) wanted.push_back((left->z + left[1].z) / 2);
   if (splits_right) wanted.push_back((right->z + right[-1].z) / 2);
+  if (may_straddle) wanted.push_back((top->z + top[top[1].z - top->z == widest ? 1 : -1].z) / 2);
 }
 
 }  // namespace
@@ -110,7 +114,12 @@ std::vector<Peak> find_peaks(const std::vector<Probe>& probes, double negligible
     if (is_open_right) extend(last, -1, length(probes), span, wanted);
     if (is_open_left || is_open_right) continue;
 
-    if (top->value + kOptimism * hidden_rise(top) + std::log(span) > negligible) {
+    // Where the density is not concave, it could rise by as much as it falls.
+    double rise = hidden_rise(top);
+    for (const Probe* side : {left, right}) {
+      if (side->value > -kInfinity) rise = std::max(rise, top->value - side->value);
+    }
+    if (top->value + kOptimism * rise + std::log(span) > negligible) {
       narrow(left, top, right, is_slow, wanted);
     }
     const auto capped = [&](const Probe* side) {

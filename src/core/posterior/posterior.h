@@ -34,7 +34,7 @@ struct Posterior {
   std::vector<double> weight;
 
   double log_evidence = 0;
-  // Of the mass and of any probability. It includes the posterior mean of the values' own errors.
+  // Relative, of the mass. It includes the posterior mean of the values' own errors.
   double error = 0;
 
   bool is_sampled = false;

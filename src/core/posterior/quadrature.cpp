@@ -15,9 +15,9 @@ using Reason = PosteriorFailure::Reason;
 
 // By dimension. Steps divide kProbeDistance; errors are shares of the whole mass.
 constexpr std::array<double, kMostLevels> kStep{0.35, 0.7, 0.7};
-constexpr std::array<double, kMostLevels> kIntervalError{2e-6, 1.2e-4, 1.5e-4};
-constexpr std::array<double, kMostLevels> kRoughIntervalError{3e-5, 3e-4, 3e-4};
-constexpr std::array<double, kMostLevels> kTailMass{1e-8, 3e-7, 1e-7};
+constexpr std::array<double, kMostLevels> kIntervalError{2e-6, 1.2e-4, 4e-4};
+constexpr std::array<double, kMostLevels> kRoughIntervalError{3e-5, 3e-4, 6e-4};
+constexpr std::array<double, kMostLevels> kTailMass{1e-8, 3e-7, 2e-7};
 constexpr std::array<double, kMostLevels> kMostNodes{1e5, 1e6, 3e5};
 
 // If all the errors come to more than this, the integral is done again with this share of the first
@@ -30,7 +30,7 @@ constexpr double kRoughShare = 0.05;
 
 // Errors are allowed in proportion to the mass that the modes promise. If they promised more than
 // there is by this much in logs, the integral is done again.
-constexpr double kOverestimate = 1.5;
+constexpr double kOverestimate = 2.5;
 
 // Mass beyond the limits of the logits is only a guess: a pole there could hold this much more.
 constexpr double kBeyondLimits = 10;
@@ -64,9 +64,9 @@ class Quadrature {
   int levels_;
   Indices axes_;
   double log_total_ = -kInfinity;
-  // A ridge that turns back crosses lines twice. It shows as a cliff in an outer line, or
-  // as a second peak of an inner one; the integral then starts again, scanning every innermost
-  // line.
+  // A ridge that turns back crosses lines twice. It shows as a cliff in an outer line, or as a
+  // second peak of an inner one. The integral then starts again with another axis innermost, and
+  // if none will do, scans the innermost lines from end to end.
   bool scans_ = false;
   bool needs_scan_ = false;
   bool is_strict_ = false;
@@ -261,10 +261,12 @@ Node Quadrature::integrate_rows() {
 
 Posterior Quadrature::run() {
   Node whole{0, 0};
+  int orders_tried = 0;
   for (bool is_done = false; !is_done;) {
     whole = integrate_rows();
     if (std::exchange(needs_scan_, false)) {
-      scans_ = true;
+      std::rotate(axes_.begin(), axes_.end() - 1, axes_.end());
+      scans_ = ++orders_tried == levels_;
     } else if (std::exchange(log_total_, whole.value) < whole.value + kOverestimate) {
       is_done = whole.error < slack_ * kGreatestError || std::exchange(is_strict_, true);
     }

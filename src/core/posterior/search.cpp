@@ -158,7 +158,7 @@ void Search::explore_until_nothing_new(const std::function<Regions()>& regions, 
       has_news = has_news || ++rivals > kMostClimbs / 2 ||
                  std::count_if(heights.begin(), heights.end(), is_higher) < kLeadingModes;
     }
-    if (!has_news || regions().empty()) return;
+    if (!has_news || regions().empty() || is_on_ridge()) return;
     check_count();
   }
   throw PosteriorFailure(PosteriorFailure::Reason::kEndlessModes, static_cast<double>(size) / 4);
@@ -200,7 +200,11 @@ void Search::follow_rays() {
 }
 
 bool Search::is_on_ridge() {
-  is_on_ridge_ = is_on_ridge_ || lies_on_ridge(surface_, summits_.modes()[0]);
+  // A climb may stall on a thin ridge with a poor idea of its shape, so a few modes are tried.
+  const std::vector<Mode> modes = summits_.modes();
+  for (Index i = 0; i < std::min(length(modes), kLeadingModes) && !is_on_ridge_; ++i) {
+    is_on_ridge_ = lies_on_ridge(surface_, modes[i]);
+  }
   return is_on_ridge_;
 }
 

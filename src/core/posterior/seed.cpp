@@ -71,7 +71,9 @@ Seeds continue_seeds(const std::vector<Neighbour>& neighbours, double z, int lev
         return other->seeds->size() != candidate.seeds->size() ||
                std::abs(other->z - candidate.z) <= kLeastSeparation * distance;
       };
-      if (distance < least && std::none_of(chosen.begin(), chosen.begin() + count, is_unsuited)) {
+      // A line that is tried again must not learn from its own first try.
+      if (distance > 0 && distance < least &&
+          std::none_of(chosen.begin(), chosen.begin() + count, is_unsuited)) {
         chosen[count] = &candidate;
         least = distance;
       }
