@@ -3,28 +3,33 @@
 summary_term <- function(data, model) {
   support <- summary_support(model)
   figures <- readable_figures(summary_figures(data), support, model)
-  moments <- c("mean", "sd") %in% names(figures$lower)
-  has_order <- length(figures$lower) > sum(moments)
   others <- other_facts(data)
-  term <- list(
-    kind = "order", freedom = length(figures$lower) + count_facts(others),
-    measure = if (is_dense(support)) "a density of the figures" else "a probability of the figures"
-  )
-  if (has_order && term$freedom == length(figures$lower) && !any(moments)) {
-    return(c(figures, term))
-  }
-  if (term$freedom == 0L) {
+  order_figures <- sum(!names(figures$lower) %in% c("mean", "sd"))
+  freedom <- length(figures$lower) + count_facts(others)
+  if (freedom == 0L) {
     return(empty_term)
   }
-  known <- if (moments[[1L]]) with_moments(others, figures) else others
-  if (!has_order && moments[[1L]] >= moments[[2L]]) {
-    return(sample_term(new_sketch(new_statistic(known$parts, 0L), figures$n, known$facts), model))
+  measure <- if (is_dense(support)) "a density of the figures" else "a probability of the figures"
+  term <- c(figures, list(freedom = freedom, measure = measure))
+  if (order_figures == freedom) {
+    return(c(term, kind = "order"))
   }
-  if (is.list(support)) {
-    check_parts_on_range(known$parts, support)
+  projected_summary_term(term, others, order_figures > 0L, model)
+}
+
+# `term` has the figures, and `known` the other facts.
+projected_summary_term <- function(term, known, has_order, model) {
+  is_spread <- has_figure(term, "sd") && !has_figure(term, "mean")
+  if (has_figure(term, "mean")) {
+    known <- with_moments(known, term)
   }
-  term$kind <- "summary"
-  c(figures, term, list(sums = core_sums(known$parts, known$facts, figures$n, model)))
+  if (!has_order && !is_spread) {
+    return(sample_term(new_sketch(new_statistic(known$parts, 0L), term$n, known$facts), model))
+  }
+  if (needs_nodes(model)) {
+    check_parts_on_range(known$parts, support_points(model))
+  }
+  c(term, list(kind = "summary", sums = core_sums(known$parts, known$facts, term$n, model)))
 }
 
 # The moments are about the reported mean, since bounds on plain powers would lose the variance in
