@@ -24,8 +24,8 @@ the posterior, on average over the prior. Check the result with \code{\link[=inf
 data are thrown away.
 }
 \details{
-The search starts from the singular vectors of the table of log densities. It then minimises the
-part of the score that the statistic cannot predict, under the data that each parameter value
+The search starts from the principal components of the log densities. It then minimises the part
+of the score that the statistic cannot predict, under the data that each parameter value
 produces, while keeping distant values apart. It uses no random numbers, and finds a local
 optimum. Its last digits may differ between machines, so design once, and send sites an empty
 sketch with \code{\link[=write_sketch]{write_sketch()}}.

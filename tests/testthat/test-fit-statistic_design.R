@@ -187,7 +187,7 @@ test_that("a design does not depend on the data's units", {
   }
 })
 
-test_that("users' densities of several variables, and of a chain, get their sufficient statistics", {
+test_that("users' densities of several variables or of a chain get sufficient statistics", {
   line <- continuous(-Inf, Inf)
   regression <- function(x, a, b) -(x$y - a - b * x$dose)^2 / 2
   model <- model_iid(regression, list(a = 0:2, b = 0:2), list(y = line, dose = 0:1), "dose")

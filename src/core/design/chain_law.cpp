@@ -89,7 +89,8 @@ class Builder {
     Sizes order = sequence(law.chain.p.size());
     std::sort(order.begin(), order.end(),
               [&](Size a, Size b) { return law.points[2 * a] < law.points[2 * b]; });
-    Doubles points, mass;
+    Doubles points;
+    Doubles mass;
     for (const Size i : order) {
       points.push_back(law.points[2 * i]);
       mass.push_back(visits[law.chain.from[i]] * law.chain.p[i]);

@@ -99,7 +99,7 @@ class Search {
   Table found_;
 };
 
-// From ratios to the first anchor to ratios between neighbours, and back.
+// From ratios to the first anchor to ratios between neighbours.
 Table on_neighbours(Table coefficients) {
   for (Size j = 0; j < coefficients.columns(); ++j) {
     double later = 0;
@@ -108,6 +108,7 @@ Table on_neighbours(Table coefficients) {
   return coefficients;
 }
 
+// The reverse, after rounding.
 Table rounded_on_first(Table stored, int digits) {
   for (Size j = 0; j < stored.columns(); ++j) {
     double next = 0;

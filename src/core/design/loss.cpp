@@ -75,7 +75,10 @@ struct Loss::Regression {
   Table whitening;
   Table slopes;  // Of the scores on the components.
   Table pulls;   // Takes the part of the scores that is left to the loss's downward gradient.
-  Table slope_rows, seen, seen_rows, kept;
+  Table slope_rows;
+  Table seen;
+  Table seen_rows;
+  Table kept;
 };
 
 Loss::Loss(const Pool& pool, const Sizes& candidates, const Table& combinations)
@@ -157,7 +160,8 @@ struct Loss::Confusion {
   Table gaps;     // Between the whitened means.
   Doubles rates;  // Times `factor`, how fast the loss falls with half of each squared gap.
   double factor = 0;
-  Table slopes, square;
+  Table slopes;
+  Table square;
 };
 
 double Loss::operator()(const Table& coefficients, Table& gradient) const {
@@ -168,7 +172,8 @@ double Loss::operator()(const Table& coefficients, Table& gradient) const {
   gradient = Table(coefficients.rows(), coefficients.columns());
   Regression local;
   Confusion far;
-  Table spread, product;
+  Table spread;
+  Table product;
   double loss = kNegligibleLoss;
   for (Size member = 0; member < means.rows(); ++member) {
     const double weight = members_.weights[member];

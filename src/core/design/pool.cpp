@@ -104,7 +104,9 @@ void Pool::tabulate_cells(Size size) {
   const bool has_zeros = std::find(log_p.column(0), end, -kEndless) != end;
   on_cells_ = Table(cells, (has_zeros ? 2 : 1) * (count - 1));
   Doubles mass(cells);
-  Sizes possible, from, to;
+  Sizes possible;
+  Sizes from;
+  Sizes to;
   for (Size i = 0; i < cells; ++i) {
     const auto is_zero = [&](Size j) { return log_p(i, j) == -kEndless ? 1.0 : 0.0; };
     const auto finite = [&](Size j) { return log_p(i, j) == -kEndless ? 0 : log_p(i, j); };
@@ -127,7 +129,8 @@ void Pool::tabulate_cells(Size size) {
 
 void Pool::choose_anchors(Size size) {
   const Size variables = members_.variables;
-  Doubles all, mass;
+  Doubles all;
+  Doubles mass;
   for (Size member = 0; member < laws_.size(); ++member) {
     all.insert(all.end(), laws_[member].points.begin(), laws_[member].points.end());
     for (const double own : laws_[member].mass) mass.push_back(own * members_.weights[member]);
@@ -140,7 +143,8 @@ void Pool::choose_anchors(Size size) {
   // A density that vanishes anywhere does so at an extreme, so these show it in good time.
   const auto [least, most] = std::minmax_element(all.begin(), all.end());
   if (variables == 1) points.insert(points.end(), {*least, *most});
-  Sizes from, to;
+  Sizes from;
+  Sizes to;
   if (laws_[0].chain.states > 0) {
     const Sizes probed = thin(mass, kProbedStates).rows;
     for (Size step = 0; step < probed.size() * probed.size(); ++step) {
