@@ -12,6 +12,10 @@ namespace {
 // With fewer observations, the others' sums are no nearer to Gaussian than the whole sample's.
 constexpr double kFewestForExtremes = 10;
 
+// Observations become lone gradually between these shares of a sum, so that no node decides it.
+constexpr double kSharedUpTo = 0.42;
+constexpr double kLoneFrom = 0.52;
+
 // The lattice of a statistic on the counts is read from this many around the data.
 constexpr int kLatticeProbes = 48;
 
@@ -123,21 +127,18 @@ void NodeProblem::rule_out_dwarfing() {
 // An observation that takes up over half of what some sum has to spare leaves no room for a second.
 // One of two observations always does, and the other makes up for it.
 void NodeProblem::mark_lone_cells() {
-  Mask is_lone(h_.rows(), 0);
+  Vector& lone = problem_.extremes.lone;
+  lone.setZero(h_.rows());
   for_each_bound(problem_, [&](Index j, double sign, double least, double spare) {
     if (problem_.n <= 2 || is_share(&h_(0, j), h_.rows())) return;
     for (Index i = 0; i < h_.rows(); ++i) {
-      if (sign * h_(i, j) - least > problem_.n * spare / 2) is_lone[i] = 1;
+      const double taken = (sign * h_(i, j) - least) / (problem_.n * spare);
+      lone[i] = std::max(lone[i], std::min((taken - kSharedUpTo) / (kLoneFrom - kSharedUpTo), 1.0));
     }
   });
-  problem_.extremes.by_score = true;
   Index& first_share = problem_.extremes.first_share;
   first_share = h_.cols();
   while (first_share > 0 && is_share(&h_(0, first_share - 1), h_.rows())) --first_share;
-  Indices& order = problem_.extremes.order;
-  order = which(Mask(h_.rows(), 1));
-  const auto is_shared = [&](Index cell) { return is_lone[cell] == 0; };
-  problem_.extremes.shared = std::partition(order.begin(), order.end(), is_shared) - order.begin();
 }
 
 double NodeProblem::log_jacobian(const Face& face) const {

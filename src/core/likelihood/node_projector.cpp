@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "intervals.h"
 #include "nearest.h"
 
 namespace sanov {
@@ -13,14 +14,18 @@ namespace {
 constexpr double kLikelihoodError = 1e-4;
 constexpr double kDivergenceError = 1e-6;
 
+// The same for the cases of the most extreme observation. The estimate is cautious.
+constexpr double kCasesError = 0.01;
+
 // Where no finer nodes can be had, an error up to this is reported, and a larger one is a failure.
 constexpr double kLargestError = 0.01;
 
-constexpr int kMostRounds = 50;
+constexpr int kMostRounds = 80;
+constexpr int kMostCaseRounds = 25;
 constexpr std::size_t kMostLineNodes = 10000;
 
 // Nodes that have grown by this factor serve values that are long past.
-constexpr double kOvergrown = 2;
+constexpr std::size_t kOvergrown = 2;
 
 // At such a divergence the tilted model is too steep to resolve quickly, and seldom matters.
 constexpr double kEnormous = 1000;
@@ -58,6 +63,7 @@ void NodeProjector::forget_problem() {
   atlas_.reset();
   posed_.reset();
   measured_ = nullptr;
+  cancelled_.resize(0);
 }
 
 void NodeProjector::start_afresh(const double* theta) {
@@ -91,6 +97,13 @@ double NodeProjector::quadrature_error(double tolerance) {
   const Vector multipliers = projector_->multipliers();
   const double weight = tolerance / kLikelihoodError;
   integrand_.setZero(problem().observed_cells());
+  if (cancelled_.size() == 0) {
+    Index heaviest = 0;
+    scores.mass().maxCoeff(&heaviest);
+    cancelled_.setZero(multipliers.size());
+    if (sums_.statistic.cancelled)
+      sums_.statistic.cancelled(nodes_->points()[face.cells[heaviest]], cancelled_.data());
+  }
   double exponents = 1;
   for (Index i = 0; i < face.size(); ++i) {
     integrand_[face.cells[i]] = scores.mass()[i] * (1 + weight * scores.squares()[i]);
@@ -100,7 +113,8 @@ double NodeProjector::quadrature_error(double tolerance) {
     const Column& column = face.columns[j];
     const double size = face.features.col(j).head(face.size()).cwiseAbs().dot(scores.mass());
     const double multiplier = std::abs(multipliers[column.component]);
-    if (multiplier < kInfinity) exponents += multiplier * (size + std::abs(column.centre));
+    if (multiplier < kInfinity)
+      exponents += multiplier * (size + cancelled_[column.component] + std::abs(column.centre));
   }
   nodes_->note_tilt(multipliers.data());
   return nodes_->error(integrand_.data(), 4 * kRounding * exponents);
@@ -134,25 +148,52 @@ Outcome NodeProjector::with_log_term(Outcome outcome) {
   }
   outcome.log_term = log_jacobian_ + (outcome.doubtful ? projector_->gaussian_term()
                                                        : projector_->saddlepoint_term());
+  if (sums_.is_dense() && !sums_.is_worst_case)
+    outcome.log_term += interval_term(*projector_, problem());
   if (!sums_.is_dense()) outcome.log_cell = geometry.resolution.log_determinant / 2;
   return std::isnan(outcome.log_term) ? Outcome{Status::kUnverified} : outcome;
 }
 
 Outcome NodeProjector::operator()(const double* theta, Effort effort, bool turning) {
-  return with_log_term(project(theta, effort, turning));
+  return converge(theta, effort, turning, true);
 }
 
 Outcome NodeProjector::project(const double* theta, Effort effort, bool turning) {
+  return converge(theta, effort, turning, false);
+}
+
+double NodeProjector::error_of_cases() const {
+  const std::optional<LargestObservation>& largest = projector_->largest();
+  return settings_.saddlepoint && largest ? largest->errors().sum() : 0;
+}
+
+// The most extreme observation may have to lie in a stretch that is narrow beside the nodes there,
+// and holds too little mass for the divergence to need more.
+bool NodeProjector::refine_cases() {
+  const Vector& errors = projector_->largest()->errors();
+  const double worst = errors.maxCoeff();
+  std::vector<std::size_t> coarse;
+  for (Index i = 0; i < errors.size(); ++i) {
+    if (errors[i] > worst / 4) coarse.push_back(projector_->geometry()->face.cells[i]);
+  }
+  return nodes_->split_around(coarse);
+}
+
+Outcome NodeProjector::converge(const double* theta, Effort effort, bool turning, bool with_term) {
   if (nodes_->size() == 0) return {Status::kInfeasible};
   // One component does not hold the type in place, so even a survey must follow the model.
   const bool is_rough = effort == Effort::kSurvey;
   if ((!is_rough || sums_.statistic.size == 1) && nodes_->aim(theta)) forget_problem();
+  const auto finish = [&](const Outcome& found) {
+    return with_term ? with_log_term(found) : found;
+  };
+  const bool is_overgrown = nodes_->size() > kOvergrown * needed_;
   bool is_fresh = false;
+  int case_rounds = 0;
   const double tolerance = wanted_error();
   for (int round = 0; round < kMostRounds; ++round) {
     monitor_.checkpoint();
-    if (!posed_ && !is_fresh &&
-        static_cast<double>(nodes_->size()) > kOvergrown * static_cast<double>(needed_)) {
+    if (!posed_ && !is_fresh && is_overgrown) {
       start_afresh(theta);
       is_fresh = true;
     }
@@ -164,7 +205,7 @@ Outcome NodeProjector::project(const double* theta, Effort effort, bool turning)
     }
     const bool is_hopeless =
         effort == Effort::kScreening && is_solved(status) && projector_->divergence() > kEnormous;
-    if (is_rough || is_hopeless) return outcome(status, Effort::kSurvey, 0);
+    if (is_rough || is_hopeless) return finish(outcome(status, Effort::kSurvey, 0));
     if (status == Status::kUnverified) {
       if (std::exchange(is_fresh, true)) break;
       start_afresh(theta);
@@ -183,9 +224,18 @@ Outcome NodeProjector::project(const double* theta, Effort effort, bool turning)
       forget_problem();
       continue;
     }
-    if (is_fresh) needed_ = nodes_->size();
     if (!(sums_.n * error < kLargestError + sums_.n * tolerance)) break;
-    return outcome(status, effort, error);
+    Outcome found = finish(outcome(status, effort, error));
+    const double cases_error = with_term ? error_of_cases() : 0;
+    if (cases_error > kCasesError) {
+      if (has_room && case_rounds++ < kMostCaseRounds && refine_cases()) {
+        forget_problem();
+        continue;
+      }
+      found.error += cases_error;
+    }
+    if (is_fresh) needed_ = nodes_->size();
+    return found;
   }
   return {Status::kUnverified};
 }

@@ -39,6 +39,9 @@ class NodeProjector : public Evaluator {
   void follow_sums();
   void start_afresh(const double* theta);
   Status solve(const double* theta, bool turning);
+  Outcome converge(const double* theta, Effort effort, bool turning, bool with_term);
+  double error_of_cases() const;
+  bool refine_cases();
   double wanted_error() const;
   double quadrature_error(double tolerance);
   Outcome outcome(Status status, Effort effort, double error);
@@ -58,6 +61,7 @@ class NodeProjector : public Evaluator {
   std::optional<Projector> projector_;
   const Geometry* measured_ = nullptr;  // Whose log_jacobian_ is known.
   double log_jacobian_ = 0;
+  Vector cancelled_;  // As in Statistic, where the type has most mass.
 
   bool are_sums_replaced_ = false;
   bool is_solved_ = false;

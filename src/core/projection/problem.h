@@ -17,12 +17,10 @@ struct Ends {
 
 // For independent data on nodes along a line; otherwise empty.
 struct Extremes {
-  Indices order;          // The cells, by how far one observation there would move the sums.
-  Index shared = 0;       // Past this many, an observation takes up more than half of some sum.
-  bool by_score = false;  // Each value sorts the two groups by its own minimiser.
-  // The components from this one on are shares. A rare bin is no tail, so they do not count in
-  // that.
-  Index first_share = std::numeric_limits<Index>::max();
+  // By cell: 0 unless an observation there leaves no room for a second such, and then up to 1.
+  Vector lone;
+  // The components from this one on are shares. A rare bin is no tail, so they are not ranked.
+  Index first_share = 0;
 };
 
 struct Problem {

@@ -60,7 +60,7 @@ void Projector::match_zeros(const Vector& log_p) {
   const auto make_solver = problem.is_chain() ? chain_solver : independent_solver;
   solver_ = make_solver(face, atlas_.settings().tolerance, atlas_.monitor());
   saddlepoint_.emplace(geometry_->resolution, problem.n);
-  if (!problem.extremes.order.empty())
+  if (problem.extremes.lone.size() > 0)
     largest_.emplace(face, geometry_->resolution, problem.extremes, problem.n);
 }
 
@@ -101,7 +101,8 @@ Status Projector::solve(const Vector& log_p, bool turning) {
       on_face_[i] = face.cells[i] < observed ? log_p[face.cells[i]] : 0;
     }
   }
-  const Status status = solver_->solve(whole ? log_p : on_face_, turning);
+  solved_ = whole ? &log_p : &on_face_;
+  const Status status = solver_->solve(*solved_, turning);
   return status == Status::kOptimal ? face.status : status;
 }
 
@@ -121,7 +122,7 @@ double Projector::saddlepoint_term() {
 }
 
 const Scores& Projector::scores() {
-  if (!std::exchange(has_scores_, true)) scores_.fit(*solver_);
+  if (!std::exchange(has_scores_, true)) scores_.fit(*solver_, *solved_);
   return scores_;
 }
 

@@ -70,6 +70,7 @@ class Projector {
   double gaussian_term();  // Its part that takes the sums to be Gaussian.
   const std::shared_ptr<const Geometry>& geometry() const { return geometry_; }
   const Scores& scores();
+  const std::optional<LargestObservation>& largest() const { return largest_; }
   Vector mass();               // By cell of the model.
   Vector multipliers() const;  // By component.
 
@@ -86,6 +87,7 @@ class Projector {
   Scores scores_;
   bool has_scores_ = false;
   Vector on_face_;
+  const Vector* solved_ = nullptr;  // What the solver was given.
 };
 
 }  // namespace sanov

@@ -12,8 +12,11 @@ constexpr double kLargestSquare = 1e150;
 }  // namespace
 
 // Cholesky's factor and the forward substitution go together, a column at a time.
-void Scores::fit(Solver& solver) {
+void Scores::fit(Solver& solver, const Vector& log_p) {
+  solver_ = &solver;
+  log_p_ = &log_p;
   mass_ = solver.mass();
+  mass_.maxCoeff(&heaviest_);
   root_ = solver.covariance();
   const Index size = root_.cols();
   scores_.resize(mass_.size(), size);
@@ -39,6 +42,18 @@ void Scores::fit(Solver& solver) {
     squares_ += score.cwiseAbs2();
   }
   squares_ = squares_.cwiseMin(kLargestSquare);
+}
+
+double Scores::exponent(Index cell) const {
+  double sum = (*log_p_)[cell];
+  for (Index j = 1; j < solver_->frame().width(); ++j) {
+    sum += solver_->frame().features()(cell, j) * solver_->multipliers()[j];
+  }
+  return sum;
+}
+
+double Scores::log_mass(Index cell) const {
+  return std::log(mass_[heaviest_]) + std::min(exponent(cell) - exponent(heaviest_), 0.0);
 }
 
 void Scores::write_steps(Vector& steps) const {

@@ -10,7 +10,8 @@ namespace sanov {
 // They are zero where the type has collapsed too far to measure them.
 class Scores {
  public:
-  void fit(Solver& solver);
+  // `log_p` is the one that the solver was last given.
+  void fit(Solver& solver, const Vector& log_p);
 
   // The squared distances from the mean in only the face's first `columns`, after the constant.
   Vector squares_in(Index columns) const {
@@ -18,10 +19,16 @@ class Scores {
   }
 
   const Vector& mass() const { return mass_; }
+  double log_mass(Index cell) const;                  // Also where the mass underflows.
   const Vector& squares() const { return squares_; }  // Of the distance from the mean.
   void write_steps(Vector& steps) const;              // From each cell to the next.
 
  private:
+  double exponent(Index cell) const;
+
+  const Solver* solver_ = nullptr;
+  const Vector* log_p_ = nullptr;
+  Index heaviest_ = 0;
   Vector mass_;
   Vector squares_;
   Matrix scores_;  // The features, centred and made uncorrelated with unit variance.

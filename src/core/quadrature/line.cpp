@@ -15,6 +15,9 @@ constexpr double kWidestPanel = 5;
 // A last panel that is under this share of the way to the median has closed in on a pole.
 constexpr double kAtPole = 1e-30;
 
+// So many times as far out as the first nodes, a tail that is in fact light has no mass left.
+constexpr double kBeyondFirstNodes = 16;
+
 class LineNodes : public Nodes {
  public:
   LineNodes(FamilyPointer family, const Panels& panels, const Tails& tails)
@@ -24,6 +27,13 @@ class LineNodes : public Nodes {
     auto copy = std::make_unique<LineNodes>(*this);
     copy->rule_.set_level(level);
     copy->density_ = nullptr;
+    for (const Side side : kSides) {
+      if (!tails_.may_run_off[side] || std::isfinite(farthest_[side]) ||
+          std::isfinite(rule_.panels().range()[side]))
+        continue;
+      const double factor = std::max(kBeyondFirstNodes, std::sqrt(tails_.n));
+      copy->farthest_[side] = tails_.centre + factor * (rule_.panels().edge(side) - tails_.centre);
+    }
     return copy;
   }
 
@@ -39,9 +49,9 @@ class LineNodes : public Nodes {
     const bool is_finer = rule_.resolve(bulk, kWidestPanel);
     kinks_ = family_->kinks(theta);
     median_ = middle;
-    if (tails_.lower || tails_.upper) middle_ = middle;
+    if (tails_.is_unbounded.lower || tails_.is_unbounded.upper) middle_ = middle;
     for (const Side side : kSides) {
-      if (tails_[side]) limits_[side] = plausible_limit(theta, side);
+      if (tails_.is_unbounded[side]) limits_[side] = plausible_limit(theta, side);
     }
     return note(divide() || is_finer);
   }
@@ -50,10 +60,11 @@ class LineNodes : public Nodes {
     const bool is_finer = rule_.resolve(landmarks, kWidestPanel);
     for (const Side side : kSides) {
       const double limit = Interval{lower, upper}[side];
-      if (!tails_[side])
+      if (!tails_.is_unbounded[side])
         limits_[side] = rule_.panels().range().holds(limit) ? limit : Interval()[side];
     }
-    if (!tails_.lower && !tails_.upper) middle_ = landmarks[landmarks.size() / 2];
+    if (!tails_.is_unbounded.lower && !tails_.is_unbounded.upper)
+      middle_ = landmarks[landmarks.size() / 2];
     return note(divide() || is_finer);
   }
 
@@ -72,6 +83,10 @@ class LineNodes : public Nodes {
   bool refine(double tolerance) override {
     const bool is_finer = rule_.refine(tolerance);
     return note(divide() || is_finer);
+  }
+
+  bool split_around(const std::vector<std::size_t>& nodes) override {
+    return note(rule_.split_around(nodes));
   }
 
   bool refine_around(const std::vector<std::size_t>& nodes) override {
@@ -116,8 +131,8 @@ class LineNodes : public Nodes {
     std::vector<double> breaks = kinks_;
     for (const Side side : kSides) {
       if (std::isinf(limits_[side]) &&
-          outward(side) * (rule_.panels().edge(side) - tails_.farthest[side]) > 0)
-        limits_[side] = tails_.farthest[side];
+          outward(side) * (rule_.panels().edge(side) - farthest_[side]) > 0)
+        limits_[side] = farthest_[side];
       if (std::isfinite(limits_[side]))
         breaks.insert(breaks.end(), {between(side, 0.6), between(side, 0.9)});
     }
@@ -151,6 +166,7 @@ class LineNodes : public Nodes {
   Tails tails_;
   std::vector<double> kinks_;
   Interval limits_;
+  Interval farthest_;   // For tails that may run off.
   double middle_;       // From which the limits are measured.
   double median_ = 0;   // Of the model.
   LogDensity density_;  // Empty after the points have changed.

@@ -12,18 +12,24 @@ namespace sanov {
 // The chance that a sample has an observation beyond a plausible tail.
 constexpr double kImplausible = 0.01;
 
-// Where the data give a tail no bound, it ends where a sample of the model would hardly go.
+template <typename Value>
+struct BySide {
+  Value lower;
+  Value upper;
+
+  Value& operator[](Side side) { return side == Side::kLower ? lower : upper; }
+  Value operator[](Side side) const { return side == Side::kLower ? lower : upper; }
+};
+
+// Tails along which the minimising type could escape, and which the data do not bound.
 struct Tails {
-  bool lower = false;
-  bool upper = false;
+  // The statistic outgrows the density. The tail ends where a sample of the model would hardly go.
+  BySide<bool> is_unbounded{};
+  // The two grow alike. The tail ends far beyond the first nodes, if the type ever goes so far.
+  BySide<bool> may_run_off{};
   double n = 1;
-  double centre = 0;     // Of the data, which the cut must not exclude.
+  double centre = 0;     // Of the data, which a limit must not exclude.
   bool is_mean = false;  // Then one observation may be what put it there.
-
-  Interval farthest;  // Other tails end here, if the nodes ever have to go so far.
-
-  bool& operator[](Side side) { return side == Side::kLower ? lower : upper; }
-  bool operator[](Side side) const { return side == Side::kLower ? lower : upper; }
 };
 
 std::unique_ptr<Nodes> line_nodes(FamilyPointer family, const Panels& panels,

@@ -43,6 +43,7 @@ class Nodes {
   // As in Rule.
   virtual double error(const double* mass, double noise) = 0;
   virtual bool refine(double tolerance) = 0;
+  virtual bool split_around(const std::vector<std::size_t>& /*nodes*/) { return false; }
   virtual bool refine_around(const std::vector<std::size_t>& nodes) = 0;
 };
 

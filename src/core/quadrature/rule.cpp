@@ -156,13 +156,24 @@ bool Rule::refine(double tolerance) {
   return split_all(pieces, extended);
 }
 
+const Rule::Piece& Rule::piece_of(std::size_t node) const {
+  const auto starts_after = [](std::size_t i, const Piece& piece) { return i < piece.first; };
+  return *(std::upper_bound(pieces_.begin(), pieces_.end(), node, starts_after) - 1);
+}
+
+bool Rule::split_around(const std::vector<std::size_t>& nodes) {
+  std::vector<int> pieces(panels_.list().size(), 1);
+  for (const std::size_t node : nodes) {
+    if (piece_of(node).rule != nullptr) pieces[piece_of(node).panel] = 3;
+  }
+  return split_all(pieces, {});
+}
+
 bool Rule::refine_around(const std::vector<std::size_t>& nodes) {
   std::vector<int> pieces(panels_.list().size(), 1);
   std::vector<Side> extended;
   for (const std::size_t node : nodes) {
-    const auto starts_after = [](std::size_t i, const Piece& piece) { return i < piece.first; };
-    const Piece& piece =
-        *(std::upper_bound(pieces_.begin(), pieces_.end(), node, starts_after) - 1);
+    const Piece& piece = piece_of(node);
     if (piece.rule != nullptr && pieces[piece.panel] == 1) pieces[piece.panel] = 4;
     if (node > 0 && node + 1 < points_.size()) continue;
     const Side side = node == 0 ? Side::kLower : Side::kUpper;

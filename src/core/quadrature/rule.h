@@ -46,11 +46,15 @@ class Rule {
   // Spends nodes on the worst of the errors last found, so as to bring their sum below `tolerance`.
   bool refine(double tolerance);
 
+  // Splits the panels that hold these points.
+  bool split_around(const std::vector<std::size_t>& nodes);
+
   // Adds nodes around these points, and farther out if they are the outermost.
   bool refine_around(const std::vector<std::size_t>& nodes);
 
  private:
   bool is_open(Side side) const;
+  const Piece& piece_of(std::size_t node) const;
   void lay();
   void lay_piece(const Panel& place, std::size_t panel);
   bool split_all(const std::vector<int>& pieces, const std::vector<Side>& extended);

@@ -21,11 +21,6 @@ constexpr int kProbingLevel = 4;
 // A cut beyond this many scales from the centre gets a narrow panel of its own.
 constexpr double kFarCut = 8;
 
-// A tail that may be light is cut only this many times beyond the sample's bound, and at no fewer
-// scales than this, so that the cut changes nothing unless mass does run off.
-constexpr double kBeyondBound = 2;
-constexpr double kLightTail = 100;
-
 class Builder {
  public:
   Builder(const FamilyPointer& family, const Sums& sums, const double* reference)
@@ -47,7 +42,7 @@ class Builder {
 
   Layout build() {
     if (sums_.statistic.may_jump) find_breaks();
-    Tails tails{false, false, sums_.n, place_.centre, known_moments(sums_).has_value()};
+    Tails tails{{}, {}, sums_.n, place_.centre, known_moments(sums_).has_value()};
     const Panels uncut = panels();
     std::vector<double> probes;
     Interval cut = range_;
@@ -55,20 +50,13 @@ class Builder {
       if (range_[side] == sums_.range[side] && std::isfinite(range_[side])) continue;
       const Growth growth = tail_growth(*family_, sums_, range_, place_, side);
       // Equal growth lets mass run off only where another component takes over the tail.
-      const bool may_run_off = growth == Growth::kEqual && sums_.statistic.size > 1 &&
-                               std::isinf(range_[side]) && sums_.statistic.landmarks.empty();
-      if (growth != Growth::kFaster && !may_run_off) continue;
+      tails.may_run_off[side] = growth == Growth::kEqual && sums_.statistic.size > 1;
+      if (growth != Growth::kFaster) continue;
       if (probes.empty() && !(has_moments_ && !sums_.is_discounted)) {
-        probes = Rule(uncut, kProbingLevel).points();
+        probes = Rule(uncut, sums_.statistic.may_jump ? kProbingLevel : 1).points();
       }
       const double bound = sample_bound(sums_, uncut, probes, place_, side);
-      if (may_run_off) {
-        const double reach =
-            std::max(kBeyondBound * std::abs(bound - place_.centre), kLightTail * place_.scale);
-        tails.farthest[side] = place_.centre + outward(side) * reach;
-        continue;
-      }
-      tails[side] = std::isinf(bound);
+      tails.is_unbounded[side] = std::isinf(bound);
       if (!range_.holds(bound)) continue;
       cut[side] = bound;
       // The minimising type may crowd against it.

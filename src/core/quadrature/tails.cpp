@@ -104,16 +104,21 @@ std::vector<Interval> component_limits(const Sums& sums, const Panels& panels,
     return x.empty() ? probes : x;
   };
   const std::vector<Interval> none(sums.statistic.size, {kInfinite, -kInfinite});
-  const std::vector<Interval> near = ranges_with(ranges_with(none, probes), far_points(1e4));
+  const std::vector<Interval> near =
+      ranges_with(ranges_with(none, {place.centre}), far_points(1e4));
   const std::vector<Interval> far = ranges_with(near, far_points(1e8));
+  const std::vector<Interval> farther = ranges_with(far, far_points(1e12));
+  const std::vector<Interval> all = ranges_with(farther, probes);
   std::vector<Interval> limits(near.size());
   for (std::size_t j = 0; j < limits.size(); ++j) {
     for (const Side side : kSides) {
       const Side other = side == Side::kLower ? Side::kUpper : Side::kLower;
       const double mean = Interval{sums.lower[j], sums.upper[j]}[side];
-      const double room = outward(side) * (mean - near[j][other]);
-      // A least value that is still falling is no bound.
-      if (room > 0 && std::abs(far[j][other] - near[j][other]) <= kProbingMargin * room) {
+      const double room = outward(side) * (mean - all[j][other]);
+      // A least value that is still falling is no bound, unless it falls no faster than a log.
+      const double fall = std::abs(farther[j][other] - far[j][other]);
+      if (room > 0 && room < kInfinite &&
+          fall <= std::max(kProbingMargin * room, 2 * std::abs(far[j][other] - near[j][other]))) {
         limits[j][side] =
             mean + outward(side) * std::max(sums.n - 1, 1.0) * (1 + kProbingMargin) * room;
       }
@@ -166,7 +171,9 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
     if (count > 0) inner = x[count - 1];
     if (count < x.size()) outer = x[count];
   }
-  return outer;
+  // That the statistic overflows there says nothing of the sample.
+  const bool is_bound = std::isfinite(outer) && all_finite(sums.values_at({outer}, true));
+  return is_bound ? outer : outward(side) * kInfinite;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "statistic.h"
@@ -14,6 +15,16 @@ Statistic log_ratios(FamilyPointer family, std::vector<std::vector<double>> anch
     statistic.breaks.insert(statistic.breaks.end(), kinks.begin(), kinks.end());
     statistic.landmarks.push_back(family->landmarks(anchor.data()));
   }
+  statistic.cancelled = [family, anchors, coefficients](double x, double* out) {
+    const LogDensity density =
+        family->density_at({family->traits().support.is_whole ? std::round(x) : x});
+    for (std::size_t i = 0; i < coefficients.size(); ++i) {
+      double log_density = 0;
+      density(anchors[i % anchors.size()].data(), &log_density);
+      if (std::isfinite(log_density))
+        out[i / anchors.size()] += std::abs(coefficients[i]) * (1 + std::abs(log_density));
+    }
+  };
   statistic.values = [family = std::move(family), anchors = std::move(anchors),
                       coefficients = std::move(coefficients)](
                          const std::vector<double>& points, std::size_t count, bool, double* out) {

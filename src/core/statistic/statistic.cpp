@@ -27,6 +27,12 @@ Statistic join(const std::vector<Statistic>& parts) {
       out += count * part.size;
     }
   };
+  all.cancelled = [parts](double x, double* out) {
+    for (const Statistic& part : parts) {
+      if (part.cancelled) part.cancelled(x, out);
+      out += part.size;
+    }
+  };
   return all;
 }
 

@@ -27,6 +27,10 @@ struct Statistic {
   std::function<void(const std::vector<double>& points, std::size_t count, bool probe, double* out)>
       values;
 
+  // If components are differences of larger terms: writes the size of those at `x`, which sets the
+  // rounding error.
+  std::function<void(double x, double* out)> cancelled;
+
   std::vector<double> breaks;                  // Known jumps and corners.
   std::vector<std::vector<double>> landmarks;  // Of each region in which it turns.
   std::optional<Powers> powers;
