@@ -77,7 +77,9 @@ lattices_from_panels <- function(panels, lines, count) {
   lattices <- do.call(Map, c(c, lattices))
   list(
     lattices = lattices[names(lattices) != "is_node"],
-    nodes = list(row = lines$row[line], knot = count + which(lattices$is_node), log_volume = log_volume)
+    nodes = list(
+      row = lines$row[line], knot = count + which(lattices$is_node), log_volume = log_volume
+    )
   )
 }
 

@@ -9,11 +9,13 @@
 #' bins and for full data, and fades as bounds widen past the sampling error.
 #'
 #' @section Continuous parameters:
-#' A coarse search of the [continuous()] ranges is followed by Newton's method from several starts,
-#' so the time hardly depends on how narrow the posterior is. If it meets a second peak, however
-#' low, the search is made denser until it finds no new mode; if that never happens, the fit is an
-#' error. Only a mode whose slopes fill less than about a thousandth of the ranges, under the tail
-#' of one several times as broad, can still be missed.
+#' Newton's method climbs from values that suit the data, so the time hardly depends on how narrow
+#' the posterior is. Unless the family and the summary allow only one mode, the [continuous()]
+#' ranges are also searched for others: lightly for a built-in family's moments, and thoroughly for
+#' your own density or prior, or a likelihood that is known to be rugged. If a thorough search meets
+#' a second peak, however low, it is made denser until it finds no new mode; if that never happens,
+#' the fit is an error. It can still miss a mode whose slopes fill less than about a thousandth of
+#' the ranges, under the tail of one several times as broad.
 #'
 #' Up to three continuous parameters are then integrated on an adaptive grid, which uses no random
 #' numbers. More, or three that are too rough for the grid, are integrated by adaptive importance

@@ -156,5 +156,7 @@ test_that("an improper prior gives a posterior, and says why there is no evidenc
     fit <- sanov(model, normal_moments(20), prior = function(sd) sd^-power)
     expect_equal(c(confint(fit)), sqrt(80 / qchisq(c(0.975, 0.025), 19 + power)), tolerance = 1e-4)
     expect_match(printed(fit), "The prior could not be integrated")
+    flat <- sanov(model, normal_moments(20))
+    expect_sanov_error(compare_fits(a = fit, b = flat), "so it has no evidence")
   }
 })
