@@ -23,7 +23,7 @@ std::vector<Doubles> rows_of(SEXP matrix) {
   return rows;
 }
 
-chain::StepStatistic statistic(const Rcpp::List& part) {
+chain::StepStatistic step_statistic(const Rcpp::List& part) {
   if (SEXP anchors = field(part, "anchors"); anchors != R_NilValue) {
     return chain::log_ratios(transition(part["transition"]), rows_of(anchors),
                              doubles(part["coefficients"]));
@@ -38,7 +38,7 @@ chain::Sketch sketch(const Rcpp::List& description) {
   chain::Sketch known;
   std::vector<chain::StepStatistic> parts;
   for (const Rcpp::List part : Rcpp::List(description["parts"])) {
-    parts.push_back(statistic(part));
+    parts.push_back(step_statistic(part));
     for (const double bound : doubles(part["lower"])) known.lower.push_back(bound);
     for (const double bound : doubles(part["upper"])) known.upper.push_back(bound);
   }

@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr R_xlen_t kBlock = 1024;
+constexpr R_xlen_t kSumBlock = 1024;
 
 // Drops NA. Returns false if another value is not strictly between the limits.
 bool keep_present(Eigen::ArrayXd& block, double lower, double upper) {
@@ -23,8 +23,8 @@ bool keep_present(Eigen::ArrayXd& block, double lower, double upper) {
 template <class Add>
 bool read_blocks(SEXP x, double lower, double upper, const Add& add) {
   Eigen::ArrayXd block;
-  for (R_xlen_t start = 0; start < Rf_xlength(x); start += kBlock) {
-    block.resize(std::min(kBlock, Rf_xlength(x) - start));
+  for (R_xlen_t start = 0; start < Rf_xlength(x); start += kSumBlock) {
+    block.resize(std::min(kSumBlock, Rf_xlength(x) - start));
     REAL_GET_REGION(x, start, block.size(), block.data());
     if (!keep_present(block, lower, upper)) return false;
     add(block, start);

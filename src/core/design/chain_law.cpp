@@ -11,15 +11,15 @@ namespace sanov::design {
 namespace {
 
 // States and steps are quantiles at evenly spaced normal scores.
-struct Resolution {
+struct ChainResolution {
   Size count;
   double reach;  // The largest score.
   int pieces;    // Into which each panel of the next value is divided.
 };
 
 // A short reach, or outliers that a path would hardly ever show would rule a heavy-tailed design.
-constexpr Resolution kRough{20, 2.8, 2};
-constexpr Resolution kFine{40, 4.5, 8};
+constexpr ChainResolution kRoughChain{20, 2.8, 2};
+constexpr ChainResolution kFineChain{40, 4.5, 8};
 
 // A chain that hardly reverts is followed for this many steps.
 constexpr double kLongestMemory = 1000;
@@ -30,7 +30,7 @@ constexpr int kLayingRounds = 2;
 
 class Builder {
  public:
-  Builder(const chain::Transition& transition, const double* theta, const Resolution& resolution)
+  Builder(const chain::Transition& transition, const double* theta, const ChainResolution& resolution)
       : transition_(transition), theta_(theta), pieces_(resolution.pieces) {
     for (Size i = 0; i < resolution.count; ++i) {
       const double share = static_cast<double>(i) / static_cast<double>(resolution.count - 1);
@@ -144,7 +144,7 @@ class Builder {
 }  // namespace
 
 Law chain_law(const chain::Transition& transition, const double* theta, Detail detail) {
-  const Builder builder(transition, theta, detail == Detail::kFine ? kFine : kRough);
+  const Builder builder(transition, theta, detail == Detail::kFine ? kFineChain : kRoughChain);
   Law law = builder.steps_from(builder.first_states());
   for (int round = 0; round < kLayingRounds && !law.points.empty(); ++round) {
     law = builder.steps_from(builder.states_after(law));

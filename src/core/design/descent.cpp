@@ -21,7 +21,7 @@ constexpr double kBacktrack = 0.3;
 constexpr int kMostBacktracks = 8;
 
 // The log of the loss has converged when a step gains less.
-constexpr double kLeastGain = 1e-5;
+constexpr double kLeastDescent = 1e-5;
 
 // The factor for the `own` blocks that best goes with the factor `fixed` for the `other` blocks.
 Table fit_factor(const std::vector<Table>& own, const std::vector<Table>& other, Table fixed,
@@ -143,7 +143,7 @@ Descent descend(const Loss& loss, const Table& start, int steps) {
     change.add(-1, here.gradient);
     const double curvature = dot(step, change);
     if (curvature > 0) secants.push_back({step, change, curvature});
-    if (std::exchange(here, next).log_loss - next.log_loss < kLeastGain) break;
+    if (std::exchange(here, next).log_loss - next.log_loss < kLeastDescent) break;
   }
   const double last = std::exp(here.log_loss);
   return {orthonormal(here.coefficients), last, 1 - last / first};

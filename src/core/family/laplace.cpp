@@ -5,7 +5,7 @@ namespace sanov {
 namespace {
 
 // As a function of a point's index.
-auto log_kernel(const std::vector<double>& points, const double* theta) {
+auto laplace_kernel(const std::vector<double>& points, const double* theta) {
   return [x = points.data(), location = theta[0], slope = -1 / theta[1]](std::size_t i) {
     return std::abs(x[i] - location) * slope;
   };
@@ -18,14 +18,14 @@ class Laplace final : public Symmetric {
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
       fill(points.size(), out,
-           [value = log_kernel(points, theta), shift = constant(theta)](std::size_t i) {
+           [value = laplace_kernel(points, theta), shift = constant(theta)](std::size_t i) {
              return value(i) + shift;
            });
     };
   }
 
   KernelSum kernel_sum(const std::vector<double>& points) const override {
-    return [&points](const double* theta) { return sum(points.size(), log_kernel(points, theta)); };
+    return [&points](const double* theta) { return sum(points.size(), laplace_kernel(points, theta)); };
   }
 
   double log_constant(const double* theta) const override { return constant(theta); }

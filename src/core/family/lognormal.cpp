@@ -5,7 +5,7 @@ namespace sanov {
 namespace {
 
 // As a function of a point's index.
-auto log_kernel(const PositivePoints& at, const double* theta) {
+auto lognormal_kernel(const PositivePoints& at, const double* theta) {
   return [log_x = at.log_x.data(), mask = at.mask.data(), mean = theta[0],
           rate = 1 / theta[1]](std::size_t i) {
     const double z = (log_x[i] - mean) * rate;
@@ -20,7 +20,7 @@ class Lognormal final : public BuiltIn {
   LogDensity density_at(const std::vector<double>& points) const override {
     return [at = PositivePoints(points)](const double* theta, double* out) {
       fill(at.x.size(), out,
-           [value = log_kernel(at, theta), shift = constant(theta)](std::size_t i) {
+           [value = lognormal_kernel(at, theta), shift = constant(theta)](std::size_t i) {
              return value(i) + shift;
            });
     };
@@ -28,7 +28,7 @@ class Lognormal final : public BuiltIn {
 
   KernelSum kernel_sum(const std::vector<double>& points) const override {
     return [at = PositivePoints(points)](const double* theta) {
-      return sum(at.x.size(), log_kernel(at, theta));
+      return sum(at.x.size(), lognormal_kernel(at, theta));
     };
   }
 

@@ -5,7 +5,7 @@ namespace sanov {
 namespace {
 
 // As a function of a point's index.
-auto log_kernel(const std::vector<double>& points, const double* theta) {
+auto normal_kernel(const std::vector<double>& points, const double* theta) {
   return [x = points.data(), mean = theta[0], rate = 1 / theta[1]](std::size_t i) {
     const double z = (x[i] - mean) * rate;
     return -0.5 * z * z;
@@ -19,14 +19,14 @@ class Normal final : public Symmetric {
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
       fill(points.size(), out,
-           [value = log_kernel(points, theta), shift = constant(theta)](std::size_t i) {
+           [value = normal_kernel(points, theta), shift = constant(theta)](std::size_t i) {
              return value(i) + shift;
            });
     };
   }
 
   KernelSum kernel_sum(const std::vector<double>& points) const override {
-    return [&points](const double* theta) { return sum(points.size(), log_kernel(points, theta)); };
+    return [&points](const double* theta) { return sum(points.size(), normal_kernel(points, theta)); };
   }
 
   double log_constant(const double* theta) const override { return constant(theta); }

@@ -17,7 +17,7 @@ constexpr double kNearHull = 1e-5;
 // Components are made uncorrelated, but one with less of its own than this is not blown up.
 constexpr double kLeastNovelty = 1e-5;
 
-constexpr int kMostRounds = 60;
+constexpr int kMostSearches = 60;
 constexpr int kMostStalls = 3;
 
 // Least squares on some columns, by Gram-Schmidt. A dependent column gets no coefficient.
@@ -169,7 +169,7 @@ Reach reach_sums(NodeSums& sums, Nodes& nodes, const double* theta, Monitor& mon
     }
     // With no gain nearby, the sample may lie beyond the nodes.
     if (stalls > 0 && least > kNearHull) used.insert(used.end(), {0, nodes.size() - 1});
-    const bool is_over = nearest.distance < kOnHull || stalls > kMostStalls || round == kMostRounds;
+    const bool is_over = nearest.distance < kOnHull || stalls > kMostStalls || round == kMostSearches;
     if (is_over || !nodes.refine_around(used)) {
       if (nearest.distance < kNearHull && sums.is_dense())
         return {Reach::Kind::kAtoms, nearest.type};

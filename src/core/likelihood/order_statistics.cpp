@@ -4,10 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "../family/special.h"
+
 namespace sanov {
 namespace {
 
-constexpr double kPi = 3.141592653589793;
 
 // A sum of masses below this may have lost terms to underflow.
 constexpr double kTinyMass = 1e-280;

@@ -8,21 +8,21 @@
 namespace sanov::integration {
 namespace {
 
-constexpr int kMostRounds = 100;
+constexpr int kMostClimbingSteps = 100;
 
 // A tentative climb is given up if, after these rounds, its top is still this far above it.
 constexpr int kTentativeRounds = 3;
 constexpr double kTentativeGain = 2;
 
 // A climb may gain this many times what its quadratic model promises.
-constexpr double kOptimism = 20;
+constexpr double kClimbOptimism = 20;
 
 // A trial point this far below the last stencil, and as much again as that spanned, is rejected
 // whatever its exact value.
 constexpr double kRejectedFall = 25;
 
 constexpr double kFirstDifference = 0.02;
-constexpr double kInsideEdge = 1e-3;
+constexpr double kStartInsideEdge = 1e-3;
 constexpr double kLongestReach = 2;
 
 }  // namespace
@@ -42,7 +42,7 @@ Start start_at(const Points& points, Index index) {
   Start start{{}, points.row[index], Square(points.u.rows(), kFirstDifference)};
   for (Index i = 0; i < points.u.rows(); ++i) {
     const double u = points.u(i, index);
-    start.z.push_back(to_logit(u >= 1 ? 1 - kInsideEdge : u > 0 ? u : kInsideEdge));
+    start.z.push_back(to_logit(u >= 1 ? 1 - kStartInsideEdge : u > 0 ? u : kStartInsideEdge));
   }
   return start;
 }
@@ -87,8 +87,8 @@ std::vector<Mode> climb(Surface& surface, const std::vector<Start>& starts, doub
           newton.gain() > kTentativeGain) {
         continue;
       }
-      bool is_over = newton.is_done() || round == kMostRounds ||
-                     newton.value() + kOptimism * newton.gain() < best - 2 * margin;
+      bool is_over = newton.is_done() || round == kMostClimbingSteps ||
+                     newton.value() + kClimbOptimism * newton.gain() < best - 2 * margin;
       if (!is_over && !known.empty()) {
         const Mode here = newton.mode();
         is_over = std::any_of(known.begin(), known.end(), [&](const Mode& mode) {

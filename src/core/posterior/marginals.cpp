@@ -28,7 +28,7 @@ constexpr double kWeightyKnot = 2e-3;
 
 // Between lines that are not evenly spaced, that rule is only of second order.
 constexpr double kUnevenSubdivisions = 6;
-constexpr double kUnevenRatio = 1.01;
+constexpr double kUnevenGaps = 1.01;
 
 // An inner lattice with a gap this small beside its widest has a sharp feature, which must be moved
 // in small steps.
@@ -181,7 +181,7 @@ Part Marginals::moved(Index inner, double t) const {
 Index Marginals::subdivisions(Index lattice) const {
   const Index first = nesting_.first_knot[lattice];
   const Index size = shape_.lattices[lattice].size;
-  double count = gap_ratio(&shape_.t[first], size) * kUnevenRatio < 1 ? kUnevenSubdivisions : 1;
+  double count = gap_ratio(&shape_.t[first], size) * kUnevenGaps < 1 ? kUnevenSubdivisions : 1;
   for (Index knot = first; knot + 1 < first + size; ++knot) {
     for (Index inner = nesting_.first_inner[knot]; inner >= 0; inner = nesting_.next[inner]) {
       if (nesting_.weight[inner] < kWeightyKnot * nesting_.weight[lattice]) continue;

@@ -13,10 +13,10 @@ constexpr double kGreatestFall = 4;
 constexpr double kJumpShare = 0.25;
 
 constexpr double kLongestStride = 4;
-constexpr double kNarrowestGap = 1e-14;
+constexpr double kClosestProbes = 1e-14;
 
 // Probes closer than this share of a peak's width tell nothing new.
-constexpr double kLeastSeparation = 0.3;
+constexpr double kLeastProbeSeparation = 0.3;
 
 // A peak may be higher by this many times what its neighbours suggest.
 constexpr double kOptimism = 4;
@@ -35,7 +35,7 @@ void extend(const Probe* end, Index inward, Index count, double span, Reals& wan
     reach = std::max(ahead + std::max(ahead, 0.0) + kProbeDistance * top->stretch.scale,
                      std::abs(end[inward].z - end->z) / 2);
   }
-  wanted.push_back(end->z + outward * std::clamp(reach, kNarrowestGap, kLongestStride));
+  wanted.push_back(end->z + outward * std::clamp(reach, kClosestProbes, kLongestStride));
 }
 
 // How much higher than `top` a concave log density could be beside it.
@@ -57,9 +57,9 @@ void narrow(const Probe* left, const Probe* top, const Probe* right, bool is_slo
   const bool has_plateau = right - left > 3;
   const double widest = std::max(top->z - top[-1].z, top[1].z - top->z);
   const bool may_straddle =
-      !has_plateau && hidden_rise(top) > kGreatestFall && widest > kNarrowestGap;
+      !has_plateau && hidden_rise(top) > kGreatestFall && widest > kClosestProbes;
   const bool is_jump = has_plateau || !is_steep_left || !is_steep_right;
-  const double least_gap = std::max(is_jump ? kJumpShare * (right->z - left->z) : 0, kNarrowestGap);
+  const double least_gap = std::max(is_jump ? kJumpShare * (right->z - left->z) : 0, kClosestProbes);
   const bool splits_left = is_steep_left && left[1].z - left->z > least_gap;
   const bool splits_right = is_steep_right && right->z - right[-1].z > least_gap;
   if (!splits_left && !splits_right && !may_straddle) return;
@@ -69,7 +69,7 @@ void narrow(const Probe* left, const Probe* top, const Probe* right, bool is_slo
     for (const double t : {-kProbeDistance, 0.0, kProbeDistance}) {
       const double z = peak->stretch.z(t);
       const bool is_new = std::none_of(left, right + 1, [&](const Probe& probe) {
-        return std::abs(probe.z - z) < kLeastSeparation * peak->stretch.scale + kNarrowestGap;
+        return std::abs(probe.z - z) < kLeastProbeSeparation * peak->stretch.scale + kClosestProbes;
       });
       if (is_new && z > left->z && z < right->z) wanted.push_back(z);
     }

@@ -17,7 +17,7 @@ constexpr double kLeastSeparation = 0.25;
 
 // The most that it may change a centre, in logits, and the log of a width.
 constexpr double kLongestShift = 4;
-constexpr double kGreatestGrowth = 1.5;
+constexpr double kGreatestWidening = 1.5;
 
 }  // namespace
 
@@ -98,7 +98,7 @@ Seeds continue_seeds(const std::vector<Neighbour>& neighbours, double z, int lev
         growth += weight * std::log(other.root[i][i] / seed.root[i][i]);
       }
       seed.centre[i] += std::clamp(shift, -kLongestShift, kLongestShift);
-      const double factor = std::exp(std::clamp(growth, -kGreatestGrowth, kGreatestGrowth));
+      const double factor = std::exp(std::clamp(growth, -kGreatestWidening, kGreatestWidening));
       for (int j = i; j < levels; ++j) seed.root[j][i] *= factor;
     }
   }

@@ -11,7 +11,7 @@ namespace sanov::chain {
 namespace {
 
 // Gives a component that is constant on the mesh a finite multiplier.
-constexpr double kRidge = 1e-12;
+constexpr double kFlowRidge = 1e-12;
 
 // A row that cannot be left within the window has this much slack, whatever the multipliers.
 constexpr double kDeadEnd = -1e3;
@@ -192,7 +192,7 @@ Quadratic FlowProgram::linearise() const {
   const auto held = static_cast<std::size_t>(busiest - point_.occupancy.begin());
   model.hessian(held, held) += problem_.n;
   for (std::size_t j = states_; j < model.variables(); ++j)
-    model.hessian(j, j) += kRidge * problem_.n;
+    model.hessian(j, j) += kFlowRidge * problem_.n;
   add_bounds(model);
   return model;
 }

@@ -8,7 +8,7 @@
 namespace sanov {
 namespace {
 
-using Side = Location::Side;
+using Where = Location::Side;
 
 // A basis is dense, so its cost grows with the cube of the number of states.
 constexpr Index kLargestDimension = 400;
@@ -36,25 +36,25 @@ class Ray {
         amounts_(cone.target().template cast<Real>()) {}
 
   Location run(Monitor& monitor) {
-    if (!start()) return {Side::kUnknown};
+    if (!start()) return {Where::kUnknown};
     for (Index iteration = 0; iteration < 1000 + 100 * size_; ++iteration) {
       monitor.checkpoint();
       read_normal(ray_);
-      if (depth() > kClear && depth() > depth_error()) return {Side::kInside};
+      if (depth() > kClear && depth() > depth_error()) return {Where::kInside};
       Index entering = steepest();
       if (entering < 0) {
         refine();
-        if (depth() > depth_error()) return {Side::kInside};
+        if (depth() > depth_error()) return {Where::kInside};
         entering = steepest();
       }
       if (entering < 0) return facet();
       const RealVector column = generator(entering);
       const RealVector direction = in_basis(column);
       const Index leaving = first_to_vanish(column, direction);
-      if (leaving < 0) return {Side::kInside};
+      if (leaving < 0) return {Where::kInside};
       exchange(leaving, column, direction);
     }
-    return {Side::kUnknown};
+    return {Where::kUnknown};
   }
 
   // After run() has said inside: whether rounding in the basis could not have made it say so.
@@ -214,7 +214,7 @@ class Ray {
   }
 
   Location facet() {
-    Location location{Side::kOnFacet, Mask(face_.size()), Vector::Zero(face_.width()),
+    Location location{Where::kOnFacet, Mask(face_.size()), Vector::Zero(face_.width()),
                       Vector::Zero(face_.width())};
     const double offset = 2 * centre_error() + std::min(std::abs(depth()), depth_error());
     double next_layer = kInfinity;
@@ -236,7 +236,7 @@ class Ray {
     }
     // A true sketch must never be refused, so a miss by a sliver of the spacing still counts.
     if (depth() < -depth_error() - kClear * std::min(next_layer, 1.0))
-      location.side = Side::kOutside;
+      location.side = Where::kOutside;
     return location;
   }
 
@@ -257,13 +257,13 @@ class Ray {
 }  // namespace
 
 Location locate_target(const Face& face, Monitor& monitor) {
-  if (face.has_tied_parts()) return {Side::kUnknown};
+  if (face.has_tied_parts()) return {Where::kUnknown};
   const Cone cone(face);
-  if (cone.dimension() - length(cone.bounds()) > kLargestDimension) return {Side::kUnknown};
+  if (cone.dimension() - length(cone.bounds()) > kLargestDimension) return {Where::kUnknown};
   if (cone.dimension() >= kLargeDimension) {
     Ray<double> quick(face, cone);
-    if (quick.run(monitor).side == Side::kInside && quick.is_clearly_inside())
-      return {Side::kInside};
+    if (quick.run(monitor).side == Where::kInside && quick.is_clearly_inside())
+      return {Where::kInside};
   }
   // The extra digits keep the method's own error below that of the data.
   return Ray<long double>(face, cone).run(monitor);

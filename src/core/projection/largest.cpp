@@ -22,7 +22,7 @@ constexpr double kTinyMass = 1e-200;
 constexpr double kBlur = 1e-13;
 
 // Added to each variance, as a share of the second moment, against cancellation.
-constexpr double kRidge = 1e-14;
+constexpr double kCaseRidge = 1e-14;
 
 // Log masses may differ by this much from cell to cell by the weights of the nodes alone.
 constexpr double kGentleChange = 3;
@@ -206,7 +206,7 @@ LargestObservation::Case LargestObservation::density_case() {
   double stretch = 0;
   double overlap = 0;
   for (Index j = 0; j < size; ++j) {
-    const double pivot = std::max(covariance_(j, j), 0.0) + kRidge * squares_[j] + 1e-200;
+    const double pivot = std::max(covariance_(j, j), 0.0) + kCaseRidge * squares_[j] + 1e-200;
     const double inverse = 1 / pivot;
     determinant *= pivot;
     miss += mean_[j] * mean_[j] * inverse;

@@ -6,7 +6,7 @@ namespace sanov {
 namespace {
 
 // Added to each variance, as a share of it, so that dependent components still have scores.
-constexpr double kRidge = 1e-10;
+constexpr double kScoreRidge = 1e-10;
 constexpr double kLargestSquare = 1e150;
 
 }  // namespace
@@ -25,7 +25,7 @@ void Scores::fit(Solver& solver, const Vector& log_p) {
     auto score = scores_.col(j);
     score = solver.frame().features().col(j + 1).head(mass_.size());
     score.array() -= score.dot(mass_);
-    double variance = root_(j, j) * (1 + kRidge);
+    double variance = root_(j, j) * (1 + kScoreRidge);
     for (Index i = 0; i < j; ++i) {
       for (Index k = 0; k < i; ++k) root_(j, i) -= root_(j, k) * root_(i, k);
       root_(j, i) /= root_(i, i);

@@ -4,10 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "../family/special.h"
+
 namespace sanov {
 namespace {
 
-constexpr double kInfinite = std::numeric_limits<double>::infinity();
 constexpr double kFarthest = 1e300;
 constexpr double kNearest = 1e-290;
 
@@ -110,7 +111,7 @@ bool Panels::resolve(const std::vector<double>& landmarks, double slack) {
   std::vector<Panel> cut;
   for (const double x : breaks) {
     const double from = cut.empty() ? breaks.front() : cut.back().to;
-    if (can_break({from, kInfinite}, x)) cut.push_back({from, x});
+    if (can_break({from, kEndless}, x)) cut.push_back({from, x});
   }
   if (cut.empty()) cut.push_back({breaks.front(), breaks.back()});
   cut.back().to = breaks.back();
@@ -122,8 +123,8 @@ bool Panels::resolve(const std::vector<double>& landmarks, double slack) {
     if (is_kept[i]) cut[i] = *match;
   }
   for (std::size_t i = 0; i < cut.size(); ++i) {
-    const double below = i > 0 ? cut[i - 1].width_at(cut[i].from) : kInfinite;
-    const double above = i + 1 < cut.size() ? cut[i + 1].width_at(cut[i].to) : kInfinite;
+    const double below = i > 0 ? cut[i - 1].width_at(cut[i].from) : kEndless;
+    const double above = i + 1 < cut.size() ? cut[i + 1].width_at(cut[i].to) : kEndless;
     if (is_kept[i]) {
       panels_.push_back(cut[i]);
     } else {
@@ -139,17 +140,17 @@ void Panels::append_graded(Panel panel, double below, double above, std::vector<
   // The distance to a pivot on one side: an end of the range if that is near, as it may be a pole.
   const auto reach = [&](double neighbour, double to_end) {
     if (to_end > 0 && to_end < std::min(width, kSteepest * neighbour)) return to_end;
-    return width > kSteepest * neighbour ? neighbour : kInfinite;
+    return width > kSteepest * neighbour ? neighbour : kEndless;
   };
   const double from_below = reach(below, panel.from - range_.lower);
   const double from_above = reach(above, range_.upper - panel.to);
   const double middle = snap(panel.at(0.5));
-  if (from_below < kInfinite && from_above < kInfinite && can_break(panel, middle)) {
+  if (from_below < kEndless && from_above < kEndless && can_break(panel, middle)) {
     append_logarithmic({panel.from, middle, panel.from - from_below}, out);
     append_logarithmic({middle, panel.to, panel.to + from_above}, out);
     return;
   }
-  if (from_below < kInfinite) panel.pivot = panel.from - from_below;
+  if (from_below < kEndless) panel.pivot = panel.from - from_below;
   if (from_above < from_below) panel.pivot = panel.to + from_above;
   append_logarithmic(panel, out);
 }

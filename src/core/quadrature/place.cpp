@@ -11,7 +11,7 @@ constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 // The gap between landmarks, in standard deviations.
 constexpr double kLandmarkGap = 2.4;
 
-double middle_of(double lower, double upper) {
+double midpoint(double lower, double upper) {
   if (std::isinf(lower) || std::isinf(upper)) return std::isinf(lower) ? upper : lower;
   return lower + (upper - lower) / 2;
 }
@@ -40,7 +40,7 @@ double root_in(const Sums& sums, std::size_t j, double target, Interval bracket,
     const std::vector<Interval> inner = crossings(sums, j, target, x, is_whole);
     if (!inner.empty()) bracket = inner.front();
   }
-  return middle_of(bracket.lower, bracket.upper);
+  return midpoint(bracket.lower, bracket.upper);
 }
 
 // Searches ever more decades to and from the ends, the centre and zero.
@@ -80,11 +80,11 @@ Place place_of(const std::vector<double>& landmarks) {
 std::optional<Place> known_moments(const Sums& sums) {
   if (!sums.statistic.powers) return {};
   const Statistic::Powers& powers = *sums.statistic.powers;
-  const double shift = middle_of(sums.lower[powers.first], sums.upper[powers.first]);
+  const double shift = midpoint(sums.lower[powers.first], sums.upper[powers.first]);
   if (!std::isfinite(shift)) return {};
   double variance = kUnknown;
   if (powers.second) {
-    variance = middle_of(sums.lower[*powers.second], sums.upper[*powers.second]) - shift * shift;
+    variance = midpoint(sums.lower[*powers.second], sums.upper[*powers.second]) - shift * shift;
   }
   const bool has_spread = variance > 0 && std::isfinite(variance);
   return Place{powers.centre + shift, has_spread ? std::sqrt(variance) : kUnknown};

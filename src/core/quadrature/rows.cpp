@@ -26,7 +26,7 @@ constexpr double kLogNeglected = -23;
 constexpr double kNearMark = 0.15;
 
 // A panel whose error is this many times its due is quartered, not halved.
-constexpr double kFarOff = 64;
+constexpr double kFarRow = 64;
 
 // A panel's nodes must differ by well over their rounding error.
 constexpr double kLeastWidth = 1e-13;
@@ -90,7 +90,7 @@ std::vector<int> pieces_for(const Doubles& errors, double tolerance) {
   for (const std::size_t p : order) {
     if (left <= tolerance / 2) break;
     left -= errors[p];
-    pieces[p] = errors[p] > kFarOff * tolerance ? 4 : 2;
+    pieces[p] = errors[p] > kFarRow * tolerance ? 4 : 2;
   }
   return pieces;
 }

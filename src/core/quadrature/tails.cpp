@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../family/special.h"
+
 namespace sanov {
 namespace {
 
-constexpr double kInfinite = std::numeric_limits<double>::infinity();
 
 // The bulk of a sample lies within this many of its scale from its centre.
 constexpr double kBulk = 7;
@@ -41,7 +42,7 @@ double acceleration(const double* y) { return std::abs(y[2] - y[1]) / std::abs(y
 double member_acceleration(const Family& family, const double* theta, const Interval& range,
                            Side side, const std::vector<double>& factors) {
   const std::vector<double> marks = family.landmarks(theta);
-  if (marks.empty()) return kInfinite;
+  if (marks.empty()) return kEndless;
   const Place place{marks[marks.size() / 2], (marks.back() - marks.front()) / kBulk + 1e-300};
   const std::vector<double> x =
       tail_points(range, place, side, family.traits().support.is_whole, factors);
@@ -51,13 +52,13 @@ double member_acceleration(const Family& family, const double* theta, const Inte
     log_mass[i] +=
         std::log(std::abs(x[i] - (std::isfinite(range[side]) ? range[side] : place.centre)));
   }
-  return all_finite(log_mass) ? acceleration(log_mass.data()) : kInfinite;
+  return all_finite(log_mass) ? acceleration(log_mass.data()) : kEndless;
 }
 
 double density_acceleration(const Family& family, const Interval& range, Side side,
                             const std::vector<double>& factors) {
   const Traits& traits = family.traits();
-  double least = kInfinite;
+  double least = kEndless;
   std::size_t first = 0;
   do {
     const double* theta = traits.heaviest_tails.data() + first;
@@ -74,7 +75,7 @@ double moment_bound(const Sums& sums, const Panels& panels, Side side) {
   const double mean = powers.centre + shift[side];
   const Side other = side == Side::kLower ? Side::kUpper : Side::kLower;
   const double end = panels.range()[other] + (panels.is_whole() ? outward(side) / 2 : 0);
-  double reach = std::isfinite(end) ? std::max(sums.n - 1, 1.0) * std::abs(mean - end) : kInfinite;
+  double reach = std::isfinite(end) ? std::max(sums.n - 1, 1.0) * std::abs(mean - end) : kEndless;
   if (powers.second) {
     const double least_shift = std::max({0.0, shift.lower, -shift.upper});
     const double variance = sums.upper[*powers.second] - least_shift * least_shift;
@@ -103,7 +104,7 @@ std::vector<Interval> component_limits(const Sums& sums, const Panels& panels,
     }
     return x.empty() ? probes : x;
   };
-  const std::vector<Interval> none(sums.statistic.size, {kInfinite, -kInfinite});
+  const std::vector<Interval> none(sums.statistic.size, {kEndless, -kEndless});
   const std::vector<Interval> near =
       ranges_with(ranges_with(none, {place.centre}), far_points(1e4));
   const std::vector<Interval> far = ranges_with(near, far_points(1e8));
@@ -117,7 +118,7 @@ std::vector<Interval> component_limits(const Sums& sums, const Panels& panels,
       const double room = outward(side) * (mean - all[j][other]);
       // A least value that is still falling is no bound, unless it falls no faster than a log.
       const double fall = std::abs(farther[j][other] - far[j][other]);
-      if (room > 0 && room < kInfinite &&
+      if (room > 0 && room < kEndless &&
           fall <= std::max(kProbingMargin * room, 2 * std::abs(far[j][other] - near[j][other]))) {
         limits[j][side] =
             mean + outward(side) * std::max(sums.n - 1, 1.0) * (1 + kProbingMargin) * room;
@@ -146,7 +147,7 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
   constexpr std::size_t kStretch = 12;
   constexpr int kStretches = 12;
   double inner = place.centre;
-  double outer = outward(side) * kInfinite;
+  double outer = outward(side) * kEndless;
   std::vector<double> factors(kStretch);
   for (int stretch = 0; stretch < kStretches; ++stretch) {
     for (std::size_t i = 0; i < kStretch; ++i) factors[i] = std::exp2(stretch * 6 + 0.5 * i);
@@ -155,7 +156,7 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
     const std::size_t count = count_within(x);
     if (count > 0) {
       inner = x[count - 1];
-      outer = outward(side) * kInfinite;
+      outer = outward(side) * kEndless;
     }
     if (count < kStretch && std::isinf(outer)) outer = x[count];
     if (count + 4 <= kStretch) break;
@@ -173,7 +174,7 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
   }
   // That the statistic overflows there says nothing of the sample.
   const bool is_bound = std::isfinite(outer) && all_finite(sums.values_at({outer}, true));
-  return is_bound ? outer : outward(side) * kInfinite;
+  return is_bound ? outer : outward(side) * kEndless;
 }
 
 }  // namespace
@@ -211,7 +212,7 @@ Growth tail_growth(const Family& family, const Sums& sums, const Interval& range
 
 double sample_bound(const Sums& sums, const Panels& panels, const std::vector<double>& probes,
                     Place place, Side side) {
-  if (sums.is_discounted) return outward(side) * kInfinite;
+  if (sums.is_discounted) return outward(side) * kEndless;
   if (sums.statistic.powers) {
     const double bound = moment_bound(sums, panels, side);
     if (std::isfinite(bound)) return bound;

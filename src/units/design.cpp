@@ -1,0 +1,11 @@
+// core/design, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/design/chain_law.cpp"
+#include "../core/design/columns.cpp"
+#include "../core/design/descent.cpp"
+#include "../core/design/design.cpp"
+#include "../core/design/efficiency.cpp"
+#include "../core/design/law.cpp"
+#include "../core/design/loss.cpp"
+#include "../core/design/markov.cpp"
+#include "../core/design/pool.cpp"
+#include "../core/design/table.cpp"
