@@ -1,8 +1,8 @@
 // core/design, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/design/design.cpp"
 #include "../core/design/chain_law.cpp"
 #include "../core/design/columns.cpp"
 #include "../core/design/descent.cpp"
-#include "../core/design/design.cpp"
 #include "../core/design/efficiency.cpp"
 #include "../core/design/law.cpp"
 #include "../core/design/loss.cpp"

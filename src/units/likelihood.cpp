@@ -1,4 +1,5 @@
 // core/likelihood, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/likelihood/likelihood.cpp"
 #include "../core/likelihood/cell_model.cpp"
 #include "../core/likelihood/chain.cpp"
 #include "../core/likelihood/chain_ends.cpp"
@@ -7,7 +8,6 @@
 #include "../core/likelihood/chain_solver.cpp"
 #include "../core/likelihood/finite.cpp"
 #include "../core/likelihood/intervals.cpp"
-#include "../core/likelihood/likelihood.cpp"
 #include "../core/likelihood/means.cpp"
 #include "../core/likelihood/nearest.cpp"
 #include "../core/likelihood/node_problem.cpp"

@@ -1,4 +1,5 @@
 // core/posterior, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/posterior/posterior.cpp"
 #include "../core/posterior/algebra.cpp"
 #include "../core/posterior/baseline.cpp"
 #include "../core/posterior/climb.cpp"
@@ -15,7 +16,6 @@
 #include "../core/posterior/newton.cpp"
 #include "../core/posterior/outline.cpp"
 #include "../core/posterior/peaks.cpp"
-#include "../core/posterior/posterior.cpp"
 #include "../core/posterior/proposal.cpp"
 #include "../core/posterior/quadrature.cpp"
 #include "../core/posterior/refine.cpp"

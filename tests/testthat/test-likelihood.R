@@ -20,7 +20,8 @@ test_that("the printed error covers what finer nodes over the data would change"
 
 test_that("the log term is smooth where many components each rest on a few observations", {
   model <- model_cauchy(seq(2.98, 3.02, by = 0.004), 0.12)
-  h <- statistic_log_ratios(model, data.frame(location = seq(-9, 9, length.out = 9), scale = 1))
+  anchors <- seq(-9, 9, length.out = 9)
+  h <- statistic_log_ratios(model_cauchy(anchors, 1), anchors)
   fit <- sanov(model, sketch(withr::with_seed(7, rcauchy(100, 3, 0.12)), h))
   expect_lt(max(abs(diff(log(fit$posterior), differences = 3))), 0.02)
 })
@@ -50,4 +51,11 @@ test_that("pooled rounded means of continuous data have the probability of their
   }
   exact <- function(mean) 42 * rounds_to(3, mean) + 8 * rounds_to(4, mean)
   expect_lt(variation_from(sanov(model_normal(mean, 2), studies), exact), 0.01)
+})
+
+test_that("a rounded SD of normal data has the chi-squared probability of its interval", {
+  sd <- seq(1.2, 3.6, by = 0.05)
+  fit <- sanov(model_normal(120.3, sd), reported_summary(40, 120.3, 2.1, digits = c(sd = 1)))
+  exact <- function(sd) log(diff(pchisq(39 * c(2.05, 2.15)^2 / sd^2, 39)) / sd)
+  expect_lt(variation_from(fit, exact), 0.005)
 })

@@ -30,7 +30,8 @@ constexpr int kLayingRounds = 2;
 
 class Builder {
  public:
-  Builder(const chain::Transition& transition, const double* theta, const ChainResolution& resolution)
+  Builder(const chain::Transition& transition, const double* theta,
+          const ChainResolution& resolution)
       : transition_(transition), theta_(theta), pieces_(resolution.pieces) {
     for (Size i = 0; i < resolution.count; ++i) {
       const double share = static_cast<double>(i) / static_cast<double>(resolution.count - 1);

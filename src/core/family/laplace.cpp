@@ -25,7 +25,9 @@ class Laplace final : public Symmetric {
   }
 
   KernelSum kernel_sum(const std::vector<double>& points) const override {
-    return [&points](const double* theta) { return sum(points.size(), laplace_kernel(points, theta)); };
+    return [&points](const double* theta) {
+      return sum(points.size(), laplace_kernel(points, theta));
+    };
   }
 
   double log_constant(const double* theta) const override { return constant(theta); }

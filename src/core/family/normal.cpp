@@ -26,7 +26,8 @@ class Normal final : public Symmetric {
   }
 
   KernelSum kernel_sum(const std::vector<double>& points) const override {
-    return [&points](const double* theta) { return sum(points.size(), normal_kernel(points, theta)); };
+    return
+        [&points](const double* theta) { return sum(points.size(), normal_kernel(points, theta)); };
   }
 
   double log_constant(const double* theta) const override { return constant(theta); }

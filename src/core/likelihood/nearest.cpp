@@ -169,7 +169,8 @@ Reach reach_sums(NodeSums& sums, Nodes& nodes, const double* theta, Monitor& mon
     }
     // With no gain nearby, the sample may lie beyond the nodes.
     if (stalls > 0 && least > kNearHull) used.insert(used.end(), {0, nodes.size() - 1});
-    const bool is_over = nearest.distance < kOnHull || stalls > kMostStalls || round == kMostSearches;
+    const bool is_over =
+        nearest.distance < kOnHull || stalls > kMostStalls || round == kMostSearches;
     if (is_over || !nodes.refine_around(used)) {
       if (nearest.distance < kNearHull && sums.is_dense())
         return {Reach::Kind::kAtoms, nearest.type};

@@ -9,7 +9,6 @@
 namespace sanov {
 namespace {
 
-
 // A sum of masses below this may have lost terms to underflow.
 constexpr double kTinyMass = 1e-280;
 

@@ -59,7 +59,8 @@ void narrow(const Probe* left, const Probe* top, const Probe* right, bool is_slo
   const bool may_straddle =
       !has_plateau && hidden_rise(top) > kGreatestFall && widest > kClosestProbes;
   const bool is_jump = has_plateau || !is_steep_left || !is_steep_right;
-  const double least_gap = std::max(is_jump ? kJumpShare * (right->z - left->z) : 0, kClosestProbes);
+  const double least_gap =
+      std::max(is_jump ? kJumpShare * (right->z - left->z) : 0, kClosestProbes);
   const bool splits_left = is_steep_left && left[1].z - left->z > least_gap;
   const bool splits_right = is_steep_right && right->z - right[-1].z > least_gap;
   if (!splits_left && !splits_right && !may_straddle) return;

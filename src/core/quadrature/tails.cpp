@@ -8,7 +8,6 @@
 namespace sanov {
 namespace {
 
-
 // The bulk of a sample lies within this many of its scale from its centre.
 constexpr double kBulk = 7;
 
