@@ -4,17 +4,11 @@
 means_term <- function(sketch, model) {
   sketch <- unclass(sketch)
   sums <- core_sums(.subset2(sketch$statistic, "parts"), sketch$facts, sketch$n, model)
-  c(with_settings(sums, sketch$settings), list(kind = "means", measure = means_measure))
+  sums$is_discounted <- isTRUE(sketch$settings$forget < 1)
+  c(sums, list(kind = "means", measure = means_measure))
 }
 
 means_measure <- "a density of the means"
-
-# What a sketch's settings change in the meaning of its `sums`.
-with_settings <- function(sums, settings) {
-  sums$is_discounted <- isTRUE(settings$forget < 1)
-  sums$is_worst_case <- if (identical(settings$missing, "worst_case")) TRUE
-  sums
-}
 
 # As glue::sums() reads it. `as_points` turns the core's numbers into points of the support.
 core_sums <- function(parts, facts, n, model, as_points = identity) {

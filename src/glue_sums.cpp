@@ -56,7 +56,6 @@ sanov::Sums sums(const Rcpp::List& description) {
   sanov::Sums result{sanov::join(parts), doubles(description, "lower"),
                      doubles(description, "upper"), Rcpp::as<double>(description["n"])};
   result.is_discounted = Rcpp::as<bool>(description["is_discounted"]);
-  result.is_worst_case = field(description, "is_worst_case") != R_NilValue;
   return result;
 }
 

@@ -7,7 +7,6 @@
 #include "../core/likelihood/chain_sketch.cpp"
 #include "../core/likelihood/chain_solver.cpp"
 #include "../core/likelihood/finite.cpp"
-#include "../core/likelihood/intervals.cpp"
 #include "../core/likelihood/means.cpp"
 #include "../core/likelihood/nearest.cpp"
 #include "../core/likelihood/node_problem.cpp"

@@ -1,4 +1,4 @@
-# The likelihood is the probability of what is known, and depends on theta and the data alone.
+# The likelihood depends on theta and the data alone.
 
 test_that("the divergence and the odds do not depend on the rest of the grid", {
   known <- reported(statistic_moments(1), 50, 30)
@@ -41,21 +41,4 @@ test_that("a truncated normal can be asked for more spread than it can have", {
   infimum <- square / 8 + log(2 * pi) / 2 - 1
   found <- divergence(model_normal(0, 2, continuous(0, Inf)), reported_summary(40, 1, 1.4))
   expect_true(found > infimum && found < 1.03 * infimum)
-})
-
-test_that("pooled rounded means of continuous data have the probability of their intervals", {
-  mean <- seq(3, 3.6, by = 0.01)
-  studies <- reported_summary(n = rep(100, 50), mean = rep(3:4, c(42, 8)), digits = 0)
-  rounds_to <- function(figure, mean) {
-    log(pnorm(figure + 0.5, mean, 0.2) - pnorm(figure - 0.5, mean, 0.2))
-  }
-  exact <- function(mean) 42 * rounds_to(3, mean) + 8 * rounds_to(4, mean)
-  expect_lt(variation_from(sanov(model_normal(mean, 2), studies), exact), 0.01)
-})
-
-test_that("a rounded SD of normal data has the chi-squared probability of its interval", {
-  sd <- seq(1.2, 3.6, by = 0.05)
-  fit <- sanov(model_normal(120.3, sd), reported_summary(40, 120.3, 2.1, digits = c(sd = 1)))
-  exact <- function(sd) log(diff(pchisq(39 * c(2.05, 2.15)^2 / sd^2, 39)) / sd)
-  expect_lt(variation_from(fit, exact), 0.005)
 })

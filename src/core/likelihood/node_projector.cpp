@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "intervals.h"
 #include "nearest.h"
 
 namespace sanov {
@@ -148,8 +147,6 @@ Outcome NodeProjector::with_log_term(Outcome outcome) {
   }
   outcome.log_term = log_jacobian_ + (outcome.doubtful ? projector_->gaussian_term()
                                                        : projector_->saddlepoint_term());
-  if (sums_.is_dense() && !sums_.is_worst_case)
-    outcome.log_term += interval_term(*projector_, problem());
   if (!sums_.is_dense()) outcome.log_cell = geometry.resolution.log_determinant / 2;
   return std::isnan(outcome.log_term) ? Outcome{Status::kUnverified} : outcome;
 }

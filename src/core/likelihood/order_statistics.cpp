@@ -20,6 +20,23 @@ double log_tail(double slope, double precision) {
   return z * z + std::log(std::erfc(z) * std::sqrt(kPi / (2 * precision)));
 }
 
+// The log mean of exp(slope * t - precision * t^2 / 2) over t from `low` to `high`.
+double log_mean(double slope, double precision, double low, double high) {
+  const auto height = [&](double t) { return t * (slope - precision * t / 2); };
+  const double width = high - low;
+  if (width * (std::abs(slope) + std::sqrt(precision)) < 1e-4) return height((low + high) / 2);
+  if (slope < precision * low) return log_mean(-slope, precision, -high, -low);
+  if (slope >= precision * high) {
+    const double near = height(high) + log_tail(slope - precision * high, precision);
+    const double far = height(low) + log_tail(slope - precision * low, precision);
+    return near + std::log(-std::expm1(far - near) / width);
+  }
+  const double mode = slope / precision;
+  const double root = std::sqrt(precision / 2);
+  const double share = std::erf((high - mode) * root) + std::erf((mode - low) * root);
+  return height(mode) + std::log(share * std::sqrt(kPi) / (2 * root * width));
+}
+
 struct Cumulants {
   double log_integral;
   double mean;
@@ -30,9 +47,9 @@ struct Cumulants {
 Cumulants cumulants(double slope, double precision, double low, double high) {
   const double width = high - low;
   const double step = 0.1 * std::sqrt(precision + slope * slope + 1 / (width * width));
-  const double middle = log_gaussian_mean(slope, precision, low, high);
-  const double less = log_gaussian_mean(slope - step, precision, low, high);
-  const double more = log_gaussian_mean(slope + step, precision, low, high);
+  const double middle = log_mean(slope, precision, low, high);
+  const double less = log_mean(slope - step, precision, low, high);
+  const double more = log_mean(slope + step, precision, low, high);
   return {middle + std::log(width), (more - less) / (2 * step),
           (more - 2 * middle + less) / (step * step)};
 }
@@ -55,22 +72,6 @@ Gates rank_gates(const Vector& ranks, const Indices& from, const Indices& to, In
 }
 
 }  // namespace
-
-double log_gaussian_mean(double slope, double precision, double low, double high) {
-  const auto height = [&](double t) { return t * (slope - precision * t / 2); };
-  const double width = high - low;
-  if (width * (std::abs(slope) + std::sqrt(precision)) < 1e-4) return height((low + high) / 2);
-  if (slope < precision * low) return log_gaussian_mean(-slope, precision, -high, -low);
-  if (slope >= precision * high) {
-    const double near = height(high) + log_tail(slope - precision * high, precision);
-    const double far = height(low) + log_tail(slope - precision * low, precision);
-    return near + std::log(-std::expm1(far - near) / width);
-  }
-  const double mode = slope / precision;
-  const double root = std::sqrt(precision / 2);
-  const double share = std::erf((high - mode) * root) + std::erf((mode - low) * root);
-  return height(mode) + std::log(share * std::sqrt(kPi) / (2 * root * width));
-}
 
 TautString::TautString(Gates gates)
     : gates_(std::move(gates)),

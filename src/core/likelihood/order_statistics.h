@@ -7,9 +7,6 @@
 
 namespace sanov {
 
-// The log mean of exp(slope * t - precision * t^2 / 2) over t from `low` to `high`.
-double log_gaussian_mean(double slope, double precision, double low, double high);
-
 // Bounds on how many observations lie before each edge. The outer edges hold 0 and the total.
 struct Gates {
   Vector lower;

@@ -20,9 +20,6 @@ struct Sums {
   bool is_discounted = false;       // Old observations count for less, so they obey no bound.
   bool has_known_extremes = false;  // As order statistics, which have terms of their own.
 
-  // The bounds hold whatever some missing values were. They are no event with a probability.
-  bool is_worst_case = false;
-
   // A column for each component.
   std::vector<double> values_at(const std::vector<double>& points, bool probe = false) const {
     std::vector<double> values(points.size() * statistic.size);
