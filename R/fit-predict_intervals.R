@@ -149,7 +149,9 @@ mixed_values <- c(1000L, 400L, 64L)
 predictive_quantiles <- function(fit, numeric, probs) {
   ranges <- sum(vapply(region_variables(support_points(fit$model)), is_continuous, NA))
   points <- affordable_points(fit, mixed_values[[ranges]])
-  vapply(numeric, function(k) mixture_quantiles(fit$model, k, points$at, points$weight, probs), probs)
+  vapply(numeric, function(k) {
+    mixture_quantiles(fit$model, k, points$at, points$weight, probs)
+  }, probs)
 }
 
 forecast_quantiles <- function(forecast, fit, numeric, probs) {

@@ -40,7 +40,8 @@ density_sampler <- function(model, at_row) {
     codes <- matrix(0, 0L, size)
     while (nrow(codes) < n) {
       # runif() has so few values that a long sample would have ties.
-      drawn <- core_draw_points(density, theta, stats::pnorm(stats::rnorm((n - nrow(codes)) * size)))
+      uniform <- stats::pnorm(stats::rnorm((n - nrow(codes)) * size))
+      drawn <- core_draw_points(density, theta, uniform)
       if (check_integrated(attr(drawn, "log_total"), at_row) == -Inf) {
         abort_no_mass(at_row)
       }
