@@ -68,7 +68,9 @@ with_studies <- function(studies, plan, core) {
   }
   tick <- progress_reporter(options$progress && count > 1L, count, environment(), "Studies")
   result <- with_study(position = studies$positions[[current]], label = studies$labels[[current]], {
-    shared <- core_model(model, describe(1L), plan$thetas)
+    # A user's density must be shown where all the studies' data lie.
+    known <- lapply(if (is_user_density(model)) seq_len(count) else 1L, describe)
+    shared <- core_model(model, do.call(c, known), plan$thetas)
     if (is.null(shared$family) && model$order == 0L && is.numeric(support_points(model))) {
       shared$family <- core_family(model) # A later study may be a summary.
     }

@@ -64,16 +64,16 @@ term_sizes <- function(terms) {
   vapply(terms, .subset2, 0, "n", USE.NAMES = FALSE)
 }
 
-# What the `terms` share: the model's `family`, on a finite support its `cells`, and a `typical`
-# value among `thetas`.
+# What the `terms` share: the model's `family` or a user's `density`, on a finite support its
+# `cells`, and a `typical` value among `thetas`.
 core_model <- function(model, terms, thetas) {
   typical <- thetas[(nrow(thetas) + 1L) %/% 2L, ]
+  if (is_user_density(model)) {
+    density <- core_density(with_places(model, terms), sum(term_sizes(terms)))
+    return(list(density = density, typical = typical))
+  }
   if (needs_nodes(model)) {
-    model <- with_places(model, terms)
-    return(list(
-      family = if (has_family(model)) core_family(model),
-      region = if (is_region(model)) core_density(model), typical = typical
-    ))
+    return(list(family = if (has_family(model)) core_family(model), typical = typical))
   }
   # Shares and means on points need no family, though a search takes its starts from one.
   is_searched <- !is.null(continuous_parameters(model)) && model$kind == "family"

@@ -2,7 +2,8 @@
 # variable on given points is known to the core by their positions among variable_points().
 #
 # `model$places`, if there are any, are points near which the data lie: see with_places().
-core_density <- function(model) {
+# Its totals are accurate enough for the likelihood of `n` observations.
+core_density <- function(model, n = 1) {
   model$label_levels <- label_levels(model)
   support <- model$space$support
   variables <- region_variables(support)
@@ -10,7 +11,7 @@ core_density <- function(model) {
   value_at <- function(theta) theta_values(model, matrix(theta, 1L))
   last <- at <- NULL
   list(
-    kind = "density", variables = Map(core_variable, variables, places),
+    kind = "density", n = n, variables = Map(core_variable, variables, places),
     parameters = length(parameter_grid(model)), constants = density_constants(model),
     members = t(model_thetas(model, spread_values(model))),
     log_kernel = function(theta, codes, probe) {

@@ -1,17 +1,18 @@
 #' Model of independent data from a log density
 #'
 #' Any distribution, on points or on ranges. The density is renormalised on the support, so it is
-#' needed only up to a constant, which may depend on the parameters. It is evaluated for a batch of
-#' parameter values at a time, and the whole table is never held.
+#' needed only up to a constant, which may depend on the parameters. On points it is evaluated for a
+#' batch of parameter values at a time, and the whole table is never held.
 #'
-#' @section Regression:
-#' The density is the joint one of all the variables, so a density of `y` given `x` says that `x` is
-#' uniform on the support. That does no harm with raw data, with a sufficient statistic, or with a
-#' sketch that has the share of each value of `x`. Any other sketch is an error in [sanov()], unless
-#' you add a distribution for `x` to the density or name `x` in `uniform`.
+#' @section On a range:
+#' The density is integrated for each parameter value, in whatever place and units. It may have
+#' poles, heavy tails, and jumps or corners that move with the parameters. It is called at points far
+#' beyond its mass, where `NaN` counts as zero; its warnings are not shown. An integral that is
+#' infinite or does not converge is an error.
 #'
-#' Such a variable is recognised by summing the density over the others, at some parameter values.
-#' That cannot be done over more than one range at a time, so two continuous responses go unchecked.
+#' A narrow peak far from the rest is found if it lies among the data, at a parameter's value or at a
+#' number in the function's code. Elsewhere it can be missed if it is under about a thirtieth as wide
+#' as it is far. Each further range costs about a hundred times as much, and an oblique edge more.
 #'
 #' @param log_density A function `log_density(x, <parameters by name>)`. It gets many points at once
 #'   as `x` (a data frame for several variables) and one value of each parameter, and returns a

@@ -39,6 +39,7 @@ sanov::UserModel user_model(const Rcpp::List& description) {
                                Rcpp::as<Doubles>(own["places"])});
   }
   const int parameters = model.parameters = Rcpp::as<int>(description["parameters"]);
+  model.n = Rcpp::as<double>(description["n"]);
   model.members = Rcpp::as<Doubles>(description["members"]);
   model.constants = Rcpp::as<Doubles>(description["constants"]);
   model.log_kernel = [call = Rcpp::Function(description["log_kernel"]), parameters](
@@ -68,8 +69,9 @@ std::shared_ptr<sanov::Normaliser> normaliser(const Rcpp::List& description) {
 }
 
 sanov::FamilyPointer user_family(const Rcpp::List& description) {
+  if (!description.containsElementNamed("marginal"))
+    return sanov::user_family(normaliser(description));
   const sanov::UserModel model = user_model(description);
-  if (!description.containsElementNamed("marginal")) return sanov::user_family(model);
   return sanov::marginal_family(model, Rcpp::as<int>(description["marginal"]) - 1,
                                 kDisplaySlack * model.tolerance());
 }

@@ -7,7 +7,9 @@
 #include "core/likelihood/finite.h"
 #include "core/likelihood/order_scores.h"
 #include "core/likelihood/raw.h"
+#include "core/likelihood/total_error.h"
 #include "core/quadrature/region_nodes.h"
+#include "core/quadrature/user_family.h"
 #include "glue_density.h"
 #include "glue_family.h"
 #include "glue_summary.h"
@@ -63,17 +65,16 @@ sanov::TermPointer raw_term(const Rcpp::List& description, const Context& contex
 }
 
 sanov::TermPointer region_raw_term(const Rcpp::List& description, const Context& context) {
-  const auto density = [region = context.region, codes = Rcpp::as<Doubles>(description["codes"])](
-                           const double* theta, double* out) {
-    region->log_density(theta, codes, out);
-  };
+  const auto density =
+      [normaliser = context.density, codes = Rcpp::as<Doubles>(description["codes"])](
+          const double* theta, double* out) { normaliser->log_density(theta, codes, out); };
   return sanov::raw_term(density, Rcpp::as<Doubles>(description["counts"]));
 }
 
 sanov::TermPointer region_means_term(const Rcpp::List& description, const Context& context) {
   const sanov::Sums known = sums(description);
   const double* typical = vector_view(context.model["typical"]).data();
-  return checked(sanov::region_means_term(sanov::region_nodes(context.region, known, typical),
+  return checked(sanov::region_means_term(sanov::region_nodes(context.density, known, typical),
                                           known, context.settings, context.monitor),
                  description);
 }
@@ -91,7 +92,10 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
       threads(Rcpp::as<int>(options["threads"])),
       monitor(poll(tick)) {
   if (SEXP given = field(model, "family"); given != R_NilValue) family = glue::family(given);
-  if (SEXP given = field(model, "region"); given != R_NilValue) region = normaliser(given);
+  if (SEXP given = field(model, "density"); given != R_NilValue) {
+    density = normaliser(given);
+    if (density->order().size() == 1) family = sanov::user_family(density);
+  }
   if (SEXP given = field(model, "cells"); given != R_NilValue) cells = cell_model(given);
 }
 
@@ -109,7 +113,12 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
       {"region_means", region_means_term},
       {"summary", summary_term},
   };
-  return builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
+  sanov::TermPointer built =
+      builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
+  if (!context.density) return built;
+  return sanov::with_total_error(built, [density = context.density](const double* theta) {
+    return density->integral(theta).error;
+  });
 }
 
 sanov::Terms terms(const Rcpp::List& descriptions, const Context& context) {

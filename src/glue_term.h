@@ -22,9 +22,10 @@ struct Context {
   sanov::Resources resources() const { return {monitor, threads}; }
 
   Rcpp::List model;
-  sanov::FamilyPointer family;                // Null for chains and for several variables.
-  std::shared_ptr<sanov::Normaliser> region;  // Only for several variables on an infinite support.
-  sanov::CellModelPointer cells;              // Null on an infinite support.
+  sanov::FamilyPointer family;  // Null for chains and for several variables.
+  // Only for a user's density of independent data on an infinite support.
+  std::shared_ptr<sanov::Normaliser> density;
+  sanov::CellModelPointer cells;  // Null on an infinite support.
   sanov::Settings settings;
   int threads;
   mutable sanov::Monitor monitor;

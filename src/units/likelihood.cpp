@@ -2,6 +2,7 @@
 #include "../core/likelihood/likelihood.cpp"
 #include "../core/likelihood/cell_model.cpp"
 #include "../core/likelihood/chain.cpp"
+#include "../core/likelihood/chain_closed_form.cpp"
 #include "../core/likelihood/chain_ends.cpp"
 #include "../core/likelihood/chain_layout.cpp"
 #include "../core/likelihood/chain_sketch.cpp"
@@ -25,3 +26,4 @@
 #include "../core/likelihood/summary_conflicts.cpp"
 #include "../core/likelihood/summary_term.cpp"
 #include "../core/likelihood/sweep.cpp"
+#include "../core/likelihood/total_error.cpp"

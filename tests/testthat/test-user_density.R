@@ -68,6 +68,8 @@ test_that("the data show where a narrow component lies", {
   x <- c(rnorm(700), rnorm(300, exp(6), 0.01))
   exact <- function(a) dbinom(300, 1000, a, log = TRUE)
   expect_lt(variation_from(sanov(model, x), exact), 1e-8)
+  each <- sanov_each(model, list(x[1:100], x))
+  expect_equal(each$estimate[[2]], 0.3, tolerance = 0.01)
   bins <- statistic_bins(c(-Inf, 403, 404, Inf))
   expect_lt(variation_from(sanov(model, sketch(x, bins)), exact), 1e-8)
 })
@@ -88,4 +90,16 @@ test_that("a density that cannot be integrated is an error", {
   expect_sanov_error(build(function(x, a) sin(1e9 * x), continuous(0, 1)), "does not converge")
   overflowing <- function(x, a) log(exp(x) / (1 + exp(x))^2)
   expect_equal(c(predict(build(overflowing, whole_line()), at = 1, x = 0)), 1 / 4)
+})
+
+test_that("the error of a total counts in a term's, and one that fails leaves it unverified", {
+  # Much of the mass is nearer to 1 than any double, so the total cannot have twelve digits.
+  model <- own_model(function(x, a) (a - 1) * log(x * (1 - x)), continuous(0, 1), 3:5 / 100)
+  term <- sample_term(reported(statistic_bins(c(0, 0.5, 1)), 1e6, c(0.5, 0.5)), model)
+  expect_gt(min(evaluate_term(term, model, model$grid)$error), 1e6 * 1e-11)
+
+  model <- own_model(function(x, a) a * sin(1e9 * x), continuous(0, 1), 0:1)
+  for (data in list(0.5, reported(statistic_moments(1), 10, 0.5))) {
+    expect_sanov_error(sanov(model, data), "a = 1")
+  }
 })

@@ -32,6 +32,7 @@ class SharedTypeEvaluator : public Evaluator {
   Outcome operator()(const double* theta, Effort, bool) override {
     Outcome outcome = type_.outcome;
     outcome.divergence += cross_entropy(theta);
+    if (std::isnan(outcome.divergence)) return {Status::kUnverified};
     if (!std::isfinite(outcome.divergence)) return {Status::kInfeasible};
     if (outcome.rank > 0) outcome.divergence = std::max(outcome.divergence, 0.0);
     return outcome;

@@ -79,6 +79,10 @@ Status NodeProjector::solve(const double* theta, bool turning) {
     log_p_.setConstant(padded(problem().observed_cells()), -kInfinity);
   }
   nodes_->log_masses(theta, log_p_.data());
+  if (log_p_.hasNaN()) {
+    forget_problem();
+    return Status::kUnverified;
+  }
   if (is_new) {
     projector_.emplace(atlas_.emplace(problem(), settings_, log_p_, monitor_));
     if (multipliers_.size() > 0) projector_->start_at(multipliers_, log_p_);

@@ -102,7 +102,8 @@ void LineIntegral::weigh_remainder(const Segments::Piece& piece, Side side) {
     return ((log_value(x[i]) - log_value(x[i + 1])) / run + 1) * (is_pole ? 1 : -1);
   };
   const double edge = share_of(log_value(x[0]) + log_distance(0), log_total_);
-  const double mismatch = std::abs(power(0) - power(1));
+  // The power changes by half as much at each step, so it has twice the first step to go.
+  const double mismatch = 2 * std::abs(power(0) - power(1));
   double* own = &shares_[piece.first];
   const double held = std::accumulate(own, own + piece.count, 0.0);
   if (!(mismatch < kPowerAgreement)) {

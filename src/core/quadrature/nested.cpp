@@ -67,6 +67,9 @@ BranchPointer Nested::integrate(const Branch* like) const {
     if (warm->has_mass()) return warm;
   }
   BranchPointer found = order_.size() > 1 ? locate() : solve({Task()}).front();
+  if (order_.size() == 1 && !found->fault && !found->has_mass()) {
+    found = solve({{{}, nullptr, false, {}, true}}).front();
+  }
   if (found->fault || (order_.size() == 1 && !found->has_mass())) return found;
   const BranchPointer whole = solve({{{}, found.get(), false, {}}}).front();
   return whole->has_mass() || order_.size() > 1 ? whole : found;

@@ -57,6 +57,7 @@ struct Task {
   const Branch* like = nullptr;   // A line that is near, at this parameter value or another.
   bool is_same_line = false;      // `like` has the same outer values.
   std::optional<Interval> range;  // A part of the variable's range, and of `like` itself.
+  bool is_last_resort = false;    // A scan has found no mass, so this one is far closer.
 };
 
 class Nested {

@@ -30,9 +30,10 @@ constexpr int kEvenProbes = 96;
 
 // One variable is also probed around its mass, for a remote peak. It is probed more closely at its
 // first value, and where it has several peaks already.
-constexpr int kDecadesAround = 3;
-constexpr int kStepsAround = 40;
-constexpr int kCloseStepsAround = 300;
+constexpr double kNearestAround = 0.1;
+constexpr int kDecadesAround = 4;
+constexpr int kStepsAround = 70;
+constexpr int kCloseStepsAround = 250;
 
 // An inner line is probed at this many of the observations nearest to it.
 constexpr std::size_t kNearestPlaces = 2;
@@ -83,9 +84,9 @@ std::vector<double> Nested::probes(const Task& task) const {
   }
   if (order_.size() == 1 && task.like != nullptr && !task.range) {
     const Branch& like = *task.like;
-    const bool is_close = like.is_cold || like.peaks.size() > 1;
-    append(probes, points_around(like.landmarks[like.landmarks.size() / 2], like.spread,
-                                 kDecadesAround, is_close ? kCloseStepsAround : kStepsAround));
+    const int steps = like.is_cold || like.peaks.size() > 1 ? kCloseStepsAround : kStepsAround;
+    append(probes, points_around(like.landmarks[like.landmarks.size() / 2],
+                                 kNearestAround * like.spread, kDecadesAround, steps));
   }
   return probes;
 }
@@ -136,6 +137,10 @@ LineIntegral Nested::begin(const Task& task, Attempt attempt) const {
     append(start.probes, task.outer);
   } else {
     append(start.probes, wide_scan(variable(depth)));
+    if (task.is_last_resort) {
+      append(start.probes,
+             points_around(0, std::pow(10.0, -kWideDecades), 2 * kWideDecades, kStepsAround));
+    }
   }
   if (attempt != Attempt::kScan && task.is_same_line) {
     const bool has_kinks = !task.like->line.segments().kinks().empty();

@@ -15,10 +15,6 @@ namespace {
 
 using Doubles = std::vector<double>;
 
-// The first nodes aim at this error in the log likelihood, and at least at this in the divergence.
-constexpr double kLikelihoodError = 1e-4;
-constexpr double kLoosest = 1e-6;
-
 // Nodes still see a model if they give its total to within this.
 constexpr double kSeen = 0.01;
 
@@ -106,8 +102,7 @@ class RegionNodes : public Nodes {
     const auto integrand = [this](const Doubles& points, std::size_t count, double* out) {
       density_->log_values(theta_.data(), tilt_, points, count, out);
     };
-    const double tolerance = std::min(kLikelihoodError / density_->sums().n, kLoosest);
-    return {variables_, normaliser().order(), std::max(tolerance, model.tolerance()), integrand,
+    return {variables_, normaliser().order(), model.tolerance(), integrand,
             model.likely(theta_.data())};
   }
 

@@ -41,7 +41,7 @@ RegionTails::RegionTails(const UserModel& model, const Sums& sums, const double*
                                    double* out) {
       sums.statistic.values(along(k, centre, x), count, probe, out);
     };
-    const FamilyPointer family = user_family(line);
+    const FamilyPointer family = user_family(std::make_shared<Normaliser>(line, line.tolerance()));
     const std::vector<double> landmarks = family->landmarks(reference);
     if (landmarks.empty()) continue;
     const double middle = family->quantile(-kLogTwo, reference, Side::kLower);

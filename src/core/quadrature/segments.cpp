@@ -13,7 +13,17 @@ constexpr double kFarOut = 1e299;
 // A segment must span this many times the spacing of doubles, for its nodes to differ.
 constexpr double kFewestDoubles = 1000;
 
-Rule rule_for(Interval range, bool is_whole, const std::vector<double>& landmarks) {
+// Nearer to an end than this share of its size, rounding spoils the nodes of any panel but those
+// that the rule lays when it closes in.
+constexpr double kNearEnd = 1e-5;
+
+Rule rule_for(Interval range, bool is_whole, std::vector<double> landmarks) {
+  for (const Side side : kSides) {
+    if (is_whole || std::isinf(range[side]) || landmarks.empty()) continue;
+    const double margin =
+        kNearEnd * std::min(std::abs(range[side]), landmarks.back() - landmarks.front());
+    for (double& x : landmarks) x = std::abs(x - range[side]) < margin ? range[side] : x;
+  }
   Panels panels(range, is_whole);
   panels.resolve(landmarks, 1);
   return Rule(std::move(panels));

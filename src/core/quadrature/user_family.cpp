@@ -23,11 +23,9 @@ constexpr std::size_t kMostRemembered = 1024;
 
 class UserFamily : public Family {
  public:
-  explicit UserFamily(const UserModel& model) : UserFamily(model, model.tolerance(), 0) {}
-
-  UserFamily(const UserModel& model, double tolerance, std::size_t variable)
-      : normaliser_(model, tolerance, variable) {
-    const Variable& own = model.variables[variable];
+  explicit UserFamily(std::shared_ptr<Normaliser> normaliser) : normaliser_(std::move(normaliser)) {
+    const UserModel& model = normaliser_->model();
+    const Variable& own = model.variables[normaliser_->order().front()];
     traits_.parameters = model.parameters;
     traits_.support = {own.range.lower, own.range.upper, own.is_whole, {}};
     traits_.heaviest_tails = model.members;
@@ -65,10 +63,10 @@ class UserFamily : public Family {
   // Each cell has an integral of its own, so that the least of them keeps its digits.
   void log_masses(const double* edges, std::size_t cells, const double* theta,
                   double* out) const override {
-    const double total = normaliser_.log_total(theta);
+    const double total = normaliser_->log_total(theta);
     std::fill_n(out, cells, std::isfinite(total) ? -kEndless : total);
     if (!std::isfinite(total)) return;
-    const Branch& whole = normaliser_.integral(theta);
+    const Branch& whole = normaliser_->integral(theta);
     const Support& support = traits_.support;
     std::vector<Task> tasks;
     std::vector<std::size_t> held;
@@ -81,18 +79,19 @@ class UserFamily : public Family {
       tasks.push_back({{}, &whole, false, cell});
       held.push_back(i);
     }
-    const std::vector<BranchPointer> parts = normaliser_.nested(theta).solve(tasks);
+    const std::vector<BranchPointer> parts = normaliser_->nested(theta).solve(tasks);
     for (std::size_t i = 0; i < held.size(); ++i) {
       const double log_share = parts[i]->line.log_total() - total;
-      const bool is_known = log_share < kEndless && normaliser_.has_converged(*parts[i], log_share);
+      const bool is_known =
+          log_share < kEndless && normaliser_->has_converged(*parts[i], log_share);
       out[held[i]] = is_known ? std::min(log_share, 0.0) : kNoNumber;
     }
   }
 
   double quantile(double log_p, const double* theta, Side side) const override {
-    if (!std::isfinite(normaliser_.log_total(theta))) return kNoNumber;
+    if (!std::isfinite(normaliser_->log_total(theta))) return kNoNumber;
     if (log_p > -kLogTwo) return quantile(log_complement(log_p), theta, opposite(side));
-    const Cumulative cumulative(normaliser_.integral(theta).line, traits_.support.is_whole);
+    const Cumulative cumulative(normaliser_->integral(theta).line, traits_.support.is_whole);
     const double p = std::exp(log_p);
     const double x = cumulative.quantile(p, side);
     const bool is_precise =
@@ -101,7 +100,7 @@ class UserFamily : public Family {
   }
 
   std::vector<double> landmarks(const double* theta) const override {
-    const Branch& whole = normaliser_.integral(theta);
+    const Branch& whole = normaliser_->integral(theta);
     if (!whole.has_mass()) return {};
     const Cumulative cumulative(whole.line, traits_.support.is_whole);
     const Interval bulk{cumulative.rough_quantile(kLandmarkTail, Side::kLower),
@@ -116,7 +115,7 @@ class UserFamily : public Family {
 
   std::vector<double> kinks(const double* theta) const override {
     std::vector<double> kinks;
-    for (const Kink& kink : normaliser_.integral(theta).line.segments().kinks()) {
+    for (const Kink& kink : normaliser_->integral(theta).line.segments().kinks()) {
       kinks.push_back(kink.x);
     }
     return kinks;
@@ -124,22 +123,22 @@ class UserFamily : public Family {
 
   // With no mass at all, the density stays zero.
   double log_constant(const double* theta) const override {
-    const double total = normaliser_.log_total(theta);
+    const double total = normaliser_->log_total(theta);
     return total == -kEndless ? 0 : -total;
   }
 
  protected:
-  mutable Normaliser normaliser_;
+  std::shared_ptr<Normaliser> normaliser_;
 
  private:
   void log_densities(const double* theta, const std::vector<double>& x, double* out) const {
-    if (normaliser_.order().size() == 1) return normaliser_.log_density(theta, x, out);
+    if (normaliser_->order().size() == 1) return normaliser_->log_density(theta, x, out);
     std::vector<Task> tasks;
     for (const double value : x) {
       double distance = kEndless;
-      tasks.push_back({{value}, normaliser_.integral(theta).nearest(value, distance), false, {}});
+      tasks.push_back({{value}, normaliser_->integral(theta).nearest(value, distance), false, {}});
     }
-    for (const BranchPointer& line : normaliser_.nested(theta).solve(tasks)) {
+    for (const BranchPointer& line : normaliser_->nested(theta).solve(tasks)) {
       *out++ = line->line.log_total() + log_constant(theta);
     }
   }
@@ -172,9 +171,9 @@ class MarginalFamily : public UserFamily {
   const Cumulative* cumulative(const double* theta) const {
     const std::vector<double> key(theta, theta + traits().parameters);
     if (const auto found = known_.find(key); found != known_.end()) return &found->second.second;
-    if (!std::isfinite(normaliser_.log_total(theta))) return nullptr;
+    if (!std::isfinite(normaliser_->log_total(theta))) return nullptr;
     if (known_.size() >= kMostRemembered) known_.clear();
-    auto line = std::make_unique<LineIntegral>(normaliser_.integral(theta).line);
+    auto line = std::make_unique<LineIntegral>(normaliser_->integral(theta).line);
     Cumulative own(*line, traits().support.is_whole);
     return &known_.try_emplace(key, std::move(line), std::move(own)).first->second.second;
   }
@@ -185,10 +184,12 @@ class MarginalFamily : public UserFamily {
 
 }  // namespace
 
-FamilyPointer user_family(const UserModel& model) { return std::make_shared<UserFamily>(model); }
+FamilyPointer user_family(std::shared_ptr<Normaliser> normaliser) {
+  return std::make_shared<UserFamily>(std::move(normaliser));
+}
 
 FamilyPointer marginal_family(const UserModel& model, std::size_t variable, double tolerance) {
-  return std::make_shared<MarginalFamily>(model, tolerance, variable);
+  return std::make_shared<MarginalFamily>(std::make_shared<Normaliser>(model, tolerance, variable));
 }
 
 }  // namespace sanov

@@ -10,8 +10,8 @@
 
 namespace sanov {
 
-// `model` has one variable.
-FamilyPointer user_family(const UserModel& model);
+// The model has one variable.
+FamilyPointer user_family(std::shared_ptr<Normaliser> normaliser);
 
 // One variable's distribution, of one or several. Its tails are interpolated, so they are quick but
 // have only an absolute precision: enough to show it, to predict and to draw from it.

@@ -13,6 +13,7 @@ namespace {
 
 // For one, two and three ranges.
 constexpr double kTolerances[] = {1e-12, 1e-9, 1e-6};
+constexpr double kLikelihoodError = 1e-4;
 
 // Rounding, in the user's formula or beside a pole, may stop an integral short of its tolerance.
 constexpr double kAcceptedError = 1e-6;
@@ -25,7 +26,8 @@ constexpr std::size_t kConstantsAmongMany = 8;
 
 double UserModel::tolerance() const {
   const auto is_range = [](const Variable& variable) { return !variable.is_listed; };
-  return kTolerances[std::count_if(variables.begin(), variables.end(), is_range) - 1];
+  const double cheap = kTolerances[std::count_if(variables.begin(), variables.end(), is_range) - 1];
+  return std::clamp(kLikelihoodError / n, kTolerances[0], cheap);
 }
 
 std::vector<double> UserModel::likely(const double* theta) const {

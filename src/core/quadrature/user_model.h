@@ -27,7 +27,9 @@ struct UserModel {
   // Throws the error that says so.
   std::function<void(const double* theta)> has_no_integral;
 
-  // Relative. An error in the total counts n times, so this is as small as can be afforded.
+  double n = 1;  // How many times an error in its total counts.
+
+  // Relative: as small as is cheap, or as `n` needs.
   double tolerance() const;
 
   // Of the lines of `nested` at `theta`.
