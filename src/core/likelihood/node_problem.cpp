@@ -139,6 +139,13 @@ void NodeProblem::mark_lone_cells() {
   Index& first_share = problem_.extremes.first_share;
   first_share = h_.cols();
   while (first_share > 0 && is_share(&h_(0, first_share - 1), h_.rows())) --first_share;
+  for (Index i = 0; i < h_.rows(); ++i) {
+    bool is_known = false;
+    for (Index j = first_share; j < h_.cols(); ++j) {
+      is_known |= h_(i, j) == 1 && std::round(problem_.n * problem_.lower[j]) == 1;
+    }
+    if (is_known) problem_.extremes.known.push_back(i);
+  }
 }
 
 double NodeProblem::log_jacobian(const Face& face) const {

@@ -35,6 +35,7 @@ constexpr double kOverlap = 0.6;
 LargestObservation::LargestObservation(const Face& face, const Resolution& resolution,
                                        const Extremes& extremes, double n)
     : lone_(face.size()),
+      is_ranked_(face.size()),
       is_density_(length(resolution.columns) == face.width() - 1 && resolution.root.isZero(0)),
       n_(n),
       frame_(face),
@@ -48,7 +49,11 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
   for (Index j = 1; j < face.width(); ++j) {
     if (face.columns[j].component < extremes.first_share) ranked_columns_ = j;
   }
-  for (Index i = 0; i < face.size(); ++i) lone_[i] = extremes.lone[face.cells[i]];
+  for (Index i = 0; i < face.size(); ++i) {
+    const Indices& known = extremes.known;
+    is_ranked_[i] = std::binary_search(known.begin(), known.end(), face.cells[i]) ? 0 : 1;
+    lone_[i] = is_ranked_[i] * extremes.lone[face.cells[i]];
+  }
 }
 
 double LargestObservation::log_term(const Solver& solver, const Scores& scores, double plain) {
@@ -59,10 +64,10 @@ double LargestObservation::log_term(const Solver& solver, const Scores& scores, 
       std::min((share_of_outliers() - kFewOutliers) / (kManyOutliers - kFewOutliers), 1.0);
   if (!(way > 0)) return plain;
   // Any ranking would be exact if the others' sums were Gaussian, and this brings them closest.
-  ranking_.classify(
-      scores.mass(),
-      ranked_columns_ < mean_.size() ? scores.squares_in(ranked_columns_) : scores.squares(), lone_,
-      n_);
+  Vector squares =
+      ranked_columns_ < mean_.size() ? scores.squares_in(ranked_columns_) : scores.squares();
+  squares.array() *= is_ranked_.array();
+  ranking_.classify(scores.mass(), squares, lone_, n_);
   scores.write_steps(steps_);
   fit_frame(solver);
   ranking_.add_up(frame_.features(), scores.mass());

@@ -45,6 +45,7 @@ class LargestObservation {
   Case general_case(double unit);
 
   Vector lone_;               // As in Extremes, by cell of the face.
+  Vector is_ranked_;          // 0 for a known observation's cells, and otherwise 1.
   Index ranked_columns_ = 0;  // How many of the face's count in the ranking.
   bool is_density_;           // All the sums are exact, and none lies on a lattice.
   double n_;

@@ -19,6 +19,8 @@ struct Ends {
 struct Extremes {
   // By cell: 0 unless an observation there leaves no room for a second such, and then up to 1.
   Vector lone;
+  // The cells of a reported minimum or maximum. That observation is known, so it ranks lowest.
+  Indices known;
   // The components from this one on are shares. A rare bin is no tail, so they are not ranked.
   Index first_share = 0;
 };

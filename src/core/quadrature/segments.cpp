@@ -7,9 +7,6 @@
 namespace sanov {
 namespace {
 
-// Panels stop soon after this.
-constexpr double kFarOut = 1e299;
-
 // A segment must span this many times the spacing of doubles, for its nodes to differ.
 constexpr double kFewestDoubles = 1000;
 

@@ -11,6 +11,9 @@
 
 namespace sanov {
 
+// Panels stop soon after this, so anything farther is as good as infinite.
+constexpr double kFarOut = 1e299;
+
 // A jump, a corner or a pole, within `radius` of `x`.
 struct Kink {
   double x;

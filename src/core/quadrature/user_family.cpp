@@ -72,6 +72,9 @@ class UserFamily : public Family {
     std::vector<std::size_t> held;
     for (std::size_t i = 0; i < cells; ++i) {
       Interval cell{edges[i], edges[i + 1]};
+      for (const Side side : kSides) {
+        if (std::abs(cell[side]) > kFarOut) cell[side] = std::copysign(kEndless, cell[side]);
+      }
       if (support.is_whole) cell = {std::floor(cell.lower) + 1, std::floor(cell.upper)};
       cell = {std::max(cell.lower, support.lower), std::min(cell.upper, support.upper)};
       const bool is_one_count = support.is_whole && cell.upper - cell.lower == 0;
