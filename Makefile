@@ -102,12 +102,16 @@ lint-r: build/library/.installed
 	$(NEED) lintr testthat
 	$(call using,library) Rscript tools/lint.R
 
+# clang-tidy reads each unit once, as the compiler does. Its analyser follows the files that a unit
+# includes only if the unit's path has "UnifiedSource" in it.
+TIDY_FILES ?= $(wildcard src/units/*.cpp src/core/kernel/*.cpp) $(filter tests/%.cpp,$(CPP_FILES))
 lint-cpp: imports
 	clang-format --dry-run --Werror $(CPP_FILES)
+	mkdir -p build/UnifiedSource && ln -sf ../../src ../../tests build/UnifiedSource
 	includes=$$(Rscript -e 'cat(paste("-isystem", c(R.home("include"), file.path(find.package(c("BH", "Rcpp", "RcppEigen")), "include"))))') && \
-	printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -I FILE \
-	  clang-tidy --quiet --warnings-as-errors='*' FILE -- -std=c++17 -DNDEBUG -Isrc $$includes \
-	    -idirafter "$$(g++ -print-file-name=include)"
+	printf '%s\n' $(TIDY_FILES) | xargs -P $(JOBS) -I FILE \
+	  clang-tidy --quiet --warnings-as-errors='*' build/UnifiedSource/FILE -- \
+	    -std=c++17 -DNDEBUG -Isrc $$includes -idirafter "$$(g++ -print-file-name=include)"
 
 # Needs pandoc and qpdf, but neither LaTeX nor the network. R would ask CRAN's web pages whether the
 # suggested packages that are not installed are orphaned; an empty list leaves that one check out.

@@ -22,8 +22,9 @@ FamilyPointer built_in_family(const std::string& name, const ParameterNames& par
   FAMILY(binomial)                                                                      \
   FAMILY(cauchy)                                                                        \
   FAMILY(gamma)                                                                         \
-  FAMILY(laplace) FAMILY(logistic) FAMILY(lognormal) FAMILY(negbinomial) FAMILY(normal) \
-      FAMILY(poisson) FAMILY(student_t) FAMILY(weibull)
+  FAMILY(laplace)                                                                       \
+  FAMILY(logistic) FAMILY(lognormal) FAMILY(negbinomial) FAMILY(normal) FAMILY(poisson) \
+      FAMILY(student_t) FAMILY(weibull)
 
 #define SANOV_DECLARE_FAMILY(name) FamilyPointer make_##name(const ParameterNames& names);
 SANOV_FAMILIES(SANOV_DECLARE_FAMILY)

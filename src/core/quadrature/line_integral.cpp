@@ -31,7 +31,7 @@ LineIntegral::LineIntegral(const Line& line, LineStart start)
   for (double x : start.probes) {
     if (line.is_whole) x = std::round(x);
     const bool is_end = line.is_whole && (x == line.range.lower || x == line.range.upper);
-    if (std::isfinite(x) && (is_end || line.range.holds(x))) probes_.push_back(x);
+    if (std::abs(x) < kFarOut && (is_end || line.range.holds(x))) probes_.push_back(x);
   }
   if (!segments_ && probes_.empty()) segments_.emplace(line.range, line.is_whole, probes_);
   segments_ ? want_nodes(probes_) : want(probes_);
