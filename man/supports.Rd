@@ -10,9 +10,10 @@ Only the model is integrated, by quadrature that needs no settings.
 }
 \section{Quadrature}{
 
-Nodes are placed where the data and the plausible models lie, in whatever units, and are refined
-until the posterior settles. They respect bin edges, the ends of a range and the jumps of your
-own statistic or density, even one that moves with a parameter, as a uniform's edge does.
+For each parameter value, nodes are placed where the data and the model lie, in whatever units,
+and are refined until the likelihood is accurate. They respect bin edges, the ends of a range and
+the jumps of your own statistic or density, even one that moves with a parameter, as a uniform's
+edge does; \code{\link[=model_iid]{model_iid()}} says what a density may be like.
 Bins on a built-in family need no nodes, since its distribution function is exact. Counts are
 summed one by one, or by a rule on chosen counts where a distribution is spread over hundreds.
 
