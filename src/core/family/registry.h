@@ -17,14 +17,21 @@ using ParameterNames = std::vector<std::string>;
 FamilyPointer built_in_family(const std::string& name, const ParameterNames& parameters = {});
 
 // Each of these is in the file of its name.
-#define SANOV_FAMILIES(FAMILY)                                                          \
-  FAMILY(beta)                                                                          \
-  FAMILY(binomial)                                                                      \
-  FAMILY(cauchy)                                                                        \
-  FAMILY(gamma)                                                                         \
-  FAMILY(laplace)                                                                       \
-  FAMILY(logistic) FAMILY(lognormal) FAMILY(negbinomial) FAMILY(normal) FAMILY(poisson) \
-      FAMILY(student_t) FAMILY(weibull)
+// clang-format off
+#define SANOV_FAMILIES(FAMILY) \
+  FAMILY(beta) \
+  FAMILY(binomial) \
+  FAMILY(cauchy) \
+  FAMILY(gamma) \
+  FAMILY(laplace) \
+  FAMILY(logistic) \
+  FAMILY(lognormal) \
+  FAMILY(negbinomial) \
+  FAMILY(normal) \
+  FAMILY(poisson) \
+  FAMILY(student_t) \
+  FAMILY(weibull)
+// clang-format on
 
 #define SANOV_DECLARE_FAMILY(name) FamilyPointer make_##name(const ParameterNames& names);
 SANOV_FAMILIES(SANOV_DECLARE_FAMILY)
