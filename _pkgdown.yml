@@ -15,6 +15,7 @@ reference:
   - model_ar
   - model_markov
   - model_table
+  - model_transitions
   - continuous
   - whole_numbers
   - supports
@@ -46,6 +47,7 @@ reference:
   - update.sanov_fit
   - tidy.sanov_fit
   - as_draws.sanov_fit
+  - transition-fits
 - title: Judge a model
   contents:
   - misfit

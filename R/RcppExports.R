@@ -181,6 +181,34 @@ core_power_means <- function(x, weights, centre, degree, lower, upper) {
     .Call(`_sanov_core_power_means`, x, weights, centre, degree, lower, upper)
 }
 
+core_possible_periods <- function(graph, counts) {
+    .Call(`_sanov_core_possible_periods`, graph, counts)
+}
+
+core_period_saddlepoints <- function(graph, counts, p) {
+    .Call(`_sanov_core_period_saddlepoints`, graph, counts, p)
+}
+
+core_sample_matrix <- function(model, counts, terms, augments, options, tick) {
+    .Call(`_sanov_core_sample_matrix`, model, counts, terms, augments, options, tick)
+}
+
+core_dirichlet_draws <- function(graph, concentration, count) {
+    .Call(`_sanov_core_dirichlet_draws`, graph, concentration, count)
+}
+
+core_closed_classes <- function(graph) {
+    .Call(`_sanov_core_closed_classes`, graph)
+}
+
+core_long_run <- function(graph, p, is_stationary) {
+    .Call(`_sanov_core_long_run`, graph, p, is_stationary)
+}
+
+core_mixing <- function(draws) {
+    .Call(`_sanov_core_mixing`, draws)
+}
+
 core_match <- function(x, points) {
     .Call(`_sanov_core_match`, x, points)
 }

@@ -95,6 +95,9 @@ summarise_draws.sanov_fit <- function(.x, ..., ndraws = 4000, seed = NULL, deriv
 fit_draws <- function(fit, ndraws, seed, derive) {
   check_number(ndraws, min = 1, max = max_draws, whole = TRUE)
   check_seed(seed)
+  if (is_transition_fit(fit)) {
+    return(transition_draws_df(fit, ndraws, seed, derive))
+  }
   if (ncol(fit$grid) == 0L) {
     abort_sanov(c(
       "There is nothing to draw: the model of {.arg x} has no free parameter.",
@@ -112,7 +115,10 @@ fit_draws <- function(fit, ndraws, seed, derive) {
 # would have too little spread. So the seed is a hash of the posterior's moments.
 own_seed <- function(fit, seed) {
   mean_row <- sum(fit$posterior * seq_along(fit$posterior))
-  figures <- c(seed, nobs(fit), coef(fit), vcov(fit), mean_row)
+  hashed_seed(c(seed, nobs(fit), coef(fit), vcov(fit), mean_row))
+}
+
+hashed_seed <- function(figures) {
   digest <- cli::hash_raw_sha256(writeBin(figures, raw(), endian = "little"))
   strtoi(substr(digest, 1L, 7L), 16L)
 }

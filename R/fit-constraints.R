@@ -36,6 +36,12 @@ read_raw <- function(data, space) {
   if (is.null(data) || inherits(data, c("sanov_model", "sanov_statistic", "sanov_fit"))) {
     abort_argument(data, "a sketch, a list of sketches, or observations", "data")
   }
+  if (is_shares(data)) {
+    abort_sanov(c(
+      "{.arg data} comes from {.fn reported_shares}, which only a free transition matrix can use.",
+      i = "Fit it with {.code sanov(model_transitions(), data)}."
+    ))
+  }
   if (inherits(data, "tbl_lazy")) {
     abort_sanov(c(
       "{.arg data} is a lazy database table.",

@@ -27,6 +27,14 @@ is_interpolated <- function(integral) {
 
 # A data frame of `size` independent draws from a fit's posterior.
 posterior_sample <- function(fit, size) {
+  if (is_transition_fit(fit)) {
+    draws <- if (is_dirichlet(fit)) {
+      transition_draws(fit, size)
+    } else {
+      fit$draws[sample.int(nrow(fit$draws), size, TRUE), , drop = FALSE]
+    }
+    return(transition_frame(draws, fit$model$space))
+  }
   if (!is_interpolated(fit$integral)) {
     return(take_rows(fit$grid, sample.int(nrow(fit$grid), size, TRUE, fit$posterior)))
   }

@@ -47,7 +47,7 @@ vcov.sanov_fit <- function(object, complete = TRUE, ...) {
 confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
   check_dots_empty(...)
   probs <- interval_tails(level)
-  names <- numeric_parameters(object$grid)
+  names <- parameter_names(object)
   if (!missing(parm)) {
     names <- if (is_exclusion(parm, names)) names[parm] else match_parameters(parm, names, "parm")
   }
@@ -61,7 +61,7 @@ confint.sanov_fit <- function(object, parm, level = 0.95, ...) {
 quantile.sanov_fit <- function(x, probs = c(0.025, 0.25, 0.5, 0.75, 0.975), ...) {
   check_dots_empty(...)
   check_ranges(list(probs = probs), c(probs = "probability"))
-  quantile_table(fit_quantiles(x, numeric_parameters(x$grid), probs), percent_labels(probs, "%"))
+  quantile_table(fit_quantiles(x, parameter_names(x), probs), percent_labels(probs, "%"))
 }
 
 #' @rdname coef.sanov_fit
@@ -99,6 +99,10 @@ as.data.frame.sanov_fit <- function(x, row.names = NULL, # nolint: object_name_l
   )))
 }
 
+parameter_names <- function(fit) {
+  if (is_transition_fit(fit)) transition_names(fit$model$space) else numeric_parameters(fit$grid)
+}
+
 numeric_grid <- function(fit) {
   fit$grid[numeric_parameters(fit$grid)]
 }
@@ -111,6 +115,10 @@ posterior_mean <- function(column, weight) {
 
 # A list with the quantiles of each named parameter. Nodes are exact for one on a grid.
 fit_quantiles <- function(fit, names, probs, positions = quantile_positions(fit$integral, probs)) {
+  if (is_transition_fit(fit)) {
+    quantiles <- transition_quantiles(fit, probs, match(names, parameter_names(fit)))
+    return(stats::setNames(matrix_columns(t(quantiles)), names))
+  }
   ranges <- continuous_parameters(fit$model)
   axes <- match(names, names(ranges))
   for_axis <- function(i) {

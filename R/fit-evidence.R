@@ -7,6 +7,9 @@
 # The `log_evidence`, and the `measure` that it is a probability or density of. With `on_lattice`
 # the cell is kept, as it is the same for all the models.
 fit_evidence <- function(fit, on_lattice) {
+  if (is_transition_fit(fit)) {
+    return(transition_evidence(fit))
+  }
   if (fit$correction == "none" || lacks_evidence(fit)) {
     data <- if (length(fit$data) == 1L) fit$data[[1L]] else fit$data
     fit <- sanov(fit$model, data, fit$user_prior, control = fit$control)

@@ -43,6 +43,7 @@
 information_loss <- function(model, statistic, n, prior = NULL, nsim = NULL, seed = NULL,
                              control = sanov_control()) {
   check_sweep_arguments(model, NULL, control)
+  check_not_free_matrix(model)
   check_free_parameters(model)
   check_sizes(n, .Machine$integer.max)
   is_quick <- !needs_nodes(model) && is.null(continuous_parameters(model))

@@ -66,6 +66,9 @@ misfit <- function(fit) {
   if (all(fit$samples$n == 0)) {
     return(new_test(title, name, 0, 0, "empty"))
   }
+  if (is_transition_fit(fit)) {
+    return(test_transitions(fit, name))
+  }
   fault <- pooling_fault(fit)
   if (!is.null(fault)) {
     return(new_test(title, name, NA_real_, NA_real_, fault))

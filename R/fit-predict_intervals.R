@@ -168,7 +168,7 @@ forecast_quantiles <- function(forecast, fit, numeric, probs) {
 default_starts <- function(fit) {
   model <- fit$model
   data <- fit$data[[1L]]
-  if (!inherits(data, "sanov_sketch")) {
+  if (!are_reduced(list(data))) {
     data <- read_observations(data, model$order, support_points(model), arg = "data")
   }
   finishes <- usable_ends(data$ends)$finishes

@@ -17,6 +17,14 @@ checked_samples <- function(data, model) {
   samples
 }
 
+as_sequences <- function(data, wide, model, arg) {
+  check_flag(wide)
+  if (wide && model$order == 0L) {
+    abort_argument(wide, "FALSE for a model of independent data", "wide")
+  }
+  if (wide) row_sequences(data, arg) else data
+}
+
 # A continuous model gives no two observations the same value. Figures that say otherwise were
 # rounded, and taking them as exact would make the model as narrow as it can be.
 check_no_ties <- function(sketch, model) {

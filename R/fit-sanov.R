@@ -27,6 +27,7 @@
 #' @param model A model, such as [model_cauchy()], [model_iid()], [model_ar()] or [model_table()].
 #' @param data What is known of the data. One of:
 #'   * a sketch, from [sketch()], [reported()] or [reported_counts()];
+#'   * for [model_transitions()], counts by period from [reported_shares()];
 #'   * a list of sketches of independent samples that share one parameter value, whose statistics
 #'     may differ. Raw samples may stand beside them, as event times do beside a censored count;
 #'   * raw observations (for a chain, a sequence or a list of sequences), which give the exact
@@ -42,6 +43,8 @@
 #'     the natural scale in any parameter that it does not name, even one with `log = TRUE`.
 #' @param correction A string: `"saddlepoint"`, or `"none"` for the paper's equations (7) and (17).
 #' @param control Settings from [sanov_control()].
+#' @param wide `TRUE` or `FALSE`: whether `data` is a matrix or data frame with a row for each of a
+#'   chain's sequences, as in [sketch()].
 #' @return A `sanov_fit`. See [summary.sanov_fit()], [coef.sanov_fit()],
 #'   [as.data.frame.sanov_fit()], [predict.sanov_fit()] and [autoplot.sanov_fit()].
 #' @references Kulhavý, R. and Hrnčíř, F. Approximation and Uncertainty in Parameter Estimation.
@@ -60,12 +63,18 @@
 #' sanov(model, list(sketch(x, h), bands), prior = function(location) dnorm(location))
 #' @export
 sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
-                  control = sanov_control()) {
+                  control = sanov_control(), wide = FALSE) {
   check_sweep_arguments(model, data, control)
   if (!missing(correction)) {
     check_choice(correction, c("saddlepoint", "none"))
   }
+  if (!missing(wide)) {
+    data <- as_sequences(data, wide, model, "data")
+  }
   samples <- checked_samples(data, model)
+  if (is_free_matrix(model)) {
+    return(fit_transitions(model, samples, prior, correction, control))
+  }
   terms <- sample_terms(samples, model)
   plan <- fit_plan(model, prior, correction, control)
   total <- if (length(plan$ranges) == 0L) length(terms) * nrow(plan$thetas) else NA

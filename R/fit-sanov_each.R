@@ -41,9 +41,12 @@
 sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
                        control = sanov_control(), derive = NULL, level = 0.95) {
   check_sweep_arguments(model, data, control)
+  check_not_free_matrix(model)
   check_choice(correction, c("saddlepoint", "none"))
   interval_tails(level)
-  if (!is.null(derive)) {
+  if (is.character(derive)) {
+    check_long_run(derive, model)
+  } else if (!is.null(derive)) {
     check_function(derive)
   }
   if (inherits(data, "sanov_sketch")) {

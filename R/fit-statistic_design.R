@@ -37,6 +37,7 @@
 #' @export
 statistic_design <- function(model, size, prior = NULL) {
   check_model(model)
+  check_not_free_matrix(model)
   check_number(size, min = 1, max = 100, whole = TRUE)
   check_free_parameters(model)
   members <- design_members(model, prior, 2L * size + 2L)

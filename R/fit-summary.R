@@ -22,7 +22,9 @@
 #' @param object,x A fit from [sanov()].
 #' @param derive `NULL`, or a vectorised function of some or all of the parameters, by name. It
 #'   returns a numeric or logical vector, or a named list, data frame or matrix of several. Each is
-#'   summarised like a parameter; the mean of a logical is its posterior probability.
+#'   summarised like a parameter; the mean of a logical is its posterior probability. For a chain on
+#'   points it may be the strings `"stationary"`, for the long-run share of each state, or
+#'   `"absorption"`, for the chance of ending in each closed set of states from each other state.
 #' @inheritParams coef.sanov_fit
 #' @param digits A whole number: the fewest significant digits to print.
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,
@@ -125,11 +127,12 @@ count_dropped <- function(fit) {
   sum(vapply(fit$data[are_sketches(fit$data)], `[[`, 0, "missing"), unlist(fit$raw_missing))
 }
 
+count_of <- function(n, noun) {
+  paste0(format_count(n), " ", noun, if (n != 1) "s")
+}
+
 summary_header <- function(x, digits) {
-  count <- function(n, noun) {
-    paste0(format_count(n), " ", noun, if (n != 1) "s")
-  }
-  data <- count(sum(x$n), if (x$order == 0) "observation" else "transition")
+  data <- count_of(sum(x$n), if (x$order == 0) "observation" else "transition")
   if (length(x$n) > 1) {
     data <- paste(data, "in", length(x$n), "samples that share one parameter value")
   }
@@ -137,12 +140,12 @@ summary_header <- function(x, digits) {
   c(
     paste0(
       "<sanov_fit> posterior on ",
-      count(x$values, if (is.null(x$integration)) "parameter value" else "weighted node"),
+      count_of(x$values, if (is.null(x$integration)) "parameter value" else "weighted node"),
       if (x$correction == "none") ", uncorrected"
     ),
     paste("Model:", x$model),
     paste("Data: ", data),
-    if (x$missing > 0) paste("      ", count(x$missing, "missing value"), "dropped"),
+    if (x$missing > 0) paste("      ", count_of(x$missing, "missing value"), "dropped"),
     if (isFALSE(x$disagree)) "       no sign that the samples disagree",
     if (!x$is_relative) paste("Least divergence:", least),
     if (!is.null(x$untested)) paste("The model could not be tested:", x$untested),
@@ -211,8 +214,13 @@ derived_columns <- function(derive, model, grid) {
   if (is.null(derive)) {
     return(list())
   }
-  check_function(derive)
-  result <- evaluate_at_parameters(derive, model, grid, "derive")
+  result <- if (is.character(derive)) {
+    check_long_run(derive, model)
+    long_run_columns(derive, model$space, t(model_probabilities(model, grid)))
+  } else {
+    check_function(derive)
+    evaluate_at_parameters(derive, model, grid, "derive")
+  }
   columns <- if (is.matrix(result)) matrix_columns(result) else result
   if (!is.list(columns)) {
     columns <- list(columns)

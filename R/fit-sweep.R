@@ -22,11 +22,15 @@ as_samples <- function(data) {
     return(list(data))
   }
   samples <- unlist(lapply(data, as_samples), recursive = FALSE)
-  if (any(are_sketches(samples))) samples else list(data)
+  if (any(are_reduced(samples))) samples else list(data)
 }
 
 are_sketches <- function(samples) {
   vapply(samples, inherits, NA, "sanov_sketch")
+}
+
+are_reduced <- function(samples) {
+  vapply(samples, inherits, NA, c("sanov_sketch", "sanov_shares"))
 }
 
 abort_unverified <- function(where) {

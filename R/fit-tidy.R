@@ -13,7 +13,7 @@
 #'
 #'   `glance()`: a data frame of one row, with the least `divergence`; the `statistic`, `df` and
 #'   `p.value` of [misfit()]; the `log_evidence`; and `nobs`. Use [compare_fits()] to weigh models,
-#'   as it checks that their evidence is on one scale.
+#'   as it checks that their evidence is on one scale. A sampled transition matrix has none.
 #' @seealso [as_draws.sanov_fit()] for draws.
 #' @examples
 #' fit <- sanov(model_poisson(continuous(0, 10)), sketch(discoveries, statistic_moments(2)))
@@ -31,7 +31,11 @@ NULL
 tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL, ...) {
   check_flag(conf.int)
   check_number(conf.level, min = 0, max = 1)
-  estimates <- summarise_fit(x, derive, conf.level, test = NULL)$estimates
+  estimates <- if (is_transition_fit(x)) {
+    summary(x, derive, conf.level)$estimates
+  } else {
+    summarise_fit(x, derive, conf.level, test = NULL)$estimates
+  }
   columns <- c(term = "parameter", estimate = "mean", std.error = "sd")
   if (conf.int) {
     columns <- c(columns, conf.low = "lower", conf.high = "upper")
@@ -43,10 +47,11 @@ tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL,
 #' @exportS3Method generics::glance
 glance.sanov_fit <- function(x, ...) {
   test <- misfit(x)
+  evidence <- if (is.null(x[["sampling"]])) fit_evidence(x, on_lattice = !needs_nodes(x$model))
   data.frame(
     divergence = least_distances(list(x), list(test))$least,
     statistic = unname(test$statistic), df = unname(test$parameter), p.value = test$p.value,
-    log_evidence = fit_evidence(x, on_lattice = !needs_nodes(x$model))$log_evidence, nobs = nobs(x)
+    log_evidence = c(evidence$log_evidence, NA)[[1L]], nobs = nobs(x)
   )
 }
 

@@ -13,6 +13,7 @@
 #'   arguments below.
 #' @param ... For a fit to a sketch, the arguments of [update.sanov_sketch()] that describe `x`.
 #' @param model,prior,correction,control As in [sanov()]. By default, those of `object`.
+#' @param wide `TRUE` or `FALSE`: whether `x` has a row for each sequence, as in [sketch()].
 #' @return A `sanov_fit`.
 #' @examples
 #' model <- model_poisson(lambda = continuous(0, 10))
@@ -23,23 +24,24 @@
 #' @export
 update.sanov_fit <- function(object, x = NULL, ..., model = object$model,
                              prior = object$user_prior, correction = object$correction,
-                             control = object$control) {
+                             control = object$control, wide = FALSE) {
   old <- object$data
-  is_sample <- any(are_sketches(as_samples(x)))
+  is_sample <- !is.null(x) && any(are_reduced(as_samples(x)), is_shares(old[[1L]]))
   if (is.null(x) || is_sample || !any(are_sketches(old))) {
     check_dots_empty(...)
+    x <- as_sequences(x, wide, model, "x")
   }
   data <- if (is_sample) {
     c(old, as_samples(x))
   } else if (is.null(x)) {
-    if (any(are_sketches(old))) old else old[[1L]]
+    if (any(are_reduced(old))) old else old[[1L]]
   } else if (length(old) > 1L) {
     abort_sanov(c(
       "{.arg x} holds observations, but the fit has {length(old)} samples that they could join.",
       i = "Give {.code sketch(x, statistic)} to add them as a sample of their own."
     ))
   } else if (are_sketches(old)) {
-    update(old[[1L]], x, ...)
+    update(old[[1L]], x, ..., wide = wide)
   } else {
     join_observations(old[[1L]], x, object$model$space)
   }

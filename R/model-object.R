@@ -6,7 +6,8 @@
 #     `source` with the `family`'s name, its points `x` on a finite support and a chain's `graph`;
 #   - "function": the user's `log_density`, to which model_iid() adds the `uniform` variables;
 #   - "table": a `source` with the `table` of log probabilities, a column for each row of `grid`,
-#     and a chain's `graph`.
+#     and a chain's `graph`;
+#   - "transitions": the `concentration` of a free matrix's prior (see model-transitions.R).
 # While it is evaluated, a copy may also carry `label_levels` (see model-theta.R) and the `places`
 # where the data lie (see fit-places.R).
 new_model <- function(kind, name, space, parameters, ...) {
@@ -43,6 +44,9 @@ core_cells <- function(model) {
   kind <- .subset2(model, "kind")
   if (kind == "table") {
     cells[c("table", "normalised")] <- list(.subset2(model, "source")$table, TRUE)
+  } else if (kind == "transitions") {
+    cells$parameters <- cells$size
+    cells$log_weights <- function(thetas) t(log(thetas))
   } else if (kind == "family") {
     parameters <- if (space$order == 0L) names(.subset2(model, "ranges")) else character()
     cells$family <- built_in_family(.subset2(model, "source")$family, NULL, parameters)
@@ -115,6 +119,10 @@ as.data.frame.sanov_model <- function(x, row.names = NULL, # nolint: object_name
 #' @rdname model-methods
 #' @export
 print.sanov_model <- function(x, ...) {
+  if (is_free_matrix(x)) {
+    writeLines(describe_free_matrix(x))
+    return(invisible(x))
+  }
   free <- vapply(x$grid, function(values) describe_grid(unique(values)), "")
   ranges <- continuous_parameters(x)
   free[names(ranges)] <- vapply(ranges, format, "")

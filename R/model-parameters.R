@@ -119,6 +119,9 @@ parameter_grid <- function(model) {
 
 # A user's parameter values as a data frame like the grid.
 resolve_at <- function(model, at, arg = "at") {
+  if (is_free_matrix(model)) {
+    return(resolve_matrices(model, at, arg))
+  }
   if (is.null(at)) {
     check_listed(model, arg)
     return(model$grid)

@@ -109,7 +109,7 @@ align_variables <- function(x, support, arg, other = "the support") {
   abort_sanov(c(
     "{.arg {arg}} has {describe_variables(x)}, but {other} has {describe_variables(support)}.",
     i = "Columns are variables: choose them with {.code sketch(column =)}, or rename them.",
-    i = "Several sequences of a chain go in a list."
+    i = "Several sequences of a chain go in a list, or in rows with {.code wide = TRUE}."
   ))
 }
 

@@ -22,6 +22,9 @@ model_thetas <- function(model, at = NULL, check = TRUE) {
     columns <- if (is.null(at)) seq_len(.row_names_info(grid, 2L)) else table_columns(model, at)
     return(cbind(as.double(columns)))
   }
+  if (kind == "transitions") {
+    at <- grid <- if (is.null(at)) resolve_at(model, NULL) else at
+  }
   if (is.null(at)) {
     at <- grid
   }

@@ -7,6 +7,7 @@ autoplot.sanov_comparison <- function(object, ...) { # nolint: object_name_linte
     abort_sanov("This part of a comparison has lost its fits: plot the whole of it.")
   }
   fits <- attr(object, "fits")[object$model]
+  lapply(fits, function(fit) check_not_free_matrix(fit$model))
   curves <- unlist(recursive = FALSE, unname(Map(function(fit, series, lift) {
     lapply(names(fit$grid), function(name) {
       curve <- divergence_curve(fit, series, name)

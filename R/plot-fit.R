@@ -3,6 +3,7 @@
 #' `plot()` draws the plot and `ggplot2::autoplot()` returns it for further changes. With several
 #' parameters, each gets a panel: its marginal posterior, or the least divergence over the others.
 #' A log-spaced grid gets a log axis, and so does a wide posterior with `continuous(log = TRUE)`.
+#' A fit of [model_transitions()] is drawn as a heat map, unless `parameters` names some entries.
 #'
 #' @param object,x A fit from [sanov()].
 #' @param ... More fits to overlay. The legend uses their names, as in
@@ -42,6 +43,9 @@ plot_fits <- function(fits, written, type, parameters) {
   fits <- name_fits(fits, utils::tail(as.list(written), length(fits)))
   if (type == "predictive") {
     return(plot_predictive(fits))
+  }
+  if (any(vapply(fits, is_transition_fit, NA))) {
+    return(plot_transition_fits(fits, type, parameters))
   }
 
   free <- unique(unlist(lapply(fits, function(fit) names(fit$grid))))

@@ -1,6 +1,6 @@
 # Maps of `[from, to]` matrices, a panel for each element of a named list. Of a sparse matrix, only
-# the entries that are not zero are drawn.
-plot_matrices <- function(matrices, fill_label) {
+# the entries that are not zero are drawn, as on a log scale.
+plot_matrices <- function(matrices, fill_label, is_log = FALSE) {
   check_tiles(sum(vapply(matrices, function(x) if (is_sparse(x)) 0 else length(x), 0)))
   from <- matrix_axis(unique(unlist(lapply(matrices, rownames))))
   to <- matrix_axis(unique(unlist(lapply(matrices, colnames))))
@@ -17,6 +17,13 @@ plot_matrices <- function(matrices, fill_label) {
       value = entries$value
     )
   }, matrices, names(matrices)))
+  breaks <- labels <- ggplot2::waiver()
+  if (is_log) {
+    tiles <- take_rows(tiles, which(tiles$value > 0))
+    tiles$value <- log10(tiles$value)
+    breaks <- function(limits) log10(grDevices::axisTicks(limits, log = TRUE, nint = 3))
+    labels <- function(breaks) format_probability(10^breaks)
+  }
 
   ggplot2::ggplot(tiles, ggplot2::aes(.data$to, .data$from, fill = .data$value)) +
     # Tiles that only touch can leave a seam.
@@ -30,7 +37,9 @@ plot_matrices <- function(matrices, fill_label) {
       breaks = from$breaks, labels = from$labels, expand = c(0, 0),
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     ) +
-    ggplot2::scale_fill_viridis_c(name = fill_label, na.value = "white") +
+    ggplot2::scale_fill_viridis_c(
+      name = fill_label, na.value = "white", breaks = breaks, labels = labels
+    ) +
     plot_theme() +
     ggplot2::theme(legend.position = "right", panel.grid = ggplot2::element_blank())
 }

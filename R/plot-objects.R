@@ -24,6 +24,9 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.sanov_model <- function(object, at = NULL, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
+  if (is_free_matrix(object)) {
+    return(plot_free_matrix(object, at))
+  }
   shown <- if (is.null(at)) sample_values(object) else resolve_at(object, at)
   check_size(nrow(shown), most_series, "curves or panels", "at", "Pick fewer parameter values.")
   check_tiles(as.double(length(object$space$graph$from)) * nrow(shown))

@@ -28,6 +28,7 @@ plot_simplex <- function(model = NULL, data = NULL, statistic = NULL, at = NULL)
     return(plot_simplex_example())
   }
   check_model(model)
+  check_not_free_matrix(model)
   if (any(needs_nodes(model), NROW(support_points(model)) != 3L, model$order > 1L)) {
     abort_sanov(c(
       "{.arg model} must have three points and an order of 0 or 1, but is for

@@ -178,7 +178,7 @@ check_not_periods <- function(labels, sides) {
     abort_sanov(c(
       "{.arg counts} has the rows {format_values(labels$from)} and the columns
        {format_values(labels$to)}, so it is not a table of transitions.",
-      i = "Counts of each state in each period do not say who moved where.",
+      i = "Counts of each state in each period go to {.fn reported_shares}.",
       i = "If the rows are separate samples, give {.fn sanov} a list with a sketch for each.",
       i = "If they are the states that were left, name the two sides {.field from} and {.field to}."
     ))

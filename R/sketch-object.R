@@ -65,6 +65,11 @@
 #' @param forget A number above 0 and at most 1: the discount for each later observation, for
 #'   parameters that drift.
 #' @param missing `"ignore"` or `"worst_case"`: what `NA` means.
+#' @param wide `TRUE` if `x` is a matrix or data frame with a row for each of a chain's sequences
+#'   and a column for each time, earliest first, as in TraMineR. `column` then picks those columns,
+#'   and `weights` has one frequency for each row. `NA`, empty text and the void and missing states
+#'   of a TraMineR sequence object are gaps, which at either end of a row only make it shorter. The
+#'   sketch does not keep these three arguments.
 #' @returns A sketch, of class `sanov_sketch`.
 #' @seealso [reported()] when only the means are at hand, [merge()][merge.sanov_sketch] to pool
 #'   samples, [write_sketch()], [sketch-methods], `vignette("streams")`, and [sanov()] for the
@@ -77,6 +82,7 @@
 #'
 #' changed <- statistic(function(from, to) cbind(changed = from != to), order = 1)
 #' sketch(list(c("dry", "dry", "wet"), c("wet", "dry")), changed)
+#' sketch(rbind(c("dry", "dry", "wet"), c("wet", "dry", NA)), changed, wide = TRUE)
 #'
 #' visits <- data.frame(
 #'   patient = c(1, 1, 1, 2, 2),
@@ -86,7 +92,8 @@
 #' sketch(visits, changed, order_by = "day", group_by = "patient", step = 1)
 #' @export
 sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL, step = NULL,
-                   support = NULL, weights = NULL, forget = 1, missing = "ignore") {
+                   support = NULL, weights = NULL, forget = 1, missing = "ignore", wide = FALSE) {
+  check_flag(wide)
   check_choice(missing, c("ignore", "worst_case"))
   check_required(x)
   check_statistic(statistic)
@@ -100,6 +107,11 @@ sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL
   check_settings(given, statistic$order)
   empty <- empty_sketch(statistic)
   empty$settings <- lasting_settings(given, x)
+  if (wide) {
+    # These name columns of the wide form only.
+    empty$settings[c("column", "weights")] <- NULL
+    return(add_rows(empty, x, given))
+  }
   add_data(empty, x, given)
 }
 

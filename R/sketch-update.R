@@ -15,6 +15,7 @@
 #' @param x More data, in any form that [sketch()] takes.
 #' @param column,order_by,group_by,weights As in [sketch()], for these data only. The default is the
 #'   columns that `sketch()` was given by name.
+#' @param wide `TRUE` or `FALSE`: whether `x` has a row for each sequence, as in [sketch()].
 #' @param ... Must be empty.
 #' @returns A sketch.
 #' @examples
@@ -27,13 +28,14 @@
 #' @importFrom stats update
 #' @export
 update.sanov_sketch <- function(object, x, column = NULL, order_by = NULL, group_by = NULL,
-                                weights = NULL, ...) {
+                                weights = NULL, wide = FALSE, ...) {
   updated <- if (nargs() == 2L && !missing(x)) add_one(object, x)
   if (!is.null(updated)) {
     return(updated)
   }
   check_dots_empty(...)
   check_required(x)
+  check_flag(wide)
   if (inherits(x, "sanov_sketch")) {
     abort_argument(x, "observations", "x", "To pool two sketches, use merge().")
   }
@@ -44,7 +46,7 @@ update.sanov_sketch <- function(object, x, column = NULL, order_by = NULL, group
   given <- list(column = column, order_by = order_by, group_by = group_by, weights = weights)
   settings[names(drop_null(given))] <- drop_null(given)
   check_settings(settings, object$statistic$order)
-  add_data(object, x, settings)
+  if (wide) add_rows(object, x, settings) else add_data(object, x, settings)
 }
 
 add_data <- function(sketch, x, settings) {

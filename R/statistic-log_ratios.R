@@ -23,6 +23,7 @@
 #' @export
 statistic_log_ratios <- function(model, anchors) {
   check_model(model)
+  check_not_free_matrix(model)
   check_required(anchors)
   anchors <- if (!is.null(anchors)) resolve_at(model, anchors, "anchors")
   if (NROW(anchors) < 2L) {

@@ -12,6 +12,7 @@
 #' @export
 statistic_type <- function(model) {
   check_model(model)
+  check_has_states(model)
   if (needs_nodes(model)) {
     abort_sanov(c(
       "{.arg model} is on {describe_support(support_points(model))}, so its type has no end.",

@@ -53,7 +53,9 @@ summarise_draws.sanov_fit(.x, ..., ndraws = 4000, seed = NULL, derive = NULL)
 
 \item{derive}{\code{NULL}, or a vectorised function of some or all of the parameters, by name. It
 returns a numeric or logical vector, or a named list, data frame or matrix of several. Each is
-summarised like a parameter; the mean of a logical is its posterior probability.}
+summarised like a parameter; the mean of a logical is its posterior probability. For a chain on
+points it may be the strings \code{"stationary"}, for the long-run share of each state, or
+\code{"absorption"}, for the chance of ending in each closed set of states from each other state.}
 
 \item{...}{Passed on by \code{summarise_draws()} and the \code{extract_variable} methods. The others ignore
 it.}

@@ -34,6 +34,7 @@ A ggplot, invisibly from \code{plot()}.
 \code{plot()} draws the plot and \code{ggplot2::autoplot()} returns it for further changes. With several
 parameters, each gets a panel: its marginal posterior, or the least divergence over the others.
 A log-spaced grid gets a log axis, and so does a wide posterior with \code{continuous(log = TRUE)}.
+A fit of \code{\link[=model_transitions]{model_transitions()}} is drawn as a heat map, unless \code{parameters} names some entries.
 }
 \examples{
 example <- paper_example("cauchy_location")

@@ -12,6 +12,7 @@ divergence(model, data, at = NULL, control = sanov_control())
 \item{data}{What is known of the data. One of:
 \itemize{
 \item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item for \code{\link[=model_transitions]{model_transitions()}}, counts by period from \code{\link[=reported_shares]{reported_shares()}};
 \item a list of sketches of independent samples that share one parameter value, whose statistics
 may differ. Raw samples may stand beside them, as event times do beside a censored count;
 \item raw observations (for a chain, a sequence or a list of sequences), which give the exact

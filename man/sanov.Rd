@@ -9,7 +9,8 @@ sanov(
   data,
   prior = NULL,
   correction = "saddlepoint",
-  control = sanov_control()
+  control = sanov_control(),
+  wide = FALSE
 )
 }
 \arguments{
@@ -18,6 +19,7 @@ sanov(
 \item{data}{What is known of the data. One of:
 \itemize{
 \item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item for \code{\link[=model_transitions]{model_transitions()}}, counts by period from \code{\link[=reported_shares]{reported_shares()}};
 \item a list of sketches of independent samples that share one parameter value, whose statistics
 may differ. Raw samples may stand beside them, as event times do beside a censored count;
 \item raw observations (for a chain, a sequence or a list of sequences), which give the exact
@@ -39,6 +41,9 @@ the natural scale in any parameter that it does not name, even one with \code{lo
 \item{correction}{A string: \code{"saddlepoint"}, or \code{"none"} for the paper's equations (7) and (17).}
 
 \item{control}{Settings from \code{\link[=sanov_control]{sanov_control()}}.}
+
+\item{wide}{\code{TRUE} or \code{FALSE}: whether \code{data} is a matrix or data frame with a row for each of a
+chain's sequences, as in \code{\link[=sketch]{sketch()}}.}
 }
 \value{
 A \code{sanov_fit}. See \code{\link[=summary.sanov_fit]{summary.sanov_fit()}}, \code{\link[=coef.sanov_fit]{coef.sanov_fit()}},

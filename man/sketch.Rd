@@ -14,7 +14,8 @@ sketch(
   support = NULL,
   weights = NULL,
   forget = 1,
-  missing = "ignore"
+  missing = "ignore",
+  wide = FALSE
 )
 }
 \arguments{
@@ -50,6 +51,12 @@ fractions are an error.}
 parameters that drift.}
 
 \item{missing}{\code{"ignore"} or \code{"worst_case"}: what \code{NA} means.}
+
+\item{wide}{\code{TRUE} if \code{x} is a matrix or data frame with a row for each of a chain's sequences
+and a column for each time, earliest first, as in TraMineR. \code{column} then picks those columns,
+and \code{weights} has one frequency for each row. \code{NA}, empty text and the void and missing states
+of a TraMineR sequence object are gaps, which at either end of a row only make it shorter. The
+sketch does not keep these three arguments.}
 }
 \value{
 A sketch, of class \code{sanov_sketch}.
@@ -113,6 +120,7 @@ sketch(airquality$Ozone, statistic_bins(c(0, 50, Inf), right = TRUE), missing = 
 
 changed <- statistic(function(from, to) cbind(changed = from != to), order = 1)
 sketch(list(c("dry", "dry", "wet"), c("wet", "dry")), changed)
+sketch(rbind(c("dry", "dry", "wet"), c("wet", "dry", NA)), changed, wide = TRUE)
 
 visits <- data.frame(
   patient = c(1, 1, 1, 2, 2),

@@ -14,7 +14,9 @@
 
 \item{derive}{\code{NULL}, or a vectorised function of some or all of the parameters, by name. It
 returns a numeric or logical vector, or a named list, data frame or matrix of several. Each is
-summarised like a parameter; the mean of a logical is its posterior probability.}
+summarised like a parameter; the mean of a logical is its posterior probability. For a chain on
+points it may be the strings \code{"stationary"}, for the long-run share of each state, or
+\code{"absorption"}, for the chance of ending in each closed set of states from each other state.}
 
 \item{level}{A number between 0 and 1: the mass that an interval holds.}
 

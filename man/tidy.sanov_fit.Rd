@@ -18,7 +18,9 @@ glance.sanov_fit(x, ...)
 
 \item{derive}{\code{NULL}, or a vectorised function of some or all of the parameters, by name. It
 returns a numeric or logical vector, or a named list, data frame or matrix of several. Each is
-summarised like a parameter; the mean of a logical is its posterior probability.}
+summarised like a parameter; the mean of a logical is its posterior probability. For a chain on
+points it may be the strings \code{"stationary"}, for the long-run share of each state, or
+\code{"absorption"}, for the chance of ending in each closed set of states from each other state.}
 
 \item{...}{Ignored, since callers of these generics pass their own arguments to every method.}
 }
@@ -28,7 +30,7 @@ summarised like a parameter; the mean of a logical is its posterior probability.
 
 \code{glance()}: a data frame of one row, with the least \code{divergence}; the \code{statistic}, \code{df} and
 \code{p.value} of \code{\link[=misfit]{misfit()}}; the \code{log_evidence}; and \code{nobs}. Use \code{\link[=compare_fits]{compare_fits()}} to weigh models,
-as it checks that their evidence is on one scale.
+as it checks that their evidence is on one scale. A sampled transition matrix has none.
 }
 \description{
 Methods for \code{generics::tidy()} and \code{generics::glance()}, which broom also exports. They appear

@@ -11,7 +11,8 @@
   model = object$model,
   prior = object$user_prior,
   correction = object$correction,
-  control = object$control
+  control = object$control,
+  wide = FALSE
 )
 }
 \arguments{
@@ -23,6 +24,8 @@ arguments below.}
 \item{...}{For a fit to a sketch, the arguments of \code{\link[=update.sanov_sketch]{update.sanov_sketch()}} that describe \code{x}.}
 
 \item{model, prior, correction, control}{As in \code{\link[=sanov]{sanov()}}. By default, those of \code{object}.}
+
+\item{wide}{\code{TRUE} or \code{FALSE}: whether \code{x} has a row for each sequence, as in \code{\link[=sketch]{sketch()}}.}
 }
 \value{
 A \code{sanov_fit}.

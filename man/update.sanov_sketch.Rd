@@ -11,6 +11,7 @@
   order_by = NULL,
   group_by = NULL,
   weights = NULL,
+  wide = FALSE,
   ...
 )
 }
@@ -21,6 +22,8 @@
 
 \item{column, order_by, group_by, weights}{As in \code{\link[=sketch]{sketch()}}, for these data only. The default is the
 columns that \code{sketch()} was given by name.}
+
+\item{wide}{\code{TRUE} or \code{FALSE}: whether \code{x} has a row for each sequence, as in \code{\link[=sketch]{sketch()}}.}
 
 \item{...}{Must be empty.}
 }

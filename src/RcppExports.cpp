@@ -563,6 +563,88 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_possible_periods
+SEXP core_possible_periods(SEXP graph, SEXP counts);
+RcppExport SEXP _sanov_core_possible_periods(SEXP graphSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_possible_periods(graph, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_period_saddlepoints
+SEXP core_period_saddlepoints(SEXP graph, SEXP counts, SEXP p);
+RcppExport SEXP _sanov_core_period_saddlepoints(SEXP graphSEXP, SEXP countsSEXP, SEXP pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_period_saddlepoints(graph, counts, p));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sample_matrix
+SEXP core_sample_matrix(SEXP model, SEXP counts, SEXP terms, bool augments, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_sample_matrix(SEXP modelSEXP, SEXP countsSEXP, SEXP termsSEXP, SEXP augmentsSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< bool >::type augments(augmentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample_matrix(model, counts, terms, augments, options, tick));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_dirichlet_draws
+SEXP core_dirichlet_draws(SEXP graph, SEXP concentration, int count);
+RcppExport SEXP _sanov_core_dirichlet_draws(SEXP graphSEXP, SEXP concentrationSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_dirichlet_draws(graph, concentration, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_closed_classes
+SEXP core_closed_classes(SEXP graph);
+RcppExport SEXP _sanov_core_closed_classes(SEXP graphSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type graph(graphSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_closed_classes(graph));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_long_run
+SEXP core_long_run(SEXP graph, SEXP p, bool is_stationary);
+RcppExport SEXP _sanov_core_long_run(SEXP graphSEXP, SEXP pSEXP, SEXP is_stationarySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type p(pSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_stationary(is_stationarySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_long_run(graph, p, is_stationary));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_mixing
+SEXP core_mixing(SEXP draws);
+RcppExport SEXP _sanov_core_mixing(SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixing(draws));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_match
 Rcpp::IntegerVector core_match(const Rcpp::NumericVector& x, const Rcpp::NumericVector& points);
 RcppExport SEXP _sanov_core_match(SEXP xSEXP, SEXP pointsSEXP) {
@@ -645,6 +727,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_estimate_each", (DL_FUNC) &_sanov_core_estimate_each, 7},
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_power_means", (DL_FUNC) &_sanov_core_power_means, 6},
+    {"_sanov_core_possible_periods", (DL_FUNC) &_sanov_core_possible_periods, 2},
+    {"_sanov_core_period_saddlepoints", (DL_FUNC) &_sanov_core_period_saddlepoints, 3},
+    {"_sanov_core_sample_matrix", (DL_FUNC) &_sanov_core_sample_matrix, 6},
+    {"_sanov_core_dirichlet_draws", (DL_FUNC) &_sanov_core_dirichlet_draws, 3},
+    {"_sanov_core_closed_classes", (DL_FUNC) &_sanov_core_closed_classes, 1},
+    {"_sanov_core_long_run", (DL_FUNC) &_sanov_core_long_run, 3},
+    {"_sanov_core_mixing", (DL_FUNC) &_sanov_core_mixing, 1},
     {"_sanov_core_match", (DL_FUNC) &_sanov_core_match, 2},
     {"_sanov_core_tabulate", (DL_FUNC) &_sanov_core_tabulate, 3},
     {"_sanov_core_relative_entropy", (DL_FUNC) &_sanov_core_relative_entropy, 3},

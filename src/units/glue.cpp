@@ -19,3 +19,4 @@
 #include "../studies.cpp"
 #include "../sums.cpp"
 #include "../type.cpp"
+#include "../transitions.cpp"

@@ -6,7 +6,8 @@ r_layers <- c(
 )
 below_all_layers <- c("RcppExports.R", "sanov-package.R")
 core_layers <- c(
-  "kernel", "family", "statistic", "quadrature", "projection", "likelihood", "posterior", "design"
+  "kernel", "family", "statistic", "quadrature", "projection", "likelihood", "posterior", "design",
+  "sampling", "transitions"
 )
 
 source_folder <- function(folder) {

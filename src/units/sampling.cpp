@@ -1,0 +1,5 @@
+// core/sampling, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/sampling/chains.cpp"
+#include "../core/sampling/hamiltonian.cpp"
+#include "../core/sampling/mixing.cpp"
+#include "../core/sampling/nuts.cpp"
