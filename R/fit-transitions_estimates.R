@@ -4,6 +4,9 @@
 # How many probabilities are drawn at a time.
 drawn_cells <- 2^24
 
+# Forecasts take the draws one at a time, with a column for each transition.
+most_averaged_cells <- 4e4
+
 is_dirichlet <- function(fit) {
   is.null(fit[["draws"]])
 }
@@ -38,10 +41,16 @@ transition_quantiles <- function(fit, probs, cells = seq_along(fit$concentration
   # Most entries of a large matrix repeat a few small counts.
   ids <- row_ids(list(own, others))
   first <- first_rows(ids)
-  quantiles <- outer(first, probs, function(i, prob) {
-    ifelse(others[i] > 0, stats::qbeta(prob, own[i], others[i]), 1)
-  })
+  quantiles <- outer(first, probs, function(i, prob) beta_quantiles(prob, own[i], others[i]))
   quantiles[ids, , drop = FALSE]
+}
+
+# Under a small concentration a quantile can round to 0 or 1, where qbeta() warns.
+beta_quantiles <- function(prob, own, others) {
+  is_one <- others == 0 | stats::pbeta(.Machine$double.eps, others, own) >= 1 - prob
+  is_inside <- !is_one & stats::pbeta(1e-300, own, others) < prob
+  inside <- stats::qbeta(prob[is_inside], own[is_inside], others[is_inside])
+  replace(as.double(is_one), is_inside, inside)
 }
 
 #' @export
@@ -133,8 +142,13 @@ derived_transitions <- function(fit, derive, size) {
 }
 
 # An ordinary fit whose grid is the draws, for the methods that average over one.
-as_weighted_draws <- function(fit, size = 4000) {
-  size <- min(size, max(drawn_cells %/% length(fit$concentration), 200))
+as_weighted_draws <- function(fit) {
+  cells <- length(fit$concentration)
+  check_size(
+    cells, most_averaged_cells, "transitions in each draw", "object",
+    "predict() with no other argument gives the posterior mean, and confint() the intervals."
+  )
+  size <- clamp(2^20 %/% cells, c(200, 4000))
   draws <- with_own_seed(fit, NULL, transition_draws(fit, size))
   fit$grid <- transition_frame(draws, fit$model$space)
   fit$posterior <- rep(1 / nrow(draws), nrow(draws))

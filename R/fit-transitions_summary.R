@@ -17,9 +17,10 @@
 #' [compare_fits()] needs the closed form, and [misfit()] tests only [reported_shares()].
 #'
 #' The estimates of a closed form are exact. What is derived from it rests on `ndraws` draws, which
-#' are the same in every call. A sampled fit prints its least effective sample size; the Monte Carlo
-#' error of a mean is at most its SD over the square root of that. `posterior::as_draws()` gives
-#' such a fit's own chains, thinned to about `ndraws`.
+#' are the same in every call. Forecasts of several steps, and their intervals, rest on 200 to 4,000
+#' draws and take up to 40,000 transitions. A sampled fit prints its least effective sample size;
+#' the Monte Carlo error of a mean is at most its SD over the square root of that.
+#' `posterior::as_draws()` gives such a fit's own chains, thinned to about `ndraws`.
 #'
 #' @param object A fit of [model_transitions()].
 #' @inheritParams summary.sanov_fit
@@ -61,7 +62,7 @@ print.summary.sanov_transitions <- function(x, digits = 3, ...) {
   check_number(digits, min = 1, max = 15, whole = TRUE)
   space <- x$model$space
   writeLines(c(
-    paste("<sanov_fit> a transition matrix on", format_count(space$graph$states), "states"),
+    paste("<sanov_fit> a transition matrix on", count_of(space$graph$states, "state")),
     describe_dirichlet(x$model),
     paste("Data: ", count_of(sum(x$n), "transition")),
     if (x$missing > 0) paste("      ", count_of(x$missing, "missing value"), "dropped"),

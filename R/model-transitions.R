@@ -64,6 +64,9 @@ model_transitions <- function(states = NULL, allowed = NULL, concentration = 1) 
     return(new_free_matrix(new_space(NULL, 1L), as.double(concentration)))
   }
   space <- allowed_space(states, allowed)
+  if (any(grepl("->", space$support, fixed = TRUE))) {
+    check_distinct(transition_names(space), "paste0(from, \"->\", to)")
+  }
   new_free_matrix(space, cell_concentrations(concentration, space))
 }
 

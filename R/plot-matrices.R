@@ -21,7 +21,7 @@ plot_matrices <- function(matrices, fill_label, is_log = FALSE) {
   if (is_log) {
     tiles <- take_rows(tiles, which(tiles$value > 0))
     tiles$value <- log10(tiles$value)
-    breaks <- function(limits) log10(grDevices::axisTicks(limits, log = TRUE, nint = 3))
+    breaks <- log_breaks
     labels <- function(breaks) format_probability(10^breaks)
   }
 
@@ -42,6 +42,12 @@ plot_matrices <- function(matrices, fill_label, is_log = FALSE) {
     ) +
     plot_theme() +
     ggplot2::theme(legend.position = "right", panel.grid = ggplot2::element_blank())
+}
+
+# Both are logs to base ten. Powers of ten are enough once there are a few.
+log_breaks <- function(limits) {
+  breaks <- pretty(limits, 4L)
+  unique(if (diff(limits) > 2) round(breaks) else log10(signif(10^breaks, 2L)))
 }
 
 check_tiles <- function(count) {

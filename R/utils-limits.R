@@ -11,6 +11,7 @@
 #' | Points of a support, or bins | 50 million |
 #' | Continuous variables of a support | 3 |
 #' | Transitions, `points^(order + 1)`, unless given as sparse matrices | 25 million |
+#' | Free probabilities of [model_transitions()], if they are sampled | 400 |
 #' | `order` of a chain | 30 |
 #' | `degree` of [statistic_moments()] | 50 |
 #' | Components to solve for, or numbers that a [statistic()] returns | 5,000 |

@@ -16,6 +16,7 @@ the memory is taken.
    Points of a support, or bins \tab 50 million \cr
    Continuous variables of a support \tab 3 \cr
    Transitions, \code{points^(order + 1)}, unless given as sparse matrices \tab 25 million \cr
+   Free probabilities of \code{\link[=model_transitions]{model_transitions()}}, if they are sampled \tab 400 \cr
    \code{order} of a chain \tab 30 \cr
    \code{degree} of \code{\link[=statistic_moments]{statistic_moments()}} \tab 50 \cr
    Components to solve for, or numbers that a \code{\link[=statistic]{statistic()}} returns \tab 5,000 \cr

@@ -50,9 +50,10 @@ transition.
 \code{\link[=compare_fits]{compare_fits()}} needs the closed form, and \code{\link[=misfit]{misfit()}} tests only \code{\link[=reported_shares]{reported_shares()}}.
 
 The estimates of a closed form are exact. What is derived from it rests on \code{ndraws} draws, which
-are the same in every call. A sampled fit prints its least effective sample size; the Monte Carlo
-error of a mean is at most its SD over the square root of that. \code{posterior::as_draws()} gives
-such a fit's own chains, thinned to about \code{ndraws}.
+are the same in every call. Forecasts of several steps, and their intervals, rest on 200 to 4,000
+draws and take up to 40,000 transitions. A sampled fit prints its least effective sample size;
+the Monte Carlo error of a mean is at most its SD over the square root of that.
+\code{posterior::as_draws()} gives such a fit's own chains, thinned to about \code{ndraws}.
 }
 \examples{
 fit <- sanov(model_transitions(), cut(Nile, c(0, 800, 1000, Inf), c("low", "middle", "high")))

@@ -52,6 +52,13 @@ test_that("an absorbing state stays, and absorption has its beta distribution", 
   expect_error(sanov(model, c("won", "on")), "won -> on", class = "sanov_error")
 })
 
+test_that("a tiny concentration gives its quantiles, but no long run that has underflowed", {
+  fit <- sanov(model_transitions(1:3, concentration = 1e-4), c(1, 1, 1))
+  expect_silent(ends <- confint(fit))
+  expect_equal(unname(ends[c("1->1", "1->2", "2->1"), ]), rbind(c(1, 1), 0, 0:1))
+  expect_error(summary(fit, "stationary"), "too rare", class = "sanov_error")
+})
+
 test_that("methods use no random numbers but those of simulate()", {
   fit <- sanov(model_transitions(), weather)
   withr::local_seed(1)

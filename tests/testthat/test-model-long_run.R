@@ -38,6 +38,12 @@ test_that("above order 1, the shares are those of the points", {
   expect_equal(summary(fit, derive = "stationary")$estimates$mean, c(0.75, 0.25))
 })
 
+test_that("each study can have its own stationary shares", {
+  model <- model_table(list(rbind(c(0.9, 0.1), c(0.3, 0.7))))
+  rows <- sanov_each(model, list(sketch(1:2, statistic_type(model))), derive = "stationary")
+  expect_equal(rows$estimate[rows$term == "stationary.1"], 0.75)
+})
+
 test_that("what has no such quantities says so", {
   expect_error(long_run_of(matrix(0.5, 2, 2), "absorption"), "can return", class = "sanov_error")
   expect_error(long_run_of(diag(2), "steady"), "stationary", class = "sanov_error")

@@ -24,6 +24,7 @@ test_that("the model stands for its prior mean, or for the matrix that it is giv
 test_that("a bad model names its fault", {
   refused <- function(code, message) expect_error(code, message, class = "sanov_error")
   refused(model_transitions(c("a", "a")), "more than once")
+  refused(model_transitions(c("a", "a->b", "b->a")), "a->b->a")
   refused(model_transitions(list(1, 2)), "vector of labels")
   refused(model_transitions(1:2, concentration = 0), "above 0")
   refused(model_transitions(1:2, concentration = diag(2)), "use `allowed`")

@@ -1,13 +1,19 @@
 #include "long_run.h"
 
+#include <limits>
+
 namespace sanov {
 namespace {
+
+// A smaller chance of leaving a state may be made of probabilities that have underflowed.
+constexpr double kLeastLeaving = 1e-290;
 
 // Removes all but the first `kept` states of a [to, from] matrix, the last first. Each column then
 // has where its state goes among the earlier ones, and each row its visits for one of theirs.
 void eliminate_states(Matrix& moves, Index kept) {
   for (Index last = moves.cols() - 1; last >= kept; --last) {
-    const double leaving = moves.col(last).head(last).sum();
+    double leaving = moves.col(last).head(last).sum();
+    if (leaving < kLeastLeaving) leaving = std::numeric_limits<double>::quiet_NaN();
     moves.col(last).head(last) /= leaving;
     for (Index from = 0; from < last; ++from) {
       if (moves(last, from) == 0) continue;

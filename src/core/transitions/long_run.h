@@ -16,7 +16,7 @@ class LongRun {
   // By state: its closed class, counted from 0, or -1 if it is transient.
   const Indices& classes() const { return classes_; }
 
-  // These take the probability of each cell, and give NaN if its zeros close another class.
+  // These take the probability of each cell, and give NaN if another class is all but closed.
   // The stationary share of each state, if there is only one closed class.
   Vector stationary(const Vector& p) const;
 
