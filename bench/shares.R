@@ -59,4 +59,6 @@ calibrate <- function(name) {
 }
 
 chosen <- if (length(arguments) > 1) arguments[-1] else names(settings)
-print_rows("Intervals for the entries of a transition matrix", lapply(chosen, calibrate))
+for (name in chosen) {
+  print_rows("Intervals for the entries of a transition matrix", list(calibrate(name)))
+}

@@ -20,8 +20,6 @@ constexpr Index kCoolingWindow = 8;
 constexpr std::array<Index, 4> kWindows{10, 15, 30, 60};
 constexpr Index kLastWindow = 30;
 
-constexpr Index kTrialTrajectories = 15;
-
 // The depths of the trees. A ladder's are shallow, since its low powers do the travelling.
 constexpr int kCoolingDepth = 6;
 constexpr int kWindowDepth = 8;
@@ -126,7 +124,9 @@ Hamiltonian::Hamiltonian(const SamplingProblem& problem, Random& random, const R
     double ratio = kCooling;
     if (problem.is_tempered || power == 1) {
       for (const Index window : kWindows) scale = adapted_scale(scale, tune(scale, window, depth));
-      ratio = ladder_ratio(tune(scale, kLastWindow, depth), power);
+      const Window points = tune(scale, kLastWindow, depth);
+      ratio = ladder_ratio(points, power);
+      if (power == 1) discrepancy_ = measure_discrepancy(points);
     } else {
       scale = adapted_scale(scale, tune(scale, kCoolingWindow, kCoolingDepth));
     }
@@ -134,9 +134,18 @@ Hamiltonian::Hamiltonian(const SamplingProblem& problem, Random& random, const R
     power = std::min(power * ratio, 1.0);
     for (Index c = 0; c < length(starts); ++c) starts[c] = ladders_[c]->levels.back()->point().x;
   }
-  parallel_for(length(ladders_), resources.threads, resources.monitor, [&](Index c) {
-    for (Index i = 0; i < kTrialTrajectories; ++i) ladders_[c]->advance();
-  });
+}
+
+double Hamiltonian::measure_discrepancy(const Window& points) {
+  std::vector<double> ratios;
+  for (const Nuts::Point& point : points) {
+    resources_.monitor.checkpoint();
+    const double ratio = ladders_[0]->levels.back()->log_ratio(point);
+    ratios.push_back(std::isnan(ratio) ? -kInfinity : ratio);
+  }
+  std::sort(ratios.begin(), ratios.end());
+  const double lower = ratios[ratios.size() / 4];
+  return lower == -kInfinity ? kInfinity : ratios[3 * ratios.size() / 4] - lower;
 }
 
 // Of each ladder's last level.

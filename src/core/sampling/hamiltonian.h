@@ -29,8 +29,9 @@ class Hamiltonian {
   Hamiltonian(const SamplingProblem& problem, Random& random, const Resources& resources);
   Draws run();
 
-  // The share of the trajectories so far that the exact likelihood has accepted.
-  double accepted() const { return tallied_share(&Nuts::Tally::accepted); }
+  // The interquartile range of the log of the exact likelihood over the approximate one, under the
+  // approximation. The larger it is, the fewer trajectories are accepted.
+  double discrepancy() const { return discrepancy_; }
 
  private:
   class Ladder : public MonteCarloChain {
@@ -49,10 +50,12 @@ class Hamiltonian {
   };
 
   std::vector<Nuts::Point> tune(const Matrix& scale, Index trajectories, int deepest);
+  double measure_discrepancy(const std::vector<Nuts::Point>& points);
   double tallied_share(double Nuts::Tally::*count) const;
 
   Resources resources_;
   std::vector<std::unique_ptr<Ladder>> ladders_;
+  double discrepancy_ = 0;
 };
 
 }  // namespace sanov

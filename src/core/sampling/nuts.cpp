@@ -207,7 +207,6 @@ void Nuts::advance(int deepest) {
   if (std::log(random_.uniform()) < ratio - log_ratio_) {
     point_ = trajectory.end;
     log_ratio_ = ratio;
-    ++tally_.accepted;
   }
 }
 

@@ -64,7 +64,6 @@ class Nuts {
   // Since the last call of tune().
   struct Tally {
     double trajectories = 0;
-    double accepted = 0;  // By the exact density.
     double divergent = 0;
     double unverified = 0;
   };
@@ -84,6 +83,9 @@ class Nuts {
   // Proposes to swap points with a chain of a lower power.
   void exchange(Nuts& hotter);
 
+  // Of the likelihood that it samples to the approximation.
+  double log_ratio(const Point& point);
+
   const Point& point() const { return point_; }
   Vector draw() const { return density_->report(point_.x); }
   double spent() const { return evaluations_ / density_->allowance(); }
@@ -94,7 +96,6 @@ class Nuts {
   struct Trajectory;
 
   void evaluate(Point& point);
-  double log_ratio(const Point& point);
   bool drift(Point& point, double step) const;
   void leapfrog(Point& point, double step);
   bool grow(Point& edge, int depth, Trajectory& trajectory, Tree& tree);
@@ -109,7 +110,7 @@ class Nuts {
   Matrix scaled_normals_;  // A column for each wall.
   Vector gradient_;
   Point point_;
-  double log_ratio_ = -kInfinity;  // Of the likelihood to its approximation, at the point.
+  double log_ratio_ = -kInfinity;  // At the point. The first draw is always accepted.
   double step_ = 1;
   double evaluations_ = 0;
   Tally tally_;

@@ -19,8 +19,9 @@ constexpr double kNotVerified = std::numeric_limits<double>::quiet_NaN();
 // How often a chain may solve for a sketch or a period.
 constexpr double kAllowedSolves = 1.5e7;
 
-// Below this share of accepted trajectories, D alone steers too badly.
-constexpr double kLeastAccepted = 0.25;
+// Beyond this discrepancy, D alone steers too badly. So it does for many short sequences, whose
+// lengths it does not know.
+constexpr double kLargestDiscrepancy = 1.5;
 
 // The probability that a finite difference moves between two cells.
 constexpr double kDifference = 1e-6;
@@ -169,7 +170,7 @@ Draws sample_matrix(const MatrixKnowledge& known, Random& random, const Resource
   problem.is_tempered = known.periods.empty() && means < problem.spread.size();
 
   Hamiltonian sampler(problem, random, resources);
-  if (sampler.accepted() >= kLeastAccepted) return sampler.run();
+  if (sampler.discrepancy() <= kLargestDiscrepancy) return sampler.run();
   steering = Steering::kDifferences;
   return Hamiltonian(problem, random, resources).run();
 }
