@@ -1,7 +1,8 @@
 # A chain in a database: what sketch-sequences.R does, by window functions.
 
 # Adds the lags, each row's rank in its stream, and flags: sanov_step (a transition arrives here),
-# and sanov_before and sanov_after (one does at the neighbouring row).
+# and sanov_before and sanov_after (one does at the neighbouring row). The last row of a stream has
+# no sanov_next.
 chain_rows <- function(table, settings, order, spacing) {
   lag <- function(column, by = 1L) over_stream(sprintf("LAG(%s, %d)", column, by), table)
   lags <- lag(step_columns(table$names, 0L), rep(seq_len(order), each = length(table$names)))
@@ -20,7 +21,8 @@ chain_rows <- function(table, settings, order, spacing) {
   rows <- add_columns(
     add_columns(rows, sanov_step = is_step),
     sanov_before = sprintf("COALESCE(%s, 0)", lag("sanov_step")),
-    sanov_after = sprintf("COALESCE(%s, 0)", over_stream("LEAD(sanov_step, 1)", table))
+    sanov_after = sprintf("COALESCE(%s, 0)", over_stream("LEAD(sanov_step, 1)", table)),
+    sanov_next = over_stream("LEAD(sanov_rank, 1)", table)
   )
   list(rows = rows, spacing = times$spacing)
 }
@@ -57,10 +59,15 @@ check_table_times <- function(rows, table, step, spacing) {
   )
 }
 
-# Fetched rows as a data frame that own_settings() reads.
-stream_rows <- function(frame, table) {
+restore_groups <- function(frame, table) {
   frame <- restore_dates(frame, table)
   frame[table$groups] <- lapply(frame[table$groups], as_group_labels)
+  frame
+}
+
+# Fetched rows as a data frame that own_settings() reads.
+stream_rows <- function(frame, table) {
+  frame <- restore_groups(frame, table)
   others <- as.list(frame)[c(table$groups, "sanov_time", "sanov_copies", "sanov_step")]
   new_data_frame(c(fetched_variables(frame, table, 0L), others))
 }
@@ -71,8 +78,8 @@ own_settings <- function(table, settings) {
   settings
 }
 
-# The batch of all but the first `skip` rows of each stream.
-chain_table <- function(chain, table, sketch, skip) {
+# The batch of all but the first `skip` rows of each stream, which left the sequences `met` open.
+chain_table <- function(chain, table, sketch, skip, met) {
   settings <- sketch$settings
   lags <- seq_len(sketch$statistic$order)
   is_grouped <- length(table$groups) > 0L
@@ -92,7 +99,13 @@ chain_table <- function(chain, table, sketch, skip) {
     resumed <- count_rows(resumed, step_columns(table$names, lags), "sanov_copies")
     batch$resumed <- fetched_tally(fetch_rows(resumed), table, lags, sketch)
   }
-  batch$tails <- table_tails(chain, table, sketch, skip)
+  open_of <- function(keys) NULL
+  if (keeps_paths(sketch$tails, settings)) {
+    sequences <- sequence_rows(chain$rows, table, max(lags))
+    batch$ends$paths <- table_paths(sequences, table, sketch, skip, met)
+    open_of <- function(keys) table_open(sequences, table, sketch, skip, met, keys)
+  }
+  batch$tails <- table_tails(chain, table, sketch, skip, open_of)
   batch
 }
 
@@ -121,8 +134,9 @@ table_ends <- function(steps, table, sketch) {
 }
 
 # The sketch has met the first `skip` rows of each stream, so it has already chosen which streams to
-# keep, and has the right tails for those that end within these rows.
-table_tails <- function(chain, table, sketch, skip) {
+# keep, and has the right tails for those that end within these rows. `open_of(keys)` gives the
+# open sequences of some streams.
+table_tails <- function(chain, table, sketch, skip, open_of) {
   order <- sketch$statistic$order
   left <- over_stream("ROW_NUMBER()", table, order = "sanov_time DESC")
   is_tail <- paste("sanov_left <=", order, "AND sanov_rank + sanov_left - 1 >", skip)
@@ -142,6 +156,7 @@ table_tails <- function(chain, table, sketch, skip) {
   data$idle <- take_tails(sketch$tails, which(!sketch$tails$key %in% keys))
   data$greatest <- sketch$tails$greatest
   data$spacing <- chain$spacing
+  data$open <- open_of(keys)
   next_tails(data, function(rows) data$is_open[rows], order)
 }
 

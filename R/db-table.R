@@ -40,11 +40,13 @@ add_copied_table <- function(sketch, table, settings) {
     chain <- chain_rows(table, settings, order, sketch$tails$spacing)
     # The first rows of each stream meet the sketch's tails in memory.
     skip <- if (is.null(sketch$tails)) 0L else order + 1L
+    first <- NULL
     if (skip > 0L) {
-      first <- fetch_rows(keep_rows(chain$rows, paste("sanov_rank <=", skip)))
-      sketch <- add_chunk(sketch, stream_rows(first, table), own_settings(table, settings))
+      rows <- stream_rows(fetch_rows(keep_rows(chain$rows, paste("sanov_rank <=", skip))), table)
+      first <- read_chunk(sketch, rows, own_settings(table, settings))
+      sketch <- add_observations(sketch, first)
     }
-    batch <- chain_table(chain, table, sketch, skip)
+    batch <- chain_table(chain, table, sketch, skip, met_sequences(first))
   }
   add_batch(sketch, batch, if (batch$n > 0) table_facts(batch$steps, table, sketch))
 }

@@ -174,6 +174,28 @@ check_stored_ends <- function(sketch) {
     is_amount(ends$sequences) && ends$sequences > 0
   }
   require_that(is_balanced, "the starts and finishes in `ends` do not balance")
+  if (!is.null(ends$paths)) {
+    check_stored_paths(ends, order, nobs(sketch))
+  }
+}
+
+check_stored_paths <- function(ends, order, n) {
+  paths <- ends$paths
+  rows <- length(paths$count)
+  is_count <- function(x) is_amount(x, rows) && all(x >= 1 & x == round(x))
+  is_valid <- length(paths$lags) == 2 * order + 1 && all(vapply(paths$lags, NROW, 0) == rows) &&
+    is_count(paths$count) && is_count(path_steps(paths))
+  require_that(is_valid, "the `paths` in `ends` are not whole numbers of sequences and steps")
+  adds_up_to <- function(tally, lags) {
+    own <- new_tally(paths$lags[lags], paths$count)
+    !is.null(tally) && all(add_tallies(list(own, negate_tally(tally)))$count == 0)
+  }
+  lags <- seq_len(order)
+  require_that(
+    adds_up_to(ends$starts, lags) && adds_up_to(ends$finishes, order + lags) &&
+      sum(paths$count * path_steps(paths)) == n,
+    "the `paths` in `ends` do not add up to its starts and finishes, or to `n`"
+  )
 }
 
 check_stored_tails <- function(tails) {
@@ -182,7 +204,8 @@ check_stored_tails <- function(tails) {
     is_valid <- is.character(tails$key) && NROW(tails$values) == rows &&
       is_amount(tails$weights, rows) && rlang::is_logical(tails$is_open, rows) &&
       length(tails$clock) %in% c(0L, rows)
-    require_that(is_valid, "the fields of `tails` differ in length")
+    has_origins <- is.null(tails$steps) || (is_amount(tails$steps, rows) && NROW(tails$origin) == rows)
+    require_that(is_valid && has_origins, "the fields of `tails` differ in length")
   }
 }
 

@@ -51,9 +51,11 @@
 #'
 #' `ends` has `starts` and `finishes`, or their difference `net`, or only the number of
 #' `sequences`. Each of the first three is a `count` for the states in `lags`, latest value first.
-#' Discounted ends add `forget`, and binned ones the bins' `width`. `tails` are the last `values`
-#' of each open sequence, with its `key`, `weights`, `is_open` and any `clock`, from which
-#' `update()` goes on.
+#' Discounted ends add `forget`, and binned ones the bins' `width`. Any `paths` are a `count` of
+#' sequences for the start, the finish and the number of steps that follow each other in `lags`.
+#' `tails` are the last `values` of each open sequence, with its `key`, `weights`, `is_open` and any
+#' `clock`, from which `update()` goes on. They may add the sequence's `steps` so far, and as
+#' `origin` the values that many steps earlier.
 #'
 #' Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
 #' to 17 significant digits. Any other value is an object with a `type` (`"double"`, `"integer"`,

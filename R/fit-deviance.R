@@ -22,7 +22,7 @@ deviance_problem <- function(fit, at, samples = fit$data, describe = sample_term
   list(
     model = model, terms = terms, sizes = effective_sizes(fit), level = 0L,
     core = core_model(model, terms, model_thetas(model, at, check = FALSE)),
-    options = sweep_options(fit$control, routes = FALSE, saddlepoint = FALSE)
+    options = sweep_options(fit$control, saddlepoint = FALSE)
   )
 }
 

@@ -24,7 +24,7 @@ divergence <- function(model, data, at = NULL, control = sanov_control()) {
   check_sweep_arguments(model, data, control)
   values <- resolve_at(model, at)
   at <- if (!is.null(at)) values
-  options <- sweep_options(control, routes = FALSE, saddlepoint = FALSE)
+  options <- sweep_options(control, saddlepoint = FALSE)
   samples <- checked_samples(data, model)
   terms <- sample_terms(samples, model)
   lapply(terms, check_raw_poles, model, values)

@@ -36,7 +36,7 @@ term_scale <- function(term, fit, at, on_lattice) {
     kind <- if (is_dense(support_points(fit$model))) "a density" else "a probability"
     return(list(measure = paste(kind, "of the observations")))
   }
-  options <- sweep_options(fit$control, routes = TRUE, saddlepoint = TRUE)
+  options <- sweep_options(fit$control, saddlepoint = TRUE)
   solve <- function(term) verified_outcomes(term, fit$model, at, options)
   if (term$kind == "means") {
     outcome <- solve(term)
@@ -101,6 +101,7 @@ independent_components <- function(term, candidates, solve) {
 # the points' steps do not, so it is extrapolated back from two huge samples.
 log_windows <- function(term, solve) {
   doublings <- 30
+  term$ends$paths <- NULL
   cells <- vapply(doublings + 0:1, function(power) {
     counts <- intersect(names(term$ends), c("starts", "finishes", "sequences"))
     term$ends[counts] <- lapply(term$ends[counts], `*`, 2^power)

@@ -186,7 +186,7 @@ posterior_variation <- function(first, second, control) {
     take_rows(points$at, even_rows(points$weight, 233L))
   })
   at <- bind_points(points)
-  options <- sweep_options(control, routes = TRUE, saddlepoint = TRUE)
+  options <- sweep_options(control, saddlepoint = TRUE)
   log_likelihood <- function(fit) {
     term <- sample_terms(fit$data, fit$model)[[1L]]
     outcome <- verified_outcomes(term, fit$model, at, options)

@@ -6,7 +6,7 @@ fit_plan <- function(model, prior, correction, control) {
   ranges <- continuous_parameters(model)
   plan <- list(
     model = model, user_prior = prior, correction = correction, control = control,
-    options = sweep_options(control, routes = TRUE, saddlepoint = correction == "saddlepoint"),
+    options = sweep_options(control, saddlepoint = correction == "saddlepoint"),
     thetas = model_thetas(model), ranges = core_ranges(model, ranges),
     slack = max(.subset2(control, "slack"), 1)
   )

@@ -50,6 +50,7 @@ i_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf) {
   dim(table) <- c(length(table), 1L)
   source <- list(table = table, normalised = FALSE)
   result <- project(source, h, value, lower, upper)
+  result$unique <- NULL
   names(result$distribution) <- if (is.matrix(p)) rownames(p) else names(p)
   result
 }
@@ -72,6 +73,11 @@ i_projection <- function(p, h, value = NULL, lower = -Inf, upper = Inf) {
 #'   transitions. Names, if any, are matched to the states.
 #' @return A list like that of [i_projection()], whose `distribution` is a `[from, to]` matrix that
 #'   sums to one, sparse if `p` is. Its `conflict` is empty if no flow has the given `ends`.
+#'
+#'   It adds `unique`, which is `FALSE` if other distributions attain the same minimum, and `NA` if
+#'   none does. They share the mass differently between classes of states that are never left.
+#'   Classes that are joined only by rare transitions get their true shares if `ends` is 0 and there
+#'   are at most 2,000 states. Otherwise the shares are too close to call, and `unique` is `FALSE`.
 #' @examples
 #' p <- rbind(c(0.7, 0.3), c(0.4, 0.6))
 #' switches <- 1 - diag(2)

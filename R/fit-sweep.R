@@ -12,8 +12,8 @@ check_sweep_arguments <- function(model, data, control) {
   }
 }
 
-sweep_options <- function(control, routes, saddlepoint) {
-  c(unclass(control), list(routes = routes, saddlepoint = saddlepoint))
+sweep_options <- function(control, saddlepoint) {
+  c(unclass(control), list(saddlepoint = saddlepoint))
 }
 
 # A plain list is several samples if it holds a sketch, and otherwise the sequences of one chain.

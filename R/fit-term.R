@@ -91,7 +91,7 @@ walk_coordinates <- function(model, at) {
 
 # One term's outcomes at the rows of `at`, unverified ones included. The log likelihood is
 # `log_constant + log_term - n * divergence`.
-evaluate_term <- function(term, model, at, options = sweep_options(sanov_control(), TRUE, TRUE),
+evaluate_term <- function(term, model, at, options = sweep_options(sanov_control(), TRUE),
                           level = 0L) {
   model <- with_labels_of(model, at)
   thetas <- model_thetas(model, at)

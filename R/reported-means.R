@@ -13,6 +13,8 @@
 #'   * `NULL`: nothing.
 #'   * `list(starts =, finishes =)`: the first and the last state of each sequence. Above order 1
 #'     each is a matrix with a row for each sequence and a column for each lag, latest first.
+#'     For several sequences, add `steps`: the number of transitions in each, or one number for all.
+#'     The starts and finishes are then taken in pairs, which says much more of short sequences.
 #'   * `(starts - finishes) / n` for each state, named or in the order of the model's states.
 #'   * `0`: starts and finishes cancel, as the paper's Theorem 4 assumes.
 #' @param sequences A whole number: how many sequences there were, if their ends are unknown.

@@ -1,5 +1,5 @@
 # What a chain's sketch knows of where its sequences start and finish. One of:
-# - list(starts, finishes): a tally of each;
+# - list(starts, finishes): a tally of each, and any `paths` between them (see sketch-paths.R);
 # - list(net): a tally of starts less finishes;
 # - list(sequences): only how many there are.
 # With forgetting, counts are discounted and `forget` is added. Binned states add their `width`.
@@ -80,6 +80,9 @@ pool_ends <- function(ends, forget, support) {
   } else {
     list(net = add_tallies(lapply(ends, net_tally)))
   }
+  if (!is.null(pooled$starts) && is.null(pooled$width)) {
+    pooled$paths <- pool_paths(lapply(ends, `[[`, "paths"))
+  }
   pooled$forget <- if (forget < 1) forget
   pooled
 }
@@ -111,7 +114,7 @@ join_ends <- function(x, y, space) {
   same <- if (!is.null(x$sequences) || !is.null(y$sequences)) {
     identical(x, y)
   } else if (!is.null(x$starts) && !is.null(y$starts)) {
-    agree(x$starts, y$starts) && agree(x$finishes, y$finishes)
+    agree(x$starts, y$starts) && agree(x$finishes, y$finishes) && lengths_agree(x$paths, y$paths)
   } else {
     agree(net_tally(x), net_tally(y))
   }
@@ -122,7 +125,7 @@ join_ends <- function(x, y, space) {
       i = "Give {.fn reported} the same {.arg ends}. To pool different samples, use {.fn merge}."
     ))
   }
-  if (is.null(x$starts)) y else x
+  if (is.null(x$starts) || !is.null(y$paths)) y else x
 }
 
 tally_by_state <- function(tally, space) {
@@ -142,7 +145,9 @@ tally_by_state <- function(tally, space) {
 ends_constraint <- function(ends, n, space) {
   ends <- usable_ends(ends)
   if (!is.null(ends$starts)) {
+    ends <- with_lone_path(ends, n)
     ends[c("starts", "finishes")] <- lapply(ends[c("starts", "finishes")], tally_by_state, space)
+    ends$paths <- if (!is.null(ends$paths)) paths_by_state(ends$paths, space)
     ends
   } else if (!is.null(ends$net)) {
     list(net = tally_by_state(ends$net, space) / n)

@@ -5,7 +5,9 @@ max_end_values <- 256L
 # A sequence that is `resumed` from some state no longer finishes there.
 reopen_ends <- function(sketch, resumed) {
   if (length(resumed$count) > 0L) {
-    change <- list(starts = list(count = double()), finishes = negate_tally(resumed))
+    change <- list(
+      starts = list(count = double()), finishes = negate_tally(resumed), paths = no_paths
+    )
     sketch$ends <- pool_ends(
       list(sketch$ends, change), sketch$settings$forget, sketch_support(sketch)
     )

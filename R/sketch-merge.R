@@ -29,6 +29,11 @@ merge.sanov_sketch <- function(x, y, ...) {
   sketches <- lapply(lapply(unname(given), unclass), with_statistic, x$statistic)
   filled <- sketches[vapply(sketches, nobs.sanov_sketch, 0) > 0]
   check_same_forget(filled)
+  if (length(filled) > 1L && x$statistic$order > 0L) {
+    for (i in seq_along(filled)) {
+      filled[[i]]$ends <- with_lone_path(filled[[i]]$ends, nobs.sanov_sketch(filled[[i]]))
+    }
+  }
   pooled <- if (length(filled) > 1L) pool_sketches(filled) else c(filled, list(x))[[1L]]
   pooled$missing <- sum(vapply(sketches, .subset2, 0, "missing"))
   class(pooled) <- "sanov_sketch"

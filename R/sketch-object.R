@@ -31,6 +31,10 @@
 #' to 1,000 groups, under a digest of the group's label. With more groups it keeps the greatest
 #' label itself.
 #'
+#' It also counts how many sequences went from each start to each finish in each number of steps,
+#' and keeps the start of each sequence that may go on. This gives short sequences their exact
+#' likelihood. With forgetting, binned ends or over 4,096 such combinations, it does without.
+#'
 #' @section Databases:
 #' A lazy dbplyr table is reduced by its engine, so that only aggregates come back: counts on a
 #' finite support, sums for built-in statistics, and window functions for chains. Anything else,

@@ -14,7 +14,8 @@ read_observations <- function(x, order, support = NULL,
   }
   read <- if (is.list(x) && !is.data.frame(x)) read_sequence_list else read_long_sequences
   data <- clean_observations(read(x, settings, arg), support, arg)
-  split_into_steps(arrange_sequences(data, tails, settings$step), order, settings)
+  data <- arrange_sequences(data, tails, settings$step)
+  split_into_steps(data, order, settings, keeps_paths(tails, settings))
 }
 
 # dplyr's groups ask for a result for each, so they are never pooled unless `group_by` names them as

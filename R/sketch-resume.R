@@ -2,7 +2,7 @@
 # stream: `key` (a digest of the group's label; "" for no group), `values`, `weights`, `is_open`
 # (a step arrived there, so the ends count a finish) and, with times, `clock`, its `unit` and the
 # least `spacing`. Once there are too many groups to keep, `greatest` is the greatest label so far,
-# which is all that data sorted by group need.
+# which is all that data sorted by group need. For `origin` and `steps`, see with_origins().
 
 max_tails <- 1000L
 
@@ -30,7 +30,7 @@ label_order <- function(keys) {
 }
 
 row_fields_of <- function(tails) {
-  names(tails)[names(tails) %in% c("key", "values", "weights", "is_open", "clock")]
+  intersect(names(tails), c("key", "values", "weights", "is_open", "clock", "origin", "steps"))
 }
 
 take_tails <- function(tails, rows) {
@@ -67,6 +67,7 @@ prepend_tails <- function(data, tails) {
   data$weights <- if (!is.null(data$weights)) c(old$weights, data$weights)
   data$stream <- c(old$stream, data$stream)
   data$is_missing <- c(is_incomplete(old$values), data$is_missing)
+  data$earlier <- old
   data$is_open <- c(old$is_open, data$is_open)
   data$is_old <- c(rep.int(TRUE, length(old$key)), data$is_old)
   data
@@ -162,7 +163,8 @@ tails_of <- function(data, streams, is_step, order) {
     unit = if (!is.null(data$clock)) clock_unit(data$clock),
     spacing = data$spacing, greatest = data$greatest
   ))
-  join_tails(data$idle, tails)
+  stream <- data$stream[rows]
+  join_tails(data$idle, with_origins(tails, data$open, stream, last[match(stream, streams)] - rows))
 }
 
 # Idle streams stay open unless `tails` replace them, or have another kind of time.

@@ -73,6 +73,14 @@ add_windows <- function(sketch, x, windows, settings) {
   batch$n <- batch$squares <- sum(windows$count)
   batch$ends$starts <- list(count = double())
   batch$resumed <- new_tally(as.list(rev(data$values)[seq_len(order)]))
+  batch$ends$paths <- batch$tails$origin <- batch$tails$steps <- NULL
+  if (keeps_paths(sketch$tails, settings)) {
+    own <- which(sketch$tails$key == "")
+    open <- open_in_tails(sketch$tails, max(own), order)
+    batch$ends$paths <- extend_paths(open, batch$open$finishes, batch$n)
+    batch$tails$origin <- take_rows(sketch$tails$origin, own)
+    batch$tails$steps <- sketch$tails$steps[own] + batch$n
+  }
   batch$tails <- join_tails(sketch$tails, batch$tails)
   add_batch(sketch, batch, summarise_steps(sketch, batch))
 }

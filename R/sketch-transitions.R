@@ -15,7 +15,7 @@ arrange_sequences <- function(data, tails, step) {
 
 # A break ends a sequence, and so does a missing value unless the worst case is to cover it. A
 # sequence too short for one transition leaves no trace.
-split_into_steps <- function(data, order, settings) {
+split_into_steps <- function(data, order, settings, with_paths) {
   count <- length(data$stream)
   missing <- which(data$is_missing)
   is_split <- settings$missing == "ignore" && length(missing) > 0L
@@ -44,6 +44,12 @@ split_into_steps <- function(data, order, settings) {
   )
   resumed <- current[first[is_resumed]]
   observations$resumed <- new_tally(lagged(resumed, seq_len(order)), data$weights[resumed])
+  if (with_paths) {
+    followed <- follow_paths(data, current[first], current[last], is_resumed, order)
+    observations$ends$paths <- followed$paths
+    observations$open <- data$open <- followed$open
+    observations$labels <- data$keys
+  }
   is_step <- function(rows) rows - starts[findInterval(rows, starts)] >= order
   observations$tails <- next_tails(data, is_step, order)
   observations

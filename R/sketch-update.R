@@ -67,9 +67,14 @@ add_data <- function(sketch, x, settings) {
 }
 
 add_chunk <- function(sketch, x, settings) {
-  data <- read_observations(
-    x, sketch$statistic$order, sketch_support(sketch), settings, sketch$tails
-  )
+  add_observations(sketch, read_chunk(sketch, x, settings))
+}
+
+read_chunk <- function(sketch, x, settings) {
+  read_observations(x, sketch$statistic$order, sketch_support(sketch), settings, sketch$tails)
+}
+
+add_observations <- function(sketch, data) {
   add_batch(sketch, data, if (data$n > 0) summarise_steps(sketch, data))
 }
 

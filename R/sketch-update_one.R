@@ -17,7 +17,9 @@ add_one <- function(sketch, x) {
       return(NULL)
     }
     sketch$ends <- move_finish(sketch$ends, from, x, forget)
+    sketch$ends$paths <- move_path(sketch$ends$paths, sketch$tails, x)
     sketch$tails$values <- x
+    sketch$tails$steps <- if (!is.null(sketch$tails$steps)) sketch$tails$steps + 1
   }
   sketch$n <- n <- forget * sketch$n + length(x)
   for (i in seq_along(plan$movers)) {
@@ -62,7 +64,7 @@ open_state <- function(sketch, x) {
   tails <- sketch$tails
   states <- sketch$ends$finishes$lags[[1L]]
   type <- typeof(x)
-  is_plain <- length(tails) == 4L && identical(tails$key, "") && tails$weights == 1
+  is_plain <- is.null(tails$clock) && identical(tails$key, "") && tails$weights == 1
   if (is_plain && all(tails$is_open, typeof(tails$values) == type, typeof(states) == type)) {
     if (!anyNA(states)) tails$values
   }
@@ -93,4 +95,14 @@ move_in_tally <- function(tally, from, to, forget) {
     count <- c(count, 1)[rows]
   }
   list(lags = list(states[count > 0]), count = count[count > 0])
+}
+
+move_path <- function(paths, tails, to) {
+  if (is.null(paths) || is.null(tails$steps)) {
+    return(NULL)
+  }
+  if (identical(paths$count, 1)) {
+    return(list(lags = list(tails$origin, to, tails$steps + 1), count = 1))
+  }
+  pool_paths(list(paths, extend_paths(open_in_tails(tails, 1L, 1L), list(to), 1)))
 }

@@ -12,6 +12,18 @@ double number(const Rcpp::List& list, const char* name, double otherwise) {
   return value == R_NilValue ? otherwise : Rcpp::as<double>(value);
 }
 
+// From a matrix with a row for each path, whose states are counted from 1.
+std::vector<sanov::Path> paths(SEXP rows) {
+  std::vector<sanov::Path> result;
+  if (rows == R_NilValue) return result;
+  const sanov::MatrixView table = matrix_view(rows);
+  for (sanov::Index i = 0; i < table.rows(); ++i) {
+    const auto whole = [&](sanov::Index j) { return static_cast<sanov::Index>(table(i, j)); };
+    result.push_back({whole(0) - 1, whole(1) - 1, whole(2), table(i, 3)});
+  }
+  return result;
+}
+
 }  // namespace
 
 SEXP field(const Rcpp::List& list, const char* name) {
@@ -66,7 +78,7 @@ sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& netw
           number(constraints, "n", 1),
           {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
            vector_or_empty(field(ends, "net")), number(ends, "sequences", 0),
-           number(ends, "forget", 1)},
+           number(ends, "forget", 1), paths(field(ends, "paths"))},
           allowed(constraints, network.cells())};
 }
 

@@ -87,8 +87,7 @@ sanov::TermPointer score_term(const Rcpp::List& description, const Context& cont
 
 Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP tick)
     : model(description),
-      settings{Rcpp::as<double>(options["tolerance"]), Rcpp::as<bool>(options["saddlepoint"]),
-               Rcpp::as<bool>(options["routes"])},
+      settings{Rcpp::as<double>(options["tolerance"]), Rcpp::as<bool>(options["saddlepoint"])},
       threads(Rcpp::as<int>(options["threads"])),
       monitor(poll(tick)) {
   if (SEXP given = field(model, "family"); given != R_NilValue) family = glue::family(given);

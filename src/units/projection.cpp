@@ -22,6 +22,8 @@
 #include "../core/projection/slacks.cpp"
 #include "../core/projection/solver_chain.cpp"
 #include "../core/projection/solver_independent.cpp"
+#include "../core/projection/state_reduction.cpp"
 #include "../core/projection/step.cpp"
+#include "../core/projection/ties.cpp"
 #include "../core/projection/tilted_chain.cpp"
 #include "../core/projection/walk.cpp"

@@ -14,9 +14,6 @@
 namespace sanov {
 namespace {
 
-// How deep the cases of a chain's remote states are nested. Each level doubles the solves.
-constexpr int kDeepestCase = 4;
-
 // Hands `rule` the model's log probabilities for each value.
 template <typename Rule>
 class CellEvaluator : public Evaluator {
@@ -115,11 +112,9 @@ class ProjectedTerm : public FiniteTerm {
         atlas_(problem_, settings, model().padded_log_p(typical), monitor) {}
 
   std::unique_ptr<Evaluator> evaluator(int /*level*/) const override {
-    return evaluator_of([likelihood = std::make_shared<Likelihood>(atlas_)](
+    return evaluator_of([likelihood = std::make_shared<Likelihood>(atlas_, plans_)](
                             const Vector& log_p, Effort effort, bool turning) {
-      Outcome outcome = (*likelihood)(log_p, turning, effort == Effort::kFull ? kDeepestCase : 0);
-      outcome.headroom = -outcome.log_term;  // The term is the log of a probability.
-      return outcome;
+      return (*likelihood)(log_p, effort, turning);
     });
   }
 
@@ -138,6 +133,7 @@ class ProjectedTerm : public FiniteTerm {
  private:
   Problem problem_;
   Atlas atlas_;
+  PathPlans plans_{problem_};
 };
 
 }  // namespace

@@ -3,27 +3,28 @@
 #define SANOV_CORE_LIKELIHOOD_H
 
 #include "../projection/projector.h"
+#include "path_plan.h"
 #include "term.h"
 
 namespace sanov {
 
 class Likelihood {
  public:
-  explicit Likelihood(const Atlas& atlas) : atlas_(atlas), plain_(atlas), routed_(atlas) {}
+  Likelihood(const Atlas& atlas, const PathPlans& plans)
+      : atlas_(atlas), plans_(plans), projector_(atlas) {}
 
-  // `log_p` as for Projector::solve(). The cases of a chain's remote states are nested up to
-  // `deepest`; at 0 they only make the outcome doubtful.
-  Outcome operator()(const Vector& log_p, bool turning, int deepest);
+  // `log_p` as for Projector::solve().
+  Outcome operator()(const Vector& log_p, Effort effort, bool turning);
 
  private:
-  bool find_routes(const Vector& log_p);
+  void correct_for_paths(Effort effort, Outcome& outcome);
+  double long_chain_term(const Vector& mass);
 
   const Atlas& atlas_;
-  Projector plain_;
-  Projector routed_;
-  Mask possible_;
-  Indices off_route_;
-  Vector routed_log_p_;
+  const PathPlans& plans_;
+  Projector projector_;
+  std::shared_ptr<const Geometry> planned_for_;
+  std::shared_ptr<const PathPlan> plan_;
 };
 
 }  // namespace sanov

@@ -1,5 +1,6 @@
-// How a chain's ends enter the saddlepoint term. The solver holds each row's sum with a stiff
-// spring; for the covariance, the rows at the ends get springs as soft as their true variance.
+// How a chain's ends enter the saddlepoint term in the limit of long sequences. The solver holds
+// each row's sum with a stiff spring; for the covariance, the rows at the ends get springs as soft
+// as their true variance.
 #ifndef SANOV_CORE_FINISHING_H
 #define SANOV_CORE_FINISHING_H
 

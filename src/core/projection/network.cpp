@@ -134,8 +134,27 @@ Mask on_routes(const Network& network, const Vector& sources, const Vector& sink
   return result;
 }
 
-// Kosaraju's algorithm for the strongly connected classes.
-Mask on_cycles(const Network& network) {
+Indices distances(const Network& network, const Indices& origins, bool backward) {
+  const Adjacency adjacency(network, backward ? Direction::kBackward : Direction::kForward);
+  Indices distance(network.nodes, -1);
+  Indices queue;
+  const auto reach = [&](Index node, Index steps) {
+    if (distance[node] >= 0) return;
+    distance[node] = steps;
+    queue.push_back(node);
+  };
+  for (const Index origin : origins) reach(origin, 0);
+  for (Index head = 0; head < length(queue); ++head) {
+    const Index here = queue[head];
+    for (Index i = adjacency.start[here]; i < adjacency.start[here + 1]; ++i) {
+      reach(adjacency.node[i], distance[here] + 1);
+    }
+  }
+  return distance;
+}
+
+// Kosaraju's algorithm.
+Indices strong_classes(const Network& network) {
   const Indices finished = finishing_order(network);
   const Adjacency backward(network, Direction::kBackward);
   Indices label(network.nodes);
@@ -143,6 +162,11 @@ Mask on_cycles(const Network& network) {
   for (auto origin = finished.rbegin(); origin != finished.rend(); ++origin) {
     backward.spread(*origin, seen, [&](Index node, Index, Index) { label[node] = *origin; });
   }
+  return label;
+}
+
+Mask on_cycles(const Network& network) {
+  const Indices label = strong_classes(network);
   Mask result(network.cells());
   network.for_each_cell([&](Index cell, Index, Index from, Index to) {
     result[cell] = static_cast<std::uint8_t>(label[from] == label[to]);

@@ -49,6 +49,13 @@ struct Network {
 // The cells on some route from a node where `sources` is positive to one where `sinks` is.
 Mask on_routes(const Network& network, const Vector& sources, const Vector& sinks);
 
+// The fewest steps from any of the `origins` to each node or, `backward`, from each node to one of
+// them. It is -1 where there is no way.
+Indices distances(const Network& network, const Indices& origins, bool backward);
+
+// Labels each node with one of the nodes that it can both reach and be reached from.
+Indices strong_classes(const Network& network);
+
 // The cells on some cycle.
 Mask on_cycles(const Network& network);
 

@@ -6,13 +6,22 @@
 
 namespace sanov {
 
+// So many of a chain's sequences went from `start` to `finish` in `steps` transitions.
+struct Path {
+  Index start;
+  Index finish;
+  Index steps;
+  double count;
+};
+
 // What is known of where a chain's sequences start and finish. At most one form is filled in.
 struct Ends {
   Vector starts;  // Counts by state, with `finishes`.
   Vector finishes;
-  Vector net;          // (starts - finishes) / n alone.
-  double unknown = 0;  // This many sequences, which may start and finish anywhere.
-  double forget = 1;   // The discount at each step. The counts above are discounted already.
+  Vector net;                 // (starts - finishes) / n alone.
+  double unknown = 0;         // This many sequences, which may start and finish anywhere.
+  double forget = 1;          // The discount at each step. The counts above are discounted already.
+  std::vector<Path> paths{};  // With `starts`, if it is also known which finish each one led to.
 };
 
 // For independent data on nodes along a line; otherwise empty.

@@ -17,16 +17,9 @@ Mask possible_cells(const Problem& problem, const Vector& log_p) {
 Atlas::Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
              Monitor& monitor)
     : problem_(problem), settings_(settings), monitor_(monitor) {
-  if (settings.saddlepoint && problem.steps.size() == 0)
-    standard_ = complete_ = geometry(problem.allowed);
+  if (settings.saddlepoint && problem.steps.size() == 0) complete_ = geometry(problem.allowed);
   typical_ = geometry(possible_cells(problem, typical_log_p));
 }
-
-Atlas::Atlas(const Problem& problem, const Atlas& like, std::shared_ptr<const Geometry> standard)
-    : problem_(problem),
-      settings_(like.settings_),
-      monitor_(like.monitor_),
-      standard_(std::move(standard)) {}
 
 std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
   for (const auto* known : {&complete_, &typical_}) {
@@ -37,8 +30,8 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
   if (settings_.saddlepoint && made->face.status != Status::kInfeasible) {
     // Values with different zeros must be measured by the same cell wherever they can be.
     std::optional<Resolution> borrowed;
-    if (problem_.steps.size() == 0 && standard_ && standard_->face.status != Status::kInfeasible) {
-      borrowed = borrow_resolution(made->face, standard_->face, standard_->resolution);
+    if (problem_.steps.size() == 0 && complete_ && complete_->face.status != Status::kInfeasible) {
+      borrowed = borrow_resolution(made->face, complete_->face, complete_->resolution);
     }
     made->resolution = borrowed ? *borrowed : resolution_of(made->face, problem_);
   }
@@ -62,11 +55,6 @@ void Projector::match_zeros(const Vector& log_p) {
   saddlepoint_.emplace(geometry_->resolution, problem.n);
   if (problem.extremes.lone.size() > 0)
     largest_.emplace(face, geometry_->resolution, problem.extremes, problem.n);
-}
-
-void Projector::start_from(Projector& other, const Vector& log_p) {
-  match_zeros(log_p);
-  if (solver_) solver_->start_from(*other.solver_, other.mass());
 }
 
 void Projector::start_at(const Vector& multipliers, const Vector& log_p) {

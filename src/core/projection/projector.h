@@ -15,7 +15,6 @@ namespace sanov {
 struct Settings {
   double tolerance = 1e-8;
   bool saddlepoint = false;
-  bool routes = false;  // Charge a chain for states that no path could use.
 };
 
 // The cells that are allowed and have a positive probability.
@@ -34,9 +33,6 @@ class Atlas {
   Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
         Monitor& monitor);
 
-  // For one case of another problem, measured by the cell that `standard` has there.
-  Atlas(const Problem& problem, const Atlas& like, std::shared_ptr<const Geometry> standard);
-
   const Problem& problem() const { return problem_; }
   const Settings& settings() const { return settings_; }
   Monitor& monitor() const { return monitor_; }
@@ -46,7 +42,6 @@ class Atlas {
   const Problem& problem_;
   Settings settings_;
   Monitor& monitor_;
-  std::shared_ptr<const Geometry> standard_;
   std::shared_ptr<const Geometry> complete_;
   std::shared_ptr<const Geometry> typical_;
 };
@@ -58,10 +53,7 @@ class Projector {
   // `log_p` has the model's cells, padded with -Inf, and must stay as it is while results are read.
   Status solve(const Vector& log_p, bool turning);
 
-  // Before a first solve, which then starts from the solution of a like problem.
-  void start_from(Projector& other, const Vector& log_p);
-
-  // Or from the multipliers of one, by component.
+  // Before a first solve, which then starts from the multipliers of a like problem, by component.
   void start_at(const Vector& multipliers, const Vector& log_p);
 
   // For an optimal or boundary solution:
@@ -69,6 +61,8 @@ class Projector {
   double saddlepoint_term();
   double gaussian_term();  // Its part that takes the sums to be Gaussian.
   const std::shared_ptr<const Geometry>& geometry() const { return geometry_; }
+  Solver& solver() { return *solver_; }
+  const Vector& log_p_on_face() const { return *solved_; }
   const Scores& scores();
   const std::optional<LargestObservation>& largest() const { return largest_; }
   Vector mass();               // By cell of the model.

@@ -22,10 +22,7 @@ class Solver {
   // results are read. `turning` says not to extrapolate from earlier solutions.
   virtual Status solve(const Vector& log_p, bool turning) = 0;
 
-  // Takes its first guess from the solution of a like problem, whose components are among its own.
-  virtual void start_from(const Solver& /*other*/, const Vector& /*mass*/) {}
-
-  // Or from multipliers for the columns of the face.
+  // Takes its first guess from multipliers for the columns of the face.
   virtual void start_at(const Vector& /*multipliers*/) {}
 
   // The minimising type, by cell of the face.

@@ -64,23 +64,6 @@ class ChainSolver : public Solver {
     return Status::kOptimal;
   }
 
-  void start_from(const Solver& other, const Vector& mass) override {
-    const Face& face = frame_.face();
-    const Face& theirs = other.frame().face();
-    const Vector given = other.frame().mixing() * other.multipliers();
-    Vector unmixed = Vector::Zero(face.width());
-    unmixed[0] = given[0];
-    for (Index j = 1; j < face.width(); ++j) {
-      for (Index k = 1; k < theirs.width(); ++k) {
-        if (face.columns[j].component == theirs.columns[k].component) unmixed[j] = given[k];
-      }
-    }
-    point_ << frame_.from_unmixed(unmixed), other.potentials();
-    Vector own(cells());
-    for (Index i = 0; i < cells(); ++i) own[i] = mass[face.cells[i]];
-    chain_.restart(own);
-  }
-
   Vector mass() override { return mass_; }
 
   double finishing_term(const Ends& ends, double n) override {

@@ -26,14 +26,10 @@ void TiltedChain::restart() {
   doubted_.assign(network_.rows(), 1);
 }
 
-void TiltedChain::restart(const Vector& mass) {
+void TiltedChain::adopt(const Vector& mass) {
   for (Index row = 0; row < network_.rows(); ++row)
     row_mass_[row] = network_.in_row(mass, row).sum();
   doubted_.assign(network_.rows(), 0);
-}
-
-void TiltedChain::adopt(const Vector& mass) {
-  restart(mass);
   rests_.start(row_mass_, -excess_);
 }
 

@@ -35,7 +35,6 @@ class TiltedChain {
 
   // Forgets the masses, or takes them from a type. adopt() follows evaluate().
   void restart();
-  void restart(const Vector& mass);
   void adopt(const Vector& mass);
   void adopt_transitions(const Vector& mass);
 
