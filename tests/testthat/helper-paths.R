@@ -24,7 +24,7 @@ path_kinds <- list(
   },
   periodic = function(size) {
     dense <- path_kinds$dense(size)
-    function(p) dense(p) * (outer(seq_len(size), seq_len(size), `+`) %% 2) + (size == 2) * p * 0:1
+    function(p) dense(p) * (outer(seq_len(size), seq_len(size), `+`) %% 2)
   },
   reducible = function(size) {
     dense <- path_kinds$dense(size)

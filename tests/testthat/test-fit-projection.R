@@ -106,3 +106,34 @@ test_that("an infeasible chain names its components, or its ends", {
   expect_length(result$conflict, 0)
   expect_match(result$reason, "has these `ends`")
 })
+
+test_that("classes of states that are seldom left get their true shares", {
+  for (rate in 10^-c(5, 8, 10, 14, 100)) {
+    p <- rbind(c(1 - rate, rate), c(2 * rate, 1 - 2 * rate))
+    result <- markov_projection(p, list())
+    expect_equal(rowSums(result$distribution), c(2, 1) / 3, tolerance = 1e-6)
+    expect_true(result$unique)
+  }
+  # Both classes switch within themselves alike, so a mean of that says nothing of their shares.
+  for (rate in 10^-c(6, 8, 10)) {
+    within <- rbind(c(0.7, 0.3), c(0.4, 0.6))
+    p <- kronecker(rbind(c(1 - rate, rate), c(3 * rate, 1 - 3 * rate)), within)
+    result <- markov_projection(p, kronecker(matrix(1, 2, 2), 1 - diag(2)), value = 0.6)
+    inner <- markov_projection(within, 1 - diag(2), value = 0.6)$distribution
+    expect_equal(result$distribution, kronecker(diag(c(3, 1) / 4), inner), tolerance = 1e-4)
+    expect_true(result$unique)
+  }
+})
+
+test_that("a chain's projection says when it is one of many", {
+  expect_false(markov_projection(diag(2), list())$unique)
+  expect_true(markov_projection(diag(2), diag(0:1), value = 0.3)$unique)
+  expect_false(markov_projection(diag(2), diag(0:1), lower = 0.3)$unique)
+  expect_false(markov_projection(diag(3), diag(0:2), value = 1)$unique)
+  absorbed <- rbind(c(0.5, 0.25, 0.25), c(0, 1, 0), c(0, 0, 1))
+  expect_false(markov_projection(absorbed, list())$unique)
+  expect_true(markov_projection(absorbed[1:2, 1:2], list())$unique)
+  twins <- kronecker(diag(2), rbind(c(0.7, 0.3), c(0.4, 0.6)))
+  expect_false(markov_projection(twins, diag(4), value = 0.5)$unique)
+  expect_identical(markov_projection(diag(2), diag(2), value = 2)$unique, NA)
+})

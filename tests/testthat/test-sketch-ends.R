@@ -3,7 +3,8 @@ report <- function(...) reported(changes_statistic(), n = 10, value = 0.5, ...)
 
 test_that("a sketch counts its starts and finishes by state", {
   paths <- list(c("wet", "dry"), c("wet", "wet"), c("wet", "dry", "dry"))
-  expected <- list(starts = c(0, 3), finishes = c(2, 1))
+  by_state <- rbind(c(2, 1, 1, 1), c(2, 1, 2, 1), c(2, 2, 1, 1))
+  expected <- list(starts = c(0, 3), finishes = c(2, 1), paths = by_state)
   expect_equal(ends_of(sketch(paths, changes_statistic())), expected)
   expect_equal(ends_of(do.call(merge, lapply(paths, sketch, changes_statistic()))), expected)
   expect_sanov_error(ends_of(sketch(c("fog", "dry"), changes_statistic())), "\"fog\"")
@@ -23,7 +24,7 @@ test_that("reported ends are unknown, zero, net or known", {
 test_that("second-order ends are reported as they are sketched", {
   h <- statistic(function(from, to) to == from[, 2], order = 2)
   model <- model_markov(function(from, to, a) a * to, list(a = 1), 1:2, order = 2)
-  expected <- list(starts = c(0, 1, 0, 0), finishes = c(0, 0, 1, 0))
+  expected <- list(starts = c(0, 1, 0, 0), finishes = c(0, 0, 1, 0), paths = cbind(2, 3, 2, 1))
   expect_equal(ends_of(sketch(c(1, 2, 2, 1), h), model), expected)
   known <- reported(h, 2, 0, ends = list(starts = c(2, 1), finishes = rbind(c(1, 2))))
   expect_equal(ends_of(known, model), expected)

@@ -26,7 +26,10 @@ test_that("a chain may have several variables", {
   path <- data.frame(a = c(1, 2, 2), b = c("u", "u", "v"))
   constraints <- sample_constraints(sketch(path, h), model)
   expect_equal(constraints$lower, 0.5)
-  expect_equal(constraints$ends, list(starts = c(1, 0, 0, 0), finishes = c(0, 0, 0, 1)))
+  expect_equal(
+    constraints$ends,
+    list(starts = c(1, 0, 0, 0), finishes = c(0, 0, 0, 1), paths = cbind(1, 4, 2, 1))
+  )
 })
 
 test_that("only plain sequences of one kind are stacked at once", {

@@ -69,6 +69,16 @@ bool extend_basis(Matrix& basis, Eigen::RowVectorXd& row) {
   return is_new;
 }
 
+// The cycles that a path can use, which leaves out those that lie on no route between its ends.
+CycleFeatures usable_cycles(Face face, const Ends& ends) {
+  const Indices kept = which(on_routes(face.network, ends.starts, ends.finishes));
+  for (Index i = 0; i < length(kept); ++i) face.features.row(i) = face.features.row(kept[i]);
+  face.cells = kept;
+  face.network = face.network.subset(kept);
+  face.forest = spanning_forest(face.network);
+  return cycle_features(face, 1);
+}
+
 }  // namespace
 
 std::optional<PathLattice> find_lattice(const Face& face, const Problem& problem) {
@@ -98,14 +108,18 @@ std::optional<PathLattice> find_lattice(const Face& face, const Problem& problem
   }
 
   // Paths with the same ends differ by cycles. The basis's first row takes up their lengths.
-  const CycleFeatures cycles = cycle_features(face, 1);
+  const CycleFeatures cycles = usable_cycles(face, problem.ends);
   Matrix basis = Matrix::Zero(size + 1, size + 1);
   Eigen::RowVectorXd row(size + 1);
-  for (Index cell = 0; cell < face.size(); ++cell) {
+  for (Index cell = 0; cell < cycles.values.rows(); ++cell) {
     row = cycles.values.row(cell).lazyProduct(to_whole).array().round();
     if (extend_basis(basis, row) && basis.cwiseAbs().maxCoeff() > kLargestWhole) return {};
   }
-  lattice.basis = basis.bottomRightCorner(size, size) * units;
+  // A sum that no path can vary fills its cell, of whatever size.
+  lattice.basis = basis.bottomRightCorner(size, size);
+  lattice.basis.diagonal() =
+      lattice.basis.diagonal().unaryExpr([](double x) { return x == 0 ? 1 : x; });
+  lattice.basis *= units;
   row = (problem.n * (cycles.offset + Vector::Unit(size + 1, 0)).transpose() * to_whole)
             .array()
             .round();

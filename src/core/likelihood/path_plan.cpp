@@ -6,14 +6,14 @@
 namespace sanov {
 namespace {
 
-// The multiplications that one exact probability may take: where a chain mixes slowly, and where
-// an approximation might have done. Many sequences get less, since their sums are nearly Gaussian
-// unless they are so small as to be cheap.
+// Up to this many steps, even a chain that mixes shows the grain of its lattice.
+constexpr Index kShortPath = 256;
+
+// The multiplications that one exact probability may take for a short path, and for a long one.
+// Several sequences get a share, since their sums are nearly Gaussian unless they are small.
 constexpr double kMostExactWork = 2e8;
 constexpr double kCheapExactWork = 1e7;
-
-// Up to this many steps, even a chain that mixes shows the grain of its lattice.
-constexpr double kShortChain = 256;
+constexpr double kLeastExactWork = 1e6;
 
 constexpr Index kPlansKept = 4;
 
@@ -33,7 +33,8 @@ PathPlan::PathPlan(const Problem& problem, std::shared_ptr<const Geometry> geome
     on_lattice.steps = lattice_->basis;
     resolution_ = resolution_of(face(), on_lattice);
   }
-  if (has_bounds || problem.n <= kShortChain) {
+  if (has_bounds || problem.n <= kShortPath) {
+    // The approximations treat bounds differently, so they cannot take turns with the exact sums.
     is_always_exact_ = sums() != nullptr && (has_bounds || sums()->work() <= kCheapExactWork);
   } else if (!lattice_->holds_target) {
     lattice_.reset();  // Such a mean was rounded, and so stands for those near it.
@@ -43,11 +44,12 @@ PathPlan::PathPlan(const Problem& problem, std::shared_ptr<const Geometry> geome
 const PathSums* PathPlan::sums() const {
   std::call_once(laid_out_, [&] {
     if (!lattice_) return;
-    // The approximations treat bounds differently, so they cannot take turns with the exact sums.
-    const bool is_optional = face().equalities() < face().width() && problem_.n > kShortChain;
-    const double budget = std::max(kMostExactWork / sequences_, kCheapExactWork / 10);
-    sums_ = PathSums::lay_out(face().network, *lattice_, problem_.ends.paths,
-                              is_optional ? std::min(budget, kCheapExactWork) : budget);
+    const auto is_short = [](const Path& path) { return path.steps <= kShortPath; };
+    const std::vector<Path>& paths = problem_.ends.paths;
+    const double budget =
+        std::all_of(paths.begin(), paths.end(), is_short) ? kMostExactWork : kCheapExactWork;
+    sums_ = PathSums::lay_out(face().network, *lattice_, paths,
+                              std::max(budget / sequences_, kLeastExactWork));
   });
   return sums_ ? &*sums_ : nullptr;
 }

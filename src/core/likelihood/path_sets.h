@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <type_traits>
 
 #include "../kernel/base.h"
 
@@ -22,9 +23,9 @@ class PathSets {
   PathSets(Index count, Index size)
       : size_(size), data_(Matrix::Zero(kMean + size + size * size, count)) {
     data_.row(kExponent).setConstant(-kInfinity);
-    joint_.resize(size);
-    first_.resize(size);
-    second_.resize(size, size);
+    joint_.setZero(size);
+    first_.setZero(size);
+    second_.setZero(size, size);
   }
 
   bool is_empty(Index i) const { return exponent(i) == -kInfinity; }
@@ -60,24 +61,27 @@ class PathSets {
       top = std::max(top, left.exponent(j) + right.exponent(next(j)));
     if (top == -kInfinity) return clear(i);
     double total = 0;
-    first_.setZero();
-    second_.setZero();
+    Scratch<Mean> joint = joint_;
+    Scratch<Mean> first = first_;
+    Scratch<Covariance> second = second_;
+    first.setZero();
+    second.setZero();
     for (Index j = begin; j < end; ++j) {
       const Index k = next(j);
       const double below = top - (left.exponent(j) + right.exponent(k));
       if (!(below < static_cast<double>(kPowers.size()))) continue;
       const double weight = left.mantissa(j) * right.mantissa(k) * kPowers[static_cast<int>(below)];
-      joint_ = left.mean(j) + right.mean(k);
+      joint = left.mean(j) + right.mean(k);
       total += weight;
-      first_ += weight * joint_;
-      second_ += weight * (left.covariance(j) + right.covariance(k) +
-                           joint_.lazyProduct(joint_.transpose()));
+      first += weight * joint;
+      second += weight *
+                (left.covariance(j) + right.covariance(k) + joint.lazyProduct(joint.transpose()));
     }
     double* out = data_.data() + i * width();
-    first_ *= 1 / total;
-    Eigen::Map<Mean>(out + kMean, size()) = first_;
+    first *= 1 / total;
+    Eigen::Map<Mean>(out + kMean, size()) = first;
     Eigen::Map<Covariance>(out + kMean + size(), size(), size()) =
-        second_ * (1 / total) - first_.lazyProduct(first_.transpose());
+        second * (1 / total) - first.lazyProduct(first.transpose());
     for (; total > 1; ++top) total *= kPowers[1];
     for (; total < kPowers[1]; --top) total /= kPowers[1];
     out[kExponent] = top;
@@ -92,6 +96,10 @@ class PathSets {
   static constexpr Index kExponent = 0;
   static constexpr Index kMantissa = 1;
   static constexpr Index kMean = 2;
+
+  // A copy of fixed size can stay in registers, but one of any size would have to be allocated.
+  template <typename Value>
+  using Scratch = std::conditional_t<kSize == Eigen::Dynamic, Value&, Value>;
 
   Index size() const { return kSize == Eigen::Dynamic ? size_ : kSize; }
   Index width() const { return kMean + size() + size() * size(); }
