@@ -18,6 +18,7 @@ fit_notes <- function(fit, positions, test) {
     unlist(lapply(seq_along(ranges), function(j) {
       range_notes(ranges[[j]], positions[, j, drop = FALSE], prior[, j], fit$model, is_sampled)
     })),
+    path_note(fit),
     integration_notes(fit)
   )
   notes[nzchar(notes)]

@@ -17,6 +17,8 @@
 #'   unless the family has no values beyond it;
 #' * **mass sits on one grid point**, so that the grid is too coarse to show the spread;
 #' * **the posterior has separate modes**, which a mean and an interval describe badly;
+#' * **a chain's sequences are taken to be long**: a finite chain's sketch has several sequences but
+#'   not their lengths, or the chain mixes slowly and has too many states and steps to follow;
 #' * **the data say nothing** about a parameter.
 #'
 #' @param object,x A fit from [sanov()].

@@ -81,7 +81,7 @@ states_at <- function(values, rows, order) {
 
 # Gives each row of `tails` the `steps` of its stream's open sequence, if any, and as `origin` the
 # value that many steps earlier. `lag` counts the rows back from the stream's last.
-with_origins <- function(tails, open, stream, lag) {
+add_open_starts <- function(tails, open, stream, lag) {
   if (is.null(open)) {
     return(tails)
   }

@@ -2,7 +2,7 @@
 # stream: `key` (a digest of the group's label; "" for no group), `values`, `weights`, `is_open`
 # (a step arrived there, so the ends count a finish) and, with times, `clock`, its `unit` and the
 # least `spacing`. Once there are too many groups to keep, `greatest` is the greatest label so far,
-# which is all that data sorted by group need. For `origin` and `steps`, see with_origins().
+# which is all that data sorted by group need. For `origin` and `steps`, see add_open_starts().
 
 max_tails <- 1000L
 
@@ -164,7 +164,7 @@ tails_of <- function(data, streams, is_step, order) {
     spacing = data$spacing, greatest = data$greatest
   ))
   stream <- data$stream[rows]
-  join_tails(data$idle, with_origins(tails, data$open, stream, last[match(stream, streams)] - rows))
+  join_tails(data$idle, add_open_starts(tails, data$open, stream, last[match(stream, streams)] - rows))
 }
 
 # Idle streams stay open unless `tails` replace them, or have another kind of time.

@@ -121,6 +121,7 @@ SEXP core_evaluate(SEXP model, SEXP description, SEXP thetas, int level, SEXP op
       Named("log_term") = column(&sanov::Outcome::log_term),
       Named("status") = column([](const auto& each) { return static_cast<int>(each.status); }),
       Named("error") = column(&sanov::Outcome::error),
+      Named("doubtful") = column(&sanov::Outcome::doubtful),
       Named("rank") = column(&sanov::Outcome::rank),
       Named("log_cell") = column(&sanov::Outcome::log_cell),
       Named("log_constant") = term->traits().log_constant);

@@ -103,3 +103,21 @@ test_that("the paths leave the divergence alone", {
   plain <- sanov(problem$model, problem$sketch, correction = "none")$posterior
   expect_equal(plain, proportions(exp(-40 * divergence(problem$model, unpaired))), ignore_attr = TRUE)
 })
+
+test_that("a fit says when it takes the sequences to be long", {
+  skip_if_not_installed("Matrix")
+  notes <- function(model, data) paste(summary(sanov(model, data))$notes, collapse = "")
+  ends <- list(starts = c(1, 1), finishes = c(1, 2))
+  model <- flipping(1:9 / 10)
+  expect_match(notes(model, reported(switches, 10, 0.5, ends = ends)), "number of steps")
+  expect_no_match(notes(model, reported(switches, 10, 0.5, ends = c(ends, steps = 5))), "long")
+
+  states <- 600
+  from <- rep(seq_len(states), 2)
+  to <- (from + rep(0:1, each = states) - 1) %% states + 1
+  ring <- model_table(lapply(c(0.4, 0.5), function(p) {
+    Matrix::sparseMatrix(from, to, x = ifelse(from == to, 1 - p, p))
+  }))
+  laps <- reported(switches, 6e7, 0.5, ends = list(starts = 1, finishes = 1))
+  expect_match(notes(ring, laps), "too many states and steps")
+})

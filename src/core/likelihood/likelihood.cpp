@@ -46,14 +46,14 @@ void Likelihood::correct_for_paths(Effort effort, Outcome& outcome) {
   outcome.log_cell = plan_->resolution().log_determinant / 2;
   Solver& solver = projector_.solver();
   const Vector mass = solver.mass();
-  double weight = 1;  // Of the limit. It fades in, so that the likelihood has no jump.
-  if (plan_->cumulants().is_affordable()) {
-    weight = plan_->is_always_exact() ? 0 : weight_of_limit(solver, problem, mass);
-  }
-  // The limit is a first guess for one sequence, but can be far off for many short ones.
-  outcome.doubtful = weight < 1 && effort != Effort::kFull && plan_->sequences() == 1;
+  const bool can_follow = plan_->is_always_exact() || plan_->cumulants().is_affordable();
+  // The limit fades in, so that the likelihood has no jump.
+  const double weight = plan_->is_always_exact() ? 0 : weight_of_limit(solver, problem, mass);
+  // It is a first guess for one sequence, but can be far off for many short ones.
+  const bool can_wait = effort != Effort::kFull && plan_->sequences() == 1;
+  outcome.doubtful = weight < 1 && (can_wait || !can_follow);
   if (weight > 0 || outcome.doubtful) outcome.log_term = long_chain_term(mass);
-  outcome.headroom = -outcome.log_term;  // The term is the log of a probability.
+  outcome.headroom = can_follow ? -outcome.log_term : 0;  // The term is the log of a probability.
   if (weight == 1 || outcome.doubtful) return;
 
   const Vector& log_p = projector_.log_p_on_face();

@@ -1,6 +1,6 @@
 #include "path_mixing.h"
 
-#include <Eigen/Eigenvalues>
+#include <Eigen/Cholesky>
 
 #include <algorithm>
 #include <cmath>
@@ -26,27 +26,25 @@ Vector visits_of(const Face& face, const Problem& problem, const Vector& mass) {
   return visits;
 }
 
-// As many independent, evenly sized terms as would leave the sums as near to Gaussian. That is n
-// over a step's kurtosis and over the ratio of its long-run variance to its own (or the inverse),
-// in the worst direction.
+// As many independent, evenly sized terms as would leave the sums as near to Gaussian: n over the
+// kurtosis of their innovations. A rare entry to a state that is seldom left is one large term.
 double effective_terms(const Solver& solver, double n, const Vector& mass) {
   const Index size = solver.frame().width() - 1;
   if (size == 0) return n;
   const auto weights = mass.head(solver.frame().face().size()).array();
-  Matrix centred = solver.frame().features().block(0, 1, weights.size(), size);
-  centred.rowwise() -= (weights.matrix().transpose() * centred).eval();
+  Matrix terms(weights.size(), size);
+  for (Index j = 0; j < size; ++j) terms.col(j) = solver.innovations(j + 1);
   const Eigen::LLT<Matrix> own(
-      centred.transpose().lazyProduct((centred.array().colwise() * weights).matrix()));
+      terms.transpose().lazyProduct((terms.array().colwise() * weights).matrix()));
   if (own.info() != Eigen::Success) return 0;
   const Matrix whitening = own.matrixL().solve(Matrix::Identity(size, size));
-  const Eigen::SelfAdjointEigenSolver<Matrix> long_run(whitening * solver.covariance() *
-                                                       whitening.transpose());
-  const double inflation = std::max(long_run.eigenvalues().maxCoeff(),
-                                    1 / std::max(long_run.eigenvalues().minCoeff(), 0.0));
-  // Mardia's kurtosis, for each component, does not depend on how they are mixed.
-  const Eigen::ArrayXd squares = centred.lazyProduct(whitening.transpose()).rowwise().squaredNorm();
-  const double kurtosis = (weights * squares.square()).sum() / static_cast<double>(size * size);
-  return n / (inflation * kurtosis);
+  // Mardia's kurtosis does not depend on how the components are mixed.
+  const Eigen::ArrayXd squares = terms.lazyProduct(whitening.transpose()).rowwise().squaredNorm();
+  const auto count = static_cast<double>(size);
+  const double kurtosis = (weights * squares.square()).sum() / (count * count);
+  // This is 1 unless the flow is split between classes that no step joins.
+  const double inflation = own.solve(solver.covariance()).trace() / count;
+  return n / (std::max(inflation, 1.0) * kurtosis);
 }
 
 // The steps that the minimising chain takes to mix from `start`, or some number above `most`. The

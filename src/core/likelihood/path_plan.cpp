@@ -11,6 +11,7 @@ constexpr Index kShortPath = 256;
 
 // The multiplications that one exact probability may take for a short path, and for a long one.
 // Several sequences get a share, since their sums are nearly Gaussian unless they are small.
+// The least is spent on any chain, since rare transitions can leave gaps in the lattice.
 constexpr double kMostExactWork = 2e8;
 constexpr double kCheapExactWork = 1e7;
 constexpr double kLeastExactWork = 1e6;
@@ -38,12 +39,15 @@ PathPlan::PathPlan(const Problem& problem, std::shared_ptr<const Geometry> geome
     is_always_exact_ = sums() != nullptr && (has_bounds || sums()->work() <= kCheapExactWork);
   } else if (!lattice_->holds_target) {
     lattice_.reset();  // Such a mean was rounded, and so stands for those near it.
+  } else {
+    sums_ = PathSums::lay_out(face().network, *lattice_, problem.ends.paths, kLeastExactWork);
+    is_always_exact_ = sums_.has_value();
   }
 }
 
 const PathSums* PathPlan::sums() const {
   std::call_once(laid_out_, [&] {
-    if (!lattice_) return;
+    if (!lattice_ || sums_) return;
     const auto is_short = [](const Path& path) { return path.steps <= kShortPath; };
     const std::vector<Path>& paths = problem_.ends.paths;
     const double budget =

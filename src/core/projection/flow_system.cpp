@@ -100,6 +100,12 @@ Vector FlowSystem::substitute(const Vector& multipliers) const {
   return result;
 }
 
+Vector FlowSystem::response(const Vector& multipliers) const {
+  Vector result(dimension());
+  result << multipliers, nodes_->solve_upper(-border_ * multipliers);
+  return result;
+}
+
 Vector FlowSystem::row_total(const Vector& by_row) const {
   Vector result(dimension());
   result << row_means_.transpose() * by_row, nodes_->row_balances(by_row);

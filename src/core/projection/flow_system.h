@@ -46,6 +46,9 @@ class FlowSystem {
   Vector eliminate(const Vector& right);
   Vector substitute(const Vector& multipliers) const;
 
+  // These multipliers, with the potentials that keep every node's balance as it was.
+  Vector response(const Vector& multipliers) const;
+
   // The sum of by_row * m, with m as last factored.
   Vector row_total(const Vector& by_row) const;
 

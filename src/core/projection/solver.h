@@ -32,6 +32,10 @@ class Solver {
   // known. It also brings covariance() into line with the ends.
   virtual double finishing_term(const Ends& /*ends*/, double /*n*/) { return 0; }
 
+  // For a chain: what a step through each cell adds to the expected sum of a column, counting what
+  // it leads to. The sum is a martingale with these increments.
+  virtual Vector innovations(Index /*column*/) const { return {}; }
+
   double divergence() const { return divergence_; }
   const Frame& frame() const { return frame_; }
 

@@ -66,6 +66,8 @@ class ChainSolver : public Solver {
 
   Vector mass() override { return mass_; }
 
+  Vector innovations(Index column) const override { return chain_.innovations(column); }
+
   double finishing_term(const Ends& ends, double n) override {
     const Face& face = frame_.face();
     Vector springs = chain_.springs();

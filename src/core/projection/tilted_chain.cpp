@@ -106,6 +106,18 @@ Vector TiltedChain::mass_after(const Move& move) const {
   return spread(transition_.array() * (1 + move.change.array()).max(0), move.row_mass);
 }
 
+Vector TiltedChain::innovations(Index column) const {
+  const Matrix& curvature = system_.curvature();
+  Vector multipliers = Vector::Unit(frame_.width(), column);
+  if (!frame_.face().count_follows && curvature(0, 0) > 0) {
+    multipliers[0] = -curvature(0, column) / curvature(0, 0);
+  }
+  Vector change = Vector::Zero(network_.cells());
+  system_.add_tilt(system_.response(multipliers), change);
+  centre(change);
+  return change;
+}
+
 Vector TiltedChain::spread(Vector by_cell, const Vector& row_mass) const {
   for (Index row = 0; row < network_.rows(); ++row) {
     network_.in_row(by_cell, row) *= std::max(row_mass[row], 0.0);

@@ -58,6 +58,9 @@ class TiltedChain {
   Vector mass() const { return spread(transition_, row_mass_); }
   Vector mass_after(const Move& move) const;
 
+  // What each cell adds to the expected sum of a column, over a given number of steps.
+  Vector innovations(Index column) const;
+
  private:
   Vector spread(Vector by_cell, const Vector& row_mass) const;
   Vector centre(Vector& change) const;
