@@ -204,7 +204,8 @@ check_stored_tails <- function(tails) {
     is_valid <- is.character(tails$key) && NROW(tails$values) == rows &&
       is_amount(tails$weights, rows) && rlang::is_logical(tails$is_open, rows) &&
       length(tails$clock) %in% c(0L, rows)
-    has_origins <- is.null(tails$steps) || (is_amount(tails$steps, rows) && NROW(tails$origin) == rows)
+    has_origins <- is.null(tails$steps) ||
+      (is_amount(tails$steps, rows) && NROW(tails$origin) == rows)
     require_that(is_valid && has_origins, "the fields of `tails` differ in length")
   }
 }

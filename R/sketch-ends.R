@@ -114,7 +114,7 @@ join_ends <- function(x, y, space) {
   same <- if (!is.null(x$sequences) || !is.null(y$sequences)) {
     identical(x, y)
   } else if (!is.null(x$starts) && !is.null(y$starts)) {
-    agree(x$starts, y$starts) && agree(x$finishes, y$finishes) && lengths_agree(x$paths, y$paths)
+    all(agree(x$starts, y$starts), agree(x$finishes, y$finishes), lengths_agree(x$paths, y$paths))
   } else {
     agree(net_tally(x), net_tally(y))
   }
@@ -125,7 +125,7 @@ join_ends <- function(x, y, space) {
       i = "Give {.fn reported} the same {.arg ends}. To pool different samples, use {.fn merge}."
     ))
   }
-  if (is.null(x$starts) || !is.null(y$paths)) y else x
+  if (any(is.null(x$starts), !is.null(y$paths))) y else x
 }
 
 tally_by_state <- function(tally, space) {

@@ -114,7 +114,8 @@ lengths_agree <- function(x, y) {
 # As the core takes them: a row for each, with its start, finish, steps and count.
 paths_by_state <- function(paths, space) {
   states <- function(lags) {
-    tuple_states(lapply(paths$lags[lags], locate_points, space$support, "ends"), NROW(space$support))
+    indices <- lapply(paths$lags[lags], locate_points, space$support, "ends")
+    tuple_states(indices, NROW(space$support))
   }
   lags <- seq_len(space$order)
   cbind(states(lags), states(space$order + lags), path_steps(paths), paths$count)

@@ -164,7 +164,8 @@ tails_of <- function(data, streams, is_step, order) {
     spacing = data$spacing, greatest = data$greatest
   ))
   stream <- data$stream[rows]
-  join_tails(data$idle, add_open_starts(tails, data$open, stream, last[match(stream, streams)] - rows))
+  tails <- add_open_starts(tails, data$open, stream, last[match(stream, streams)] - rows)
+  join_tails(data$idle, tails)
 }
 
 # Idle streams stay open unless `tails` replace them, or have another kind of time.

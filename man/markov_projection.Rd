@@ -26,6 +26,11 @@ transitions. Names, if any, are matched to the states.}
 \value{
 A list like that of \code{\link[=i_projection]{i_projection()}}, whose \code{distribution} is a \verb{[from, to]} matrix that
 sums to one, sparse if \code{p} is. Its \code{conflict} is empty if no flow has the given \code{ends}.
+
+It adds \code{unique}, which is \code{FALSE} if other distributions attain the same minimum, and \code{NA} if
+none does. They share the mass differently between classes of states that are never left.
+Classes that are joined only by rare transitions get their true shares if \code{ends} is 0 and there
+are at most 2,000 states. Otherwise the shares are too close to call, and \code{unique} is \code{FALSE}.
 }
 \description{
 Finds the joint distribution of \verb{[from, to]} of least conditional relative entropy from the

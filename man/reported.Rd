@@ -31,6 +31,8 @@ are the means of plain powers. The names of shares must match their bins, as in
 \item \code{NULL}: nothing.
 \item \code{list(starts =, finishes =)}: the first and the last state of each sequence. Above order 1
 each is a matrix with a row for each sequence and a column for each lag, latest first.
+For several sequences, add \code{steps}: the number of transitions in each, or one number for all.
+The starts and finishes are then taken in pairs, which says much more of short sequences.
 \item \code{(starts - finishes) / n} for each state, named or in the order of the model's states.
 \item \code{0}: starts and finishes cancel, as the paper's Theorem 4 assumes.
 }}

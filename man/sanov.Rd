@@ -58,6 +58,11 @@ distribution that agrees with what is known of the data. The posterior is propor
 The saddlepoint term accounts for how the spread of the statistic changes with the parameters.
 Without it, many small samples that report only their means would be misread. It is constant for
 bins and for full data, and fades as bounds widen past the sampling error.
+
+For a chain on finitely many states with known ends, the likelihood is the probability of the
+sums and the finishes, given each sequence's start and length. It is exact for short sequences if
+each component takes evenly spaced values, as counts do, and the possible sums are few enough.
+Otherwise it is a saddlepoint approximation for sequences of just those lengths.
 }
 \section{Continuous parameters}{
 

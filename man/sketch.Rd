@@ -97,6 +97,10 @@ than 256 values that are neither whole numbers nor points of a finite support, i
 instead. To go on later, it also keeps the last state and time of the sequence or of each of up
 to 1,000 groups, under a digest of the group's label. With more groups it keeps the greatest
 label itself.
+
+It also counts how many sequences went from each start to each finish in each number of steps,
+and keeps the start of each sequence that may go on. This gives short sequences their exact
+likelihood. With forgetting, binned ends or over 4,096 such combinations, it does without.
 }
 
 \section{Databases}{

@@ -55,6 +55,8 @@ value for each sample;
 unless the family has no values beyond it;
 \item \strong{mass sits on one grid point}, so that the grid is too coarse to show the spread;
 \item \strong{the posterior has separate modes}, which a mean and an interval describe badly;
+\item \strong{a chain's sequences are taken to be long}: a finite chain's sketch has several sequences but
+not their lengths, or the chain mixes slowly and has too many states and steps to follow;
 \item \strong{the data say nothing} about a parameter.
 }
 }

@@ -75,9 +75,11 @@ ordered factor.
 
 \code{ends} has \code{starts} and \code{finishes}, or their difference \code{net}, or only the number of
 \code{sequences}. Each of the first three is a \code{count} for the states in \code{lags}, latest value first.
-Discounted ends add \code{forget}, and binned ones the bins' \code{width}. \code{tails} are the last \code{values}
-of each open sequence, with its \code{key}, \code{weights}, \code{is_open} and any \code{clock}, from which
-\code{update()} goes on.
+Discounted ends add \code{forget}, and binned ones the bins' \code{width}. Any \code{paths} are a \code{count} of
+sequences for the start, the finish and the number of steps that follow each other in \code{lags}.
+\code{tails} are the last \code{values} of each open sequence, with its \code{key}, \code{weights}, \code{is_open} and any
+\code{clock}, from which \code{update()} goes on. They may add the sequence's \code{steps} so far, and as
+\code{origin} the values that many steps earlier.
 
 Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
 to 17 significant digits. Any other value is an object with a \code{type} (\code{"double"}, \code{"integer"},

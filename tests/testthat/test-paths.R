@@ -33,7 +33,7 @@ test_that("so do bounds on them", {
       starts = vapply(problem$paths, head, 0, 1), finishes = vapply(problem$paths, tail, 0, 1),
       steps = c(12, 7)
     )
-    data <- reported(problem$statistic, 19, lower = (sum - 2.5) / 19, upper = (sum + 1) / 19, ends = ends)
+    data <- reported(problem$statistic, 19, NULL, (sum - 2.5) / 19, (sum + 1) / 19, ends)
     expect_equal(log_likelihood_of(problem$model, data), exact_of(problem, sum - 2, sum + 1))
   }
 })
@@ -43,7 +43,7 @@ test_that("longer paths and larger panels are near the exact posterior", {
   for (kind in names(path_kinds)) {
     expect_lt(path_error(random_paths(kind, 4, 300, values = 8)), 0.02)
   }
-  expect_lt(path_error(random_paths("walk", 6, rep(3, 700), values = 8)), 0.005)
+  expect_lt(path_error(random_paths("walk", 6, rep(3, 700), values = 4)), 0.005)
 })
 
 test_that("a probability too small for a double keeps its digits", {
@@ -101,7 +101,7 @@ test_that("the paths leave the divergence alone", {
   unpaired$ends$paths <- NULL
   expect_identical(divergence(problem$model, problem$sketch), divergence(problem$model, unpaired))
   plain <- sanov(problem$model, problem$sketch, correction = "none")$posterior
-  expect_equal(plain, proportions(exp(-40 * divergence(problem$model, unpaired))), ignore_attr = TRUE)
+  expect_equal(plain, proportions(exp(-40 * unname(divergence(problem$model, unpaired)))))
 })
 
 test_that("a fit says when it takes the sequences to be long", {

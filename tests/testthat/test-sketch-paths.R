@@ -1,11 +1,12 @@
-paths_of <- function(sketch) do.call(cbind, c(sketch$ends$paths$lags, list(sketch$ends$paths$count)))
+paths_of <- function(data) cbind(do.call(cbind, data$ends$paths$lags), data$ends$paths$count)
 rises <- function(order = 1) statistic(function(from, to) to > as.matrix(from)[, 1], order = order)
 
 test_that("a sketch counts its sequences by start, finish and length", {
   data <- sketch(list(c(1, 2, 3), c(1, 1, 3), c(2, NA, 2, 1), 3), rises(), weights = c(1, 4, 2, 1))
   expect_equal(paths_of(data), rbind(c(1, 3, 2, 5), c(2, 1, 1, 2)))
   expect_equal(paths_of(sketch(c(1, 2, 3, 4, 5), rises(2))), cbind(2, 1, 5, 4, 3, 1))
-  expect_equal(paths_of(update(sketch(c(1, 2, NA, 3, 1), rises()), 2)), rbind(c(1, 2, 1, 1), c(3, 2, 2, 1)))
+  resumed <- update(sketch(c(1, 2, NA, 3, 1), rises()), 2)
+  expect_equal(paths_of(resumed), rbind(c(1, 2, 1, 1), c(3, 2, 2, 1)))
   expect_null(sketch(c(1, 2, 3), rises(), forget = 0.9)$ends$paths)
 })
 
@@ -17,7 +18,9 @@ test_that("the paths do not depend on how a panel arrives, in memory or from a d
   lazy <- function(rows) dplyr::copy_to(connection, rows, basename(tempfile()))
   for (order in 1:2) {
     visits <- panel_data(45)
-    start <- function(x) sketch(x, rises(order), "state", order_by = "day", group_by = "id", weights = "copies", step = 1)
+    start <- function(x) {
+      sketch(x, rises(order), "state", "day", group_by = "id", weights = "copies", step = 1)
+    }
     whole <- start(visits)
     periods <- split(visits, (visits$day - 1) %/% 9)
     expect_identical(Reduce(update, periods, start(NULL))$ends, whole$ends)
@@ -46,14 +49,17 @@ test_that("a sketch that was stored without paths goes on, and one sequence need
   data <- sketch(c(1, 2, 3, 1, 1), rises())
   for (more in list(2, c(2, 3), rep(1:3, 500))) {
     old <- update(strip(data), more)
-    expect_same_sketch(old, strip(update(data, more)))
-    expect_identical(sanov(three_state_model(), old)$posterior, sanov(three_state_model(), update(data, more))$posterior)
+    new <- update(data, more)
+    expect_same_sketch(old, strip(new))
+    expect_identical(posterior_of(three_state_model(), old), posterior_of(three_state_model(), new))
   }
   expect_identical(merge(strip(data), data)$ends, merge(data, data)$ends)
 })
 
 test_that("reported steps pair the starts with the finishes", {
-  report <- function(steps) reported(rises(), 5, 0.6, ends = list(starts = c(2, 1), finishes = c(1, 3), steps = steps))
+  report <- function(steps) {
+    reported(rises(), 5, 0.6, ends = list(starts = c(2, 1), finishes = c(1, 3), steps = steps))
+  }
   data <- sketch(list(c(2, 3, 1), c(1, 2, 2, 3)), rises())
   expect_equal(report(2:3)$ends, data$ends)
   expect_sanov_error(c(data, report(c(1, 4))), "same `ends`")
@@ -63,7 +69,8 @@ test_that("reported steps pair the starts with the finishes", {
 })
 
 test_that("a file keeps the paths, and one whose paths do not add up is refused", {
-  data <- sketch(list(c("a", "b", "b"), c("b", "a")), statistic_type(model_table(list(matrix(0.5, 2, 2)), support = c("a", "b"))))
+  model <- model_table(list(matrix(0.5, 2, 2)), support = c("a", "b"))
+  data <- sketch(list(c("a", "b", "b"), c("b", "a")), statistic_type(model))
   path <- withr::local_tempfile()
   write_sketch(data, path)
   expect_identical(read_sketch(path), data)

@@ -52,10 +52,25 @@ stored_fit <- function(name) {
   case
 }
 
+# Version 0.1.0 took this chain's likelihood to be flat within its bounds, and was off by 0.06 in
+# total variation. From wet to dry with k steps from dry to wet, each state has k + 1 runs.
+stored_sketches <- function() {
+  cases <- stored("sketches")
+  if (basename(folder) == "0.1.0") {
+    counts <- expand.grid(k = 7:9, dry = 14:16, wet = 8:10)
+    counts <- counts[2 * counts$k + 1 + counts$dry + counts$wet == 39, ]
+    paths <- choose(counts$dry + counts$k, counts$k) * choose(counts$wet + counts$k, counts$k)
+    switches <- 2 * counts$k + 1
+    chance <- function(stay) sum(paths * stay^(39 - switches) * (1 - stay)^switches)
+    cases$chain_worst_case$results$posterior <- proportions(vapply(5:9 / 10, chance, 0))
+  }
+  cases
+}
+
 about <- function(what, name) paste("the", what, name, "of version", basename(folder), "works")
 
 for (folder in folders) {
-  sketches <- stored("sketches")
+  sketches <- stored_sketches()
   for (name in names(sketches)) {
     case <- sketches[[name]]
     test_that(about("saved sketch", name), {

@@ -1,5 +1,7 @@
 #include "path_saddlepoint.h"
 
+#include <Eigen/Cholesky>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -13,8 +15,8 @@ namespace {
 constexpr double kPathDecrement = 1e-6;
 constexpr int kMostPathIterations = 300;
 
-// How far the first step may change the log weight of a cell, roughly.
-constexpr double kFirstRadius = 10;
+// How far the first step may change the cells' log weights, as a root mean square.
+constexpr double kFirstRadius = 4;
 
 // Minimises the cumulant function less multipliers . sums, by Levenberg and Marquardt's method. The
 // minimum is the Chernoff bound on the log probability. If the sums are at the edge of what paths
@@ -31,8 +33,11 @@ class PathNewton {
         monitor_(monitor),
         lower_(n * frame.lower().tail(size_)),
         upper_(n * frame.upper().tail(size_)),
-        reach_(frame.reach().tail(size_)),
+        features_(frame.features().block(0, 1, log_p_.size(), size_)),
+        metric_(features_.transpose().lazyProduct(features_) / static_cast<double>(log_p_.size())),
         step_(size_) {
+    metric_.diagonal() *= 1 + kDependent;  // Bounded components may depend on the others.
+    metric_factor_.compute(metric_);
     Vector rounding(frame.width());
     for (Index j = 0; j <= size_; ++j) {
       rounding[j] = plan.face().columns[j].rounding + kRounding * plan.face().columns[j].spread;
@@ -58,7 +63,8 @@ class PathNewton {
       if (point.value < impossible) point.value = -kInfinity;
       if (point.value == -kInfinity || size_ == 0) return point;
       const double noise =
-          kRounding * (std::abs(point.value) + n_ * point.multipliers.cwiseAbs().dot(reach_));
+          kRounding * (std::abs(point.value) +
+                       n_ * point.multipliers.cwiseAbs().dot(frame_.reach().tail(size_)));
       const std::optional<double> whole = gain_of_step(point, 0);
       if (whole && *whole <= kPathDecrement / 2 + noise) {
         point.value -= *whole;
@@ -72,7 +78,7 @@ class PathNewton {
       if (gain > 0) {
         point = std::move(next);
       } else {
-        radius = std::min(radius, step_.step().cwiseAbs().dot(reach_) / 4);
+        radius = std::min(radius, std::sqrt(step_.step().dot(metric_ * step_.step())) / 4);
       }
     }
     return {};
@@ -87,9 +93,7 @@ class PathNewton {
   }
 
   Point at(const Vector& multipliers) const {
-    const MatrixView all = frame_.features();
-    const auto features = all.block(0, 1, log_p_.size(), size_);
-    PathMoments cumulants = cumulants_(log_p_ + features * multipliers, features, monitor_);
+    PathMoments cumulants = cumulants_(log_p_ + features_ * multipliers, features_, monitor_);
     const double value = cumulants.log_total - support(multipliers);
     return {multipliers, std::move(cumulants), value};
   }
@@ -101,13 +105,13 @@ class PathNewton {
         (pushing > 0)
             .select(lower_,
                     (pushing < 0).select(upper_, mean.max(lower_.array()).min(upper_.array())));
-    return ((mean - target.array()).abs() / reach_.array()).maxCoeff();
+    return metric_factor_.matrixL().solve(mean.matrix() - target).norm();
   }
 
   // Finds the damped step, and returns what it gains on the quadratic model.
   std::optional<double> gain_of_step(const Point& point, double damping) {
-    Matrix curvature = point.cumulants.covariance;
-    curvature.diagonal() += least_variance_ + damping * reach_.cwiseAbs2();
+    Matrix curvature = point.cumulants.covariance + damping * metric_;
+    curvature.diagonal() += least_variance_;
     if (!step_.solve(curvature, point.cumulants.mean, lower_, upper_, point.multipliers)) return {};
     const Vector& step = step_.step();
     const double linear = support(point.multipliers + step) - support(point.multipliers) -
@@ -123,7 +127,9 @@ class PathNewton {
   Monitor& monitor_;
   Vector lower_;
   Vector upper_;
-  Vector reach_;
+  Matrix features_;
+  Matrix metric_;  // Of the damping, so that the steps do not depend on how components are mixed.
+  Eigen::LLT<Matrix> metric_factor_;
   Vector least_variance_;
   BoundedStep step_;
 };
