@@ -149,7 +149,7 @@ sample_transitions <- function(fit, terms, largest = largest_augmented_populatio
     graph = space$graph, concentration = fit$concentration,
     typical = fit$concentration / row_totals(fit$concentration, space)
   )
-  options <- sweep_options(fit$control, TRUE, saddlepoint = fit$correction == "saddlepoint")
+  options <- sweep_options(fit$control, saddlepoint = fit$correction == "saddlepoint")
   tick <- progress_reporter(options$progress, NA, environment(), "Draws")
   result <- core_sample_matrix(prior, fit$periods, terms, augments, options, tick)
   check_sampled(result)
