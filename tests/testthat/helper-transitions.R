@@ -50,5 +50,16 @@ prior_matrices <- function(model, size) {
   t(weights / rowsum(weights, from)[from, ])
 }
 
+# A free matrix on two states, whose posterior is found by quadrature.
+weather_by_hand <- function() {
+  model_markov(
+    function(from, to, rain, clear) {
+      leave <- ifelse(from == "dry", rain, clear)
+      log(ifelse(from == to, 1 - leave, leave))
+    },
+    list(rain = continuous(0, 1), clear = continuous(0, 1)), c("dry", "wet")
+  )
+}
+
 loan_states <- c("current", "late", "repaid", "lost")
 loan_moves <- rbind(c(1, 1, 1, 0), c(1, 1, 1, 1), c(0, 0, 1, 0), c(0, 0, 0, 1))

@@ -27,13 +27,7 @@ test_that("counted transitions give the Dirichlet, in whatever form they come", 
 })
 
 test_that("the posterior and the evidence are those of the same model written by hand", {
-  by_hand <- model_markov(
-    function(from, to, rain, clear) {
-      leave <- ifelse(from == "dry", rain, clear)
-      log(ifelse(from == to, 1 - leave, leave))
-    },
-    list(rain = continuous(0, 1), clear = continuous(0, 1)), c("dry", "wet")
-  )
+  by_hand <- weather_by_hand()
   fits <- list(free = sanov(model_transitions(), weather), by_hand = sanov(by_hand, weather))
   expect_equal(compare_fits(fits)$posterior, c(0.5, 0.5), tolerance = 1e-3)
   expect_equal(predict(fits$free), predict(fits$by_hand), tolerance = 1e-3)

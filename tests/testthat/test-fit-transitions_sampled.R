@@ -103,6 +103,16 @@ test_that("any other sketch gets the posterior of its likelihood", {
   expect_error(sanov(model, impossible), "can explain", class = "sanov_error")
 })
 
+test_that("many short sequences, which D alone cannot steer, get the posterior of quadrature", {
+  withr::local_seed(7)
+  rows <- simulate_rows(rbind(c(0.9, 0.1), c(0.4, 0.6)), 500, 4)
+  h <- statistic(function(from, to) cbind(stay = from == to), order = 1)
+  data <- sketch(ifelse(rows == 1, "dry", "wet"), h, wide = TRUE)
+  nodes <- as.data.frame(sanov(weather_by_hand(), data))
+  cells <- cbind(1 - nodes$rain, nodes$rain, nodes$clear, 1 - nodes$clear)
+  expect_weighted_draws(sanov(model_transitions(c("dry", "wet")), data), cells, nodes$posterior)
+})
+
 test_that("the diagnostics are those of the posterior package", {
   skip_if_not_installed("posterior")
   withr::local_seed(6)
