@@ -66,7 +66,7 @@ open_state <- function(sketch, x) {
   type <- typeof(x)
   is_plain <- is.null(tails$clock) && identical(tails$key, "") && tails$weights == 1
   if (is_plain && all(tails$is_open, typeof(tails$values) == type, typeof(states) == type)) {
-    if (!anyNA(states)) tails$values
+    if (!anyNA(states) && !anyNA(sketch$ends$starts$lags[[1L]])) tails$values
   }
 }
 
@@ -104,5 +104,18 @@ move_path <- function(paths, tails, to) {
   if (identical(paths$count, 1)) {
     return(list(lags = list(tails$origin, to, tails$steps + 1), count = 1))
   }
-  pool_paths(list(paths, extend_paths(open_in_tails(tails, 1L, 1L), list(to), 1)))
+  lags <- paths$lags
+  count_of <- function(finish, steps) {
+    lags[[1L]] == tails$origin & lags[[2L]] == finish & lags[[3L]] == steps
+  }
+  gained <- count_of(to, tails$steps + 1)
+  count <- paths$count - count_of(tails$values, tails$steps) + gained
+  rows <- seq_along(count)
+  if (!any(gained)) {
+    lags <- list(c(lags[[1L]], tails$origin), c(lags[[2L]], to), c(lags[[3L]], tails$steps + 1))
+    count <- c(count, 1)
+    rows <- order(lags[[1L]], lags[[2L]], lags[[3L]], method = "radix")
+  }
+  rows <- rows[count[rows] > 0]
+  if (length(rows) <= max_paths) list(lags = lapply(lags, `[`, rows), count = count[rows])
 }

@@ -1,4 +1,4 @@
-# Chains on a few states: the total variation from the posterior by dynamic programming.
+# Chains on a few states: the total variation from the posterior by dynamic programming, and time.
 #   Rscript bench/paths.R [PROBLEMS OF EACH KIND]
 library(sanov)
 source("bench/timing.R")
@@ -29,3 +29,17 @@ print_rows("Total variation from the exact posterior", list(
   measure("150 sequences of 1 to 5", function() list(between(2, 5), sample(5, 150, TRUE))),
   measure("One sum, 300 to 1,000 steps", function() list(between(2, 6), between(300, 1000)))
 ))
+
+# One simulated path, or several, of an autoregression on 60 states with 30 coefficients.
+states <- seq(-10, 10, length.out = 60)
+model <- model_ar(seq(-0.9, 0.9, length.out = 30), 1.5, 0, "logistic", states)
+h <- statistic(function(from, to) cbind(tanh(from) * tanh(to), abs(to - from)), order = 1)
+time_fit <- function(sequences, steps) {
+  data <- sketch(as.list(simulate(model, sequences, seed = 1, n = steps + 1, at = 0.5)), h)
+  fit <- function() sanov(model, data, control = sanov_control(threads = 1))
+  data.frame(sequences, steps, ms = 1e3 * time_in_turns(fit = fit, rounds = 3))
+}
+print_rows(
+  "Time for a fit, on one thread",
+  Map(time_fit, c(1, 1, 1, 1, 4, 500), c(200, 1e3, 1e4, 1e5, 1e4, 10))
+)

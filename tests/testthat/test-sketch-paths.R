@@ -78,3 +78,13 @@ test_that("a file keeps the paths, and one whose paths do not add up is refused"
   write_sketch(data, path)
   expect_sanov_error(read_sketch(path), "do not add up")
 })
+
+test_that("one value at a time gives the paths of all at once", {
+  withr::local_seed(2)
+  h <- statistic_type(three_state_model())
+  for (missing in c("ignore", "worst_case")) {
+    x <- c(NA, with_gaps(as.double(sample(3, 80, TRUE)), 12))
+    stream <- Reduce(update, x, sketch(NULL, h, missing = missing))
+    expect_identical(stream$ends, sketch(x, h, missing = missing)$ends)
+  }
+})
