@@ -1,5 +1,5 @@
-// The linear algebra of an irreducible chain, by the state reduction of Grassmann, Taksar and
-// Heyman. It never subtracts one probability from another, so rare transitions keep their digits.
+// The linear algebra of a chain, by the state reduction of Grassmann, Taksar and Heyman. It never
+// subtracts one probability from another, so rare transitions keep their digits.
 #ifndef SANOV_CORE_STATE_REDUCTION_H
 #define SANOV_CORE_STATE_REDUCTION_H
 
@@ -9,18 +9,26 @@ namespace sanov {
 
 class StateReduction {
  public:
-  // The diagonal of `transitions` is not used.
-  explicit StateReduction(Matrix transitions);
+  // Removes all but the first `kept` states of a [to, from] matrix, the last first. The results are
+  // NaN if some state does not lead to those.
+  StateReduction(Matrix moves, Index kept);
 
-  const Vector& stationary() const { return stationary_; }
+  // The probability of reaching each kept state (rows) first, from each other state (columns).
+  Matrix absorption() const;
 
-  // Solves Poisson's equation, (I - transitions) x = rewards less their stationary means.
+  // These are for an irreducible chain, of which one state was kept.
+  Vector stationary() const;
+
+  // Solves Poisson's equation: x less its mean after a step is `rewards` less their stationary
+  // mean.
   Matrix relative_values(Matrix rewards) const;
 
  private:
-  Matrix reduced_;
-  Vector leaving_;  // The chance of a step to an earlier state, once the later ones are left out.
-  Vector stationary_;
+  // Each column has where its state goes among the earlier ones, and each row its visits for one of
+  // theirs.
+  Matrix moves_;
+  Index kept_;
+  Vector leaving_;  // The chance of a step to an earlier state, once the later ones are removed.
 };
 
 }  // namespace sanov

@@ -30,9 +30,9 @@ struct StateClass {
 
   // Of the chain that has these weights on the cells, once each row is scaled to sum to one.
   StateReduction reduce(const Vector& weights) const {
-    Matrix transitions = Matrix::Zero(length(states), length(states));
-    for (Index i = 0; i < length(cells); ++i) transitions(from[i], to[i]) = weights[i];
-    return StateReduction(transitions.array().colwise() / transitions.rowwise().sum().array());
+    Matrix moves = Matrix::Zero(length(states), length(states));
+    for (Index i = 0; i < length(cells); ++i) moves(to[i], from[i]) = weights[i];
+    return {moves.array().rowwise() / moves.colwise().sum().array(), 1};
   }
 };
 
@@ -118,7 +118,7 @@ bool are_shares_held(const std::vector<StateClass>& classes, const Vector& mass,
     means.col(c).tail(held.features.cols()) =
         rows_at(held.features, own.cells).transpose() * flow / flow.sum();
     remove_overlap(means.leftCols(c), means.col(c));
-    if (means.col(c).norm() < kDistinct) return false;
+    if (!(means.col(c).norm() > kDistinct)) return false;
     means.col(c).normalize();
   }
   return true;
@@ -165,7 +165,7 @@ bool polish(const StateClass& own, const Vector& log_p, const Held& held, Vector
         -Eigen::LLT<Matrix>(weighted * scores).solve(mean + weighted * across(values.col(size)));
     const Vector shift = values.col(size) + values.leftCols(size) * step;
     const double change = (features * step + across(shift)).cwiseAbs().maxCoeff();
-    if (!std::isfinite(change)) return false;
+    if (!shift.allFinite()) return false;
     if (change < kSettled) {
       mass.setZero();
       for (Index i = 0; i < flow.size(); ++i) mass[own.cells[i]] = flow[i];

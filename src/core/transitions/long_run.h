@@ -1,5 +1,4 @@
-// Where a chain goes in the long run, by Grassmann, Taksar and Heyman's elimination of states. It
-// never subtracts, so rare transitions lose no digits.
+// Where a chain goes in the long run.
 #ifndef SANOV_CORE_LONG_RUN_H
 #define SANOV_CORE_LONG_RUN_H
 
