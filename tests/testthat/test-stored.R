@@ -42,11 +42,12 @@ expect_same_fit <- function(fit, case) {
 
 folders <- list.dirs(test_path("fixtures"), recursive = FALSE)
 stored <- function(name) readRDS(file.path(folder, paste0(name, ".rds")))
+is_first_release <- function() basename(folder) == "0.1.0"
 
 # Version 0.1.0 gave -7.32 for this chain. A million simulated paths between its ends give -6.41.
 stored_fit <- function(name) {
   case <- stored(name)
-  if (basename(folder) == "0.1.0" && name == "fit-autoregression") {
+  if (is_first_release() && name == "fit-autoregression") {
     case$results$glance$log_evidence <- -6.41
   }
   case
@@ -56,7 +57,7 @@ stored_fit <- function(name) {
 # total variation. From wet to dry with k steps from dry to wet, each state has k + 1 runs.
 stored_sketches <- function() {
   cases <- stored("sketches")
-  if (basename(folder) == "0.1.0") {
+  if (is_first_release()) {
     counts <- expand.grid(k = 7:9, dry = 14:16, wet = 8:10)
     counts <- counts[2 * counts$k + 1 + counts$dry + counts$wet == 39, ]
     paths <- choose(counts$dry + counts$k, counts$k) * choose(counts$wet + counts$k, counts$k)
