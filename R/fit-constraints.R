@@ -18,8 +18,10 @@ sample_constraints <- function(data, model) {
     pieces[[i]] <- list(values = values, lower = fact$lower, upper = fact$upper)
   }
   ends <- if (space$order > 0L) ends_constraint(data$ends, data$n, space)
+  # Paths would give the chance of the bounds, which a worst case has not been seen to meet.
+  if (isTRUE(data[["is_worst_case"]])) ends$paths <- NULL
   closed <- closed_form(pieces, parts, data$n, ends, space)
-  if (is.null(closed)) general_form(pieces, data$n, ends) else closed
+  if (is.null(closed)) c(general_form(pieces, data$n, ends), bound_events(data)) else closed
 }
 
 check_sketch_order <- function(data, space) {

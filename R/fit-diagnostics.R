@@ -19,6 +19,7 @@ fit_notes <- function(fit, positions, test) {
       range_notes(ranges[[j]], positions[, j, drop = FALSE], prior[, j], fit$model, is_sampled)
     })),
     path_note(fit),
+    rough_note(fit),
     integration_notes(fit)
   )
   notes[nzchar(notes)]

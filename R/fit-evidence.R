@@ -42,7 +42,7 @@ term_scale <- function(term, fit, at, on_lattice) {
     outcome <- solve(term)
     is_exact <- term$lower == term$upper
     return(list(
-      shift = -outcome$log_cell * all(is_exact),
+      shift = -outcome$log_cell * (term$are_events || all(is_exact)),
       measure = describe_sums(min(outcome$rank, sum(is_exact)))
     ))
   }

@@ -19,6 +19,8 @@
 #' * **the posterior has separate modes**, which a mean and an interval describe badly;
 #' * **a chain's sequences are taken to be long**: a finite chain's sketch has several sequences but
 #'   not their lengths, or the chain mixes slowly and has too many states and steps to follow;
+#' * **the likelihood is rough**: the sums turn on rare values and have too many totals to add up,
+#'   the sample is tiny and its sums have no closed form, or a chain's sums are only bounded;
 #' * **the data say nothing** about a parameter.
 #'
 #' @param object,x A fit from [sanov()].

@@ -29,7 +29,8 @@ projected_summary_term <- function(term, known, has_order, model) {
   if (needs_nodes(model)) {
     check_parts_on_range(known$parts, support_points(model))
   }
-  c(term, list(kind = "summary", sums = core_sums(known$parts, known$facts, term$n, model)))
+  sums <- core_sums(known$parts, known$facts, term$n, model)
+  c(term, list(kind = "summary", sums = c(sums, bound_events(known))))
 }
 
 # The moments are about the reported mean, since bounds on plain powers would lose the variance in
@@ -42,6 +43,7 @@ with_moments <- function(known, figures) {
     variance <- figure_interval(figures, "sd")^2 * (figures$n - 1) / figures$n
     fact$lower[[2L]] <- variance[[1L]]
     fact$upper[[2L]] <- variance[[2L]] + half^2
+    fact$variance <- variance
   }
   part <- list(kind = "moments", powers = seq_along(fact$lower))
   list(parts = c(list(part), known$parts), facts = c(list(fact), known$facts))

@@ -5,7 +5,7 @@ means_term <- function(sketch, model) {
   sketch <- unclass(sketch)
   sums <- core_sums(.subset2(sketch$statistic, "parts"), sketch$facts, sketch$n, model)
   sums$is_discounted <- isTRUE(sketch$settings$forget < 1)
-  c(sums, list(kind = "means", measure = means_measure))
+  c(sums, bound_events(sketch), list(kind = "means", measure = means_measure))
 }
 
 means_measure <- "a density of the means"

@@ -20,5 +20,5 @@ region_means_term <- function(sketch, model) {
     coded_points(matrix_columns(matrix(codes, ncol = length(support))), support)
   }
   sums <- core_sums(sketch$statistic$parts, sketch$facts, sketch$n, model, as_points)
-  c(sums, list(kind = "region_means", measure = means_measure))
+  c(sums, bound_events(unclass(sketch)), list(kind = "region_means", measure = means_measure))
 }

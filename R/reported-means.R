@@ -1,6 +1,7 @@
 #' Sketch from reported means
 #'
 #' For when the data are gone and only the means of a statistic, or bounds on them, are known.
+#' The likelihood of bounds is the probability that a sample's means satisfy them.
 #'
 #' @param statistic A statistic.
 #' @param n A whole number: how many observations or, for a chain, transitions there were.

@@ -13,8 +13,16 @@ cover_gaps <- function(sketch, model) {
                       sketch$gaps / nobs(sketch))
   sketch$n <- nobs(sketch)
   sketch$gaps <- 0
+  sketch$is_worst_case <- TRUE
   sketch["ends"] <- list(usable_ends(sketch$ends))
   sketch
+}
+
+# What the core must know of a sketch's bounds, once its gaps are covered: see Events in
+# src/core/projection/problem.h.
+bound_events <- function(sketch) {
+  variance <- if (length(sketch$facts) > 0L) sketch$facts[[1L]][["variance"]]
+  list(are_events = is.null(sketch[["is_worst_case"]]), variance = variance)
 }
 
 # The facts in plain units, as far as the sketch itself knows the support.

@@ -44,6 +44,7 @@ A sketch, of class \code{sanov_sketch}.
 }
 \description{
 For when the data are gone and only the means of a statistic, or bounds on them, are known.
+The likelihood of bounds is the probability that a sample's means satisfy them.
 }
 \examples{
 reported(statistic_moments(1), n = 40, value = 4.5)

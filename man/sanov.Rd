@@ -57,7 +57,9 @@ distribution that agrees with what is known of the data. The posterior is propor
 \details{
 The saddlepoint term accounts for how the spread of the statistic changes with the parameters.
 Without it, many small samples that report only their means would be misread. It is constant for
-bins and for full data, and fades as bounds widen past the sampling error.
+bins and for full data. With it, the likelihood of rounded or bounded means is the probability of
+their intervals. It is exact where one or two sums have few possible totals, and for the mean of
+a normal, gamma, Cauchy, Poisson or negative binomial sample, and for a normal's SD.
 
 For a chain on finitely many states with known ends, the likelihood is the probability of the
 sums and the finishes, given each sequence's start and length. It is exact for short sequences if

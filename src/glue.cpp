@@ -69,17 +69,34 @@ sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells) {
   return mask;
 }
 
+bool are_events(const Rcpp::List& constraints) {
+  return Rf_asLogical(field(constraints, "are_events")) == TRUE;
+}
+
+std::optional<sanov::Interval> variance(const Rcpp::List& constraints) {
+  const sanov::Vector bounds = vector_or_empty(field(constraints, "variance"));
+  if (bounds.size() == 0) return {};
+  return sanov::Interval{bounds[0], bounds[1]};
+}
+
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network) {
   const Rcpp::List ends(field(constraints, "ends"));
-  return {network,
-          matrix_view(constraints["h"]),
-          vector_or_empty(constraints["lower"]),
-          vector_or_empty(constraints["upper"]),
-          number(constraints, "n", 1),
-          {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
-           vector_or_empty(field(ends, "net")), number(ends, "sequences", 0),
-           number(ends, "forget", 1), paths(field(ends, "paths"))},
-          allowed(constraints, network.cells())};
+  sanov::Problem result{
+      network,
+      matrix_view(constraints["h"]),
+      vector_or_empty(constraints["lower"]),
+      vector_or_empty(constraints["upper"]),
+      number(constraints, "n", 1),
+      {vector_or_empty(field(ends, "starts")), vector_or_empty(field(ends, "finishes")),
+       vector_or_empty(field(ends, "net")), number(ends, "sequences", 0), number(ends, "forget", 1),
+       paths(field(ends, "paths"))},
+      allowed(constraints, network.cells())};
+  if (!result.is_chain()) {
+    result.events = sanov::events_of(result.lower, result.upper, are_events(constraints),
+                                     variance(constraints));
+    result.events.is_countable = true;
+  }
+  return result;
 }
 
 std::function<void(sanov::Index)> poll(SEXP tick) {

@@ -25,6 +25,10 @@ sanov::Indices indices(const Rcpp::IntegerVector& x);
 Rcpp::NumericVector numeric(const sanov::Vector& x);
 Rcpp::NumericMatrix matrix(const sanov::Matrix& x);
 sanov::Mask allowed(const Rcpp::List& constraints, sanov::Index cells);
+// As in sanov::Events.
+bool are_events(const Rcpp::List& constraints);
+std::optional<sanov::Interval> variance(const Rcpp::List& constraints);
+
 sanov::Problem problem(const Rcpp::List& constraints, const sanov::Network& network);
 
 // Checks for Ctrl-C, then calls `tick` unless it is NULL.

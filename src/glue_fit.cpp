@@ -122,6 +122,7 @@ SEXP core_evaluate(SEXP model, SEXP description, SEXP thetas, int level, SEXP op
       Named("status") = column([](const auto& each) { return static_cast<int>(each.status); }),
       Named("error") = column(&sanov::Outcome::error),
       Named("doubtful") = column(&sanov::Outcome::doubtful),
+      Named("is_rough") = column(&sanov::Outcome::is_rough),
       Named("rank") = column(&sanov::Outcome::rank),
       Named("log_cell") = column(&sanov::Outcome::log_cell),
       Named("log_constant") = term->traits().log_constant);

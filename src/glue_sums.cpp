@@ -56,6 +56,8 @@ sanov::Sums sums(const Rcpp::List& description) {
   sanov::Sums result{sanov::join(parts), doubles(description, "lower"),
                      doubles(description, "upper"), Rcpp::as<double>(description["n"])};
   result.is_discounted = Rcpp::as<bool>(description["is_discounted"]);
+  result.are_events = are_events(description);
+  result.variance = variance(description);
   return result;
 }
 

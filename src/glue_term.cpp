@@ -87,7 +87,8 @@ sanov::TermPointer score_term(const Rcpp::List& description, const Context& cont
 
 Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP tick)
     : model(description),
-      settings{Rcpp::as<double>(options["tolerance"]), Rcpp::as<bool>(options["saddlepoint"])},
+      settings{Rcpp::as<double>(options["tolerance"]), Rcpp::as<bool>(options["saddlepoint"]),
+               Rf_asLogical(field(options, "diagnoses")) == TRUE},
       threads(Rcpp::as<int>(options["threads"])),
       monitor(poll(tick)) {
   if (SEXP given = field(model, "family"); given != R_NilValue) family = glue::family(given);

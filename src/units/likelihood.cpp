@@ -9,6 +9,7 @@
 #include "../core/likelihood/chain_solver.cpp"
 #include "../core/likelihood/finite.cpp"
 #include "../core/likelihood/means.cpp"
+#include "../core/likelihood/moment_law.cpp"
 #include "../core/likelihood/nearest.cpp"
 #include "../core/likelihood/node_problem.cpp"
 #include "../core/likelihood/node_projector.cpp"

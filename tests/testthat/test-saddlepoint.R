@@ -58,19 +58,6 @@ test_that("means alone find the spread between studies", {
   expect_lt(distance_from(sanov(model_normal(0, sd, seq(-60, 60, by = 0.1)), studies), exact), 1e-5)
 })
 
-test_that("the term fades without a jump as an interval widens", {
-  widths <- c(0, 10^seq(-4, 1, by = 0.1))
-  effect <- vapply(widths, function(width) {
-    data <- reported(statistic_moments(1), 10, lower = 4.3 - width / 2, upper = 4.3 + width / 2)
-    plain <- as.data.frame(sanov(lattice_model, data, correction = "none"))$posterior
-    distance_from(sanov(lattice_model, data), plain)
-  }, 0)
-  expect_gt(effect[1], 0.05)
-  expect_equal(effect[2], effect[1], tolerance = 1e-3)
-  expect_lt(max(abs(diff(effect))), effect[1] / 4)
-  expect_lt(effect[length(effect)], 1e-6)
-})
-
 test_that("the term stays bounded where the tilted distribution collapses", {
   model <- model_normal(5, c(0.01, 0.05, 0.1, 1, 2), 0:10)
   exact <- apply(predict(model), 2, sum_probabilities, 0:10, 10, 50)[51, ]

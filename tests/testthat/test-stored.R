@@ -53,17 +53,17 @@ stored_fit <- function(name) {
   case
 }
 
-# Version 0.1.0 took this chain's likelihood to be flat within its bounds, and was off by 0.06 in
-# total variation. From wet to dry with k steps from dry to wet, each state has k + 1 runs.
+# Version 0.1.0 took the likelihood to be flat inside an interval. So these must give the posterior
+# of the same figures typed afresh, which test-intervals.R checks against theory.
 stored_sketches <- function() {
   cases <- stored("sketches")
-  if (is_first_release()) {
-    counts <- expand.grid(k = 7:9, dry = 14:16, wet = 8:10)
-    counts <- counts[2 * counts$k + 1 + counts$dry + counts$wet == 39, ]
-    paths <- choose(counts$dry + counts$k, counts$k) * choose(counts$wet + counts$k, counts$k)
-    switches <- 2 * counts$k + 1
-    chance <- function(stay) sum(paths * stay^(39 - switches) * (1 - stay)^switches)
-    cases$chain_worst_case$results$posterior <- proportions(vapply(5:9 / 10, chance, 0))
+  retyped <- list(
+    reported_bounds = reported(statistic_moments(1), 40, lower = 2.8, upper = 3.3),
+    summary_rounded = reported_summary(n = 40, mean = 3.1, sd = 1.8, digits = 1),
+    summary_mixed = reported_summary(n = 41, mean = 3.1, median = 2.6, digits = 1)
+  )
+  for (name in if (is_first_release()) names(retyped)) {
+    cases[[name]]$results$posterior <- posterior_of(cases[[name]]$model, retyped[[name]])
   }
   cases
 }

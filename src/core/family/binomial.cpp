@@ -7,7 +7,9 @@ namespace {
 
 class Binomial final : public BuiltIn {
  public:
-  Binomial() : BuiltIn(built_in_traits(counts(), 0, Likelihood::kOneMode, {1, 0.5})) {}
+  Binomial() : BuiltIn(built_in_traits(counts(), 0, Likelihood::kOneMode, {1, 0.5})) {
+    own_traits().holds_sums = true;
+  }
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [at = CountPoints(points)](const double* theta, double* out) {
@@ -33,6 +35,10 @@ class Binomial final : public BuiltIn {
 
   double quantile(double log_p, const double* theta, Side side) const override {
     return std::min(Family::quantile(log_p, theta, side), theta[0]);
+  }
+
+  std::vector<double> sum_parameters(double n, const double* theta) const override {
+    return {n * theta[0], theta[1]};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -34,6 +34,8 @@ class BuiltIn : public Family {
   std::vector<double> landmarks(const double* theta) const override;
 
  protected:
+  Traits& own_traits() { return traits_; }
+
   // Roughly the quantile. A family whose quantile() is a search must override it.
   virtual double landmark(const Score& score, const double* theta) const {
     return quantile(score.log_p, theta, score.side);

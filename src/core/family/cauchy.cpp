@@ -7,7 +7,9 @@ namespace {
 
 class Cauchy final : public Symmetric {
  public:
-  Cauchy() : Symmetric(built_in_traits({}, 0, Likelihood::kAnyModes, {0, 1})) {}
+  Cauchy() : Symmetric(built_in_traits({}, 0, Likelihood::kAnyModes, {0, 1})) {
+    own_traits().holds_sums = true;
+  }
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
@@ -26,6 +28,10 @@ class Cauchy final : public Symmetric {
       const double total = -kernel().sum_log1p_square(x.data(), size, theta[0], 1 / theta[1]);
       return std::isfinite(total) ? total : Family::kernel_sum(x)(theta);
     };
+  }
+
+  std::vector<double> sum_parameters(double n, const double* theta) const override {
+    return {n * theta[0], n * theta[1]};
   }
 
   // It has no moments, so it is given the quartiles of a normal that has these.

@@ -7,6 +7,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace sanov {
@@ -30,6 +31,10 @@ struct Traits {
   Support support;
   // An exponential family has this many sufficient statistics; any other has none.
   int sufficient_statistics = 0;
+  // A sum of observations is from the same family: see sum_parameters().
+  bool holds_sums = false;
+  // A sample's squares about its mean add up to variance() times a chi-squared, whatever that mean.
+  bool has_chi_squared_spread = false;
   // The likelihood of observations, exact or in intervals, has a single mode.
   bool has_one_mode = false;
   // A user's R function can be called only on the main thread.
@@ -37,6 +42,15 @@ struct Traits {
   // The parameters of a member whose tails are of the heaviest kind that the family has, or of
   // several in turn if it is not known which.
   std::vector<double> heaviest_tails;
+
+  // Those of the same family on part of its support.
+  Traits confined_to(Support part) const {
+    Traits traits = *this;
+    traits.support = std::move(part);
+    traits.has_one_mode = has_one_mode && sufficient_statistics > 0;
+    traits.holds_sums = traits.has_chi_squared_spread = false;
+    return traits;
+  }
 };
 
 // Writes the normalised log density at some fixed points, for the parameters `theta`.
@@ -78,6 +92,14 @@ class Family {
   virtual std::vector<double> kinks(const double* /*theta*/) const { return {}; }
 
   virtual void sufficient_statistics(double /*x*/, double* /*out*/) const {}
+
+  // These two are needed only where the traits say so.
+  virtual std::vector<double> sum_parameters(double /*n*/, const double* /*theta*/) const {
+    return {};
+  }
+  virtual double variance(const double* /*theta*/) const {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
 
   // Roughly the parameters of data with this mean and SD, to start a search; empty if unknown.
   virtual std::vector<double> guess(double /*mean*/, double /*sd*/) const { return {}; }

@@ -10,7 +10,9 @@ class Gamma final : public BuiltIn {
  public:
   explicit Gamma(bool by_scale)
       : BuiltIn(built_in_traits(half_line(), 2, Likelihood::kOneMode, {1, 1})),
-        by_scale_(by_scale) {}
+        by_scale_(by_scale) {
+    own_traits().holds_sums = true;
+  }
 
   // It is shape / x times the Poisson probability of the shape, at a mean of rate * x.
   LogDensity density_at(const std::vector<double>& points) const override {
@@ -48,6 +50,10 @@ class Gamma final : public BuiltIn {
   void sufficient_statistics(double x, double* out) const override {
     out[0] = x;
     out[1] = std::log(x);
+  }
+
+  std::vector<double> sum_parameters(double n, const double* theta) const override {
+    return {n * theta[0], theta[1]};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

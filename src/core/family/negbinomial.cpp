@@ -18,7 +18,9 @@ class NegativeBinomial final : public BuiltIn {
  public:
   explicit NegativeBinomial(bool by_prob)
       : BuiltIn(built_in_traits(counts(), 0, Likelihood::kOneMode, {1, by_prob ? 0.5 : 1})),
-        by_prob_(by_prob) {}
+        by_prob_(by_prob) {
+    own_traits().holds_sums = true;
+  }
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [at = CountPoints(points), by_prob = by_prob_](const double* theta, double* out) {
@@ -41,6 +43,10 @@ class NegativeBinomial final : public BuiltIn {
     if (x == kEndless) return log_tail_beyond(Side::kLower, side);
     const Trial trial(theta, by_prob_);
     return beta_log_tail(theta[0], std::floor(x) + 1, trial.p, trial.q, side);
+  }
+
+  std::vector<double> sum_parameters(double n, const double* theta) const override {
+    return {n * theta[0], by_prob_ ? theta[1] : n * theta[1]};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

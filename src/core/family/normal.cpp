@@ -14,7 +14,10 @@ auto normal_kernel(const std::vector<double>& points, const double* theta) {
 
 class Normal final : public Symmetric {
  public:
-  Normal() : Symmetric(built_in_traits({}, 2, Likelihood::kOneMode, {0, 1})) {}
+  Normal() : Symmetric(built_in_traits({}, 2, Likelihood::kOneMode, {0, 1})) {
+    own_traits().holds_sums = true;
+    own_traits().has_chi_squared_spread = true;
+  }
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
@@ -36,6 +39,12 @@ class Normal final : public Symmetric {
     out[0] = x;
     out[1] = x * x;
   }
+
+  std::vector<double> sum_parameters(double n, const double* theta) const override {
+    return {n * theta[0], std::sqrt(n) * theta[1]};
+  }
+
+  double variance(const double* theta) const override { return theta[1] * theta[1]; }
 
   std::vector<double> guess(double mean, double sd) const override { return {mean, sd}; }
 

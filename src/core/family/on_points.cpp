@@ -12,11 +12,9 @@ double log_total(const double* values, std::size_t size) {
   return size == 0 ? -kEndless : kernel().log_sum_exp(values, static_cast<std::ptrdiff_t>(size));
 }
 
-Traits traits_on(Traits traits, std::vector<double> points) {
+Traits traits_on(const Traits& traits, std::vector<double> points) {
   std::sort(points.begin(), points.end());
-  traits.support = {points.front(), points.back(), false, points};
-  traits.has_one_mode = traits.has_one_mode && traits.sufficient_statistics > 0;
-  return traits;
+  return traits.confined_to({points.front(), points.back(), false, points});
 }
 
 // The log probabilities of the points in increasing order, from weights in the order given.
@@ -46,9 +44,9 @@ LogDensity normalised(LogDensity log_weights, const std::vector<double>& points)
 class OnPoints final : public BuiltIn {
  public:
   // `family` is null if the weights come from none.
-  OnPoints(LogDensity log_weights, const std::vector<double>& points, Traits traits,
+  OnPoints(LogDensity log_weights, const std::vector<double>& points, const Traits& traits,
            FamilyPointer family)
-      : BuiltIn(traits_on(std::move(traits), points)),
+      : BuiltIn(traits_on(traits, points)),
         log_probabilities_(normalised(std::move(log_weights), points)),
         family_(std::move(family)) {}
 
@@ -70,10 +68,9 @@ class OnPoints final : public BuiltIn {
   }
 
   double log_tail(double x, const double* theta, Side side) const override {
-    const std::array<double, 2> edges{side == Side::kLower ? -kEndless : x,
-                                      side == Side::kLower ? x : kEndless};
+    const std::array<double, 3> edges{-kEndless, x, kEndless};
     double result = 0;
-    log_masses(edges.data(), 1, theta, &result);
+    log_masses(&edges[side == Side::kLower ? 0 : 1], 1, theta, &result);
     return result;
   }
 
@@ -148,8 +145,9 @@ FamilyPointer on_points(const FamilyPointer& family, const std::vector<double>& 
   return std::make_shared<OnPoints>(family->density_at(points), points, family->traits(), family);
 }
 
-FamilyPointer on_points(LogDensity log_weights, const std::vector<double>& points, Traits traits) {
-  return std::make_shared<OnPoints>(std::move(log_weights), points, std::move(traits), nullptr);
+FamilyPointer on_points(LogDensity log_weights, const std::vector<double>& points,
+                        const Traits& traits) {
+  return std::make_shared<OnPoints>(std::move(log_weights), points, traits, nullptr);
 }
 
 }  // namespace sanov

@@ -6,7 +6,9 @@ namespace {
 
 class Poisson final : public BuiltIn {
  public:
-  Poisson() : BuiltIn(built_in_traits(counts(), 1, Likelihood::kOneMode, {1})) {}
+  Poisson() : BuiltIn(built_in_traits(counts(), 1, Likelihood::kOneMode, {1})) {
+    own_traits().holds_sums = true;
+  }
 
   LogDensity density_at(const std::vector<double>& points) const override {
     std::vector<double> peaks(points.size());
@@ -33,6 +35,10 @@ class Poisson final : public BuiltIn {
   }
 
   void sufficient_statistics(double x, double* out) const override { out[0] = x; }
+
+  std::vector<double> sum_parameters(double n, const double* theta) const override {
+    return {n * theta[0]};
+  }
 
   std::vector<double> guess(double mean, double /*sd*/) const override {
     return {std::max(mean, 0.0)};

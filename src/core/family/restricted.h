@@ -17,7 +17,8 @@ FamilyPointer on_points(const FamilyPointer& family, const std::vector<double>& 
 
 // Likewise for any log weights, which are written in the order of `points`. The support of
 // `traits` is ignored.
-FamilyPointer on_points(LogDensity log_weights, const std::vector<double>& points, Traits traits);
+FamilyPointer on_points(LogDensity log_weights, const std::vector<double>& points,
+                        const Traits& traits);
 
 }  // namespace sanov
 

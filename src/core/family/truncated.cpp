@@ -7,13 +7,12 @@
 namespace sanov {
 namespace {
 
-Traits truncated_traits(Traits traits, double lower, double upper) {
-  Support& support = traits.support;
+Traits truncated_traits(const Traits& traits, double lower, double upper) {
+  Support support = traits.support;
   support.lower = std::max(support.lower, support.is_whole ? std::ceil(lower) : lower);
   support.upper = std::min(support.upper, support.is_whole ? std::floor(upper) : upper);
   // An exponential family is still one when truncated. Others may gain modes.
-  traits.has_one_mode = traits.has_one_mode && traits.sufficient_statistics > 0;
-  return traits;
+  return traits.confined_to(std::move(support));
 }
 
 class Truncated final : public BuiltIn {

@@ -16,6 +16,11 @@ Outcome Likelihood::operator()(const Vector& log_p, Effort effort, bool turning)
   outcome.rank = geometry.face.equalities() - 1;
   outcome.log_cell = geometry.resolution.log_determinant / 2;
   if (!atlas_.settings().saddlepoint) return outcome;
+  if (atlas_.settings().diagnoses) {
+    const Face& face = geometry.face;
+    outcome.is_rough = atlas_.problem().is_chain() ? face.equalities() < face.width()
+                                                   : projector_.turns_on_rare_values();
+  }
   if (atlas_.problem().ends.paths.empty()) {
     outcome.log_term = projector_.saddlepoint_term();
   } else {
@@ -65,6 +70,7 @@ void Likelihood::correct_for_paths(Effort effort, Outcome& outcome) {
     outcome = {Status::kUnverified};
     return;
   }
+  outcome.is_rough = outcome.is_rough && sums == nullptr;
   const double term = std::min(*log_probability + problem.n * outcome.divergence, 0.0);
   outcome.log_term = weight * outcome.log_term + (1 - weight) * term;
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cells.h"
+#include "moment_law.h"
 #include "nearest.h"
 #include "node_projector.h"
 
@@ -53,6 +54,20 @@ class Impossible : public Evaluator {
   Outcome operator()(const double*, Effort, bool) override { return {Status::kInfeasible}; }
 };
 
+class LawEvaluator : public NodeProjector {
+ public:
+  LawEvaluator(const MomentLaw& law, const NodeSums& sums, const Nodes& nodes,
+               const Settings& settings, Monitor& monitor)
+      : NodeProjector(sums, nodes, settings, 0, monitor), law_(law) {}
+
+  Outcome operator()(const double* theta, Effort effort, bool turning) override {
+    return law_.complete(project(theta, effort, turning), theta);
+  }
+
+ private:
+  const MomentLaw& law_;
+};
+
 class Means : public Term {
  public:
   Means(NodeSums sums, std::unique_ptr<Nodes> nodes, const Settings& settings, Monitor& monitor)
@@ -72,7 +87,8 @@ class Means : public Term {
   }
 
   // What only a family of one variable can say.
-  void use_family(const Family& family, const Layout& layout, const double* reference) {
+  void use_family(const FamilyPointer& pointer, const Layout& layout, const double* reference) {
+    const Family& family = *pointer;
     const Traits& traits = family.traits();
     traits_.is_thread_safe = traits.is_thread_safe && sums_.statistic.is_thread_safe;
     // A user's function can be a wave, or anything else.
@@ -84,6 +100,9 @@ class Means : public Term {
     if (kind_ == Reach::Kind::kInside && is_sufficient(family)) {
       share_minimiser(guess.empty() ? reference : guess.data());
     }
+    if (!shared_ && settings_.saddlepoint)
+      law_ = MomentLaw::of_sums(pointer, sums_, nodes_->points());
+    if (law_) traits_.has_levels = false;
     if (shared_ && traits.has_one_mode) traits_.modes = Modes::kOne;
     if (shared_) traits_.is_thread_safe = traits.is_thread_safe;
   }
@@ -97,6 +116,7 @@ class Means : public Term {
   std::unique_ptr<Evaluator> evaluator(int level) const override {
     if (kind_ == Reach::Kind::kOutside) return std::make_unique<Impossible>();
     if (shared_) return std::make_unique<SharedTypeEvaluator>(*shared_);
+    if (law_) return std::make_unique<LawEvaluator>(*law_, sums_, *nodes_, settings_, monitor_);
     return std::make_unique<NodeProjector>(sums_, *nodes_, settings_, level, monitor_);
   }
 
@@ -183,6 +203,7 @@ class Means : public Term {
     shared_ = {projector.nodes().copy(0), projector.projector().mass(), outcome};
     shared_->outcome.divergence -= SharedTypeEvaluator(*shared_).cross_entropy(theta);
     shared_->outcome.error = 0;
+    shared_->outcome.is_rough = false;
     traits_.has_levels = false;
     traits_.cost = shared_->mass.size();
   }
@@ -193,6 +214,7 @@ class Means : public Term {
   Monitor& monitor_;
   Reach::Kind kind_;
   std::optional<SharedType> shared_;
+  std::optional<MomentLaw> law_;
   TermTraits traits_;
 };
 
@@ -200,11 +222,19 @@ class Means : public Term {
 
 MeansTerm means_term(const FamilyPointer& family, const Sums& sums, const double* reference,
                      const Settings& settings, Monitor& monitor) {
-  Layout layout = lay_nodes(family, sums, reference);
-  NodeSums known = node_sums(sums, space_of(family->traits().support), *layout.nodes, layout.place);
+  const Support& support = family->traits().support;
+  // A single sum that stays in the family has its closed form.
+  const bool has_law =
+      family->traits().holds_sums && sums.statistic.powers && sums.statistic.size == 1;
+  Sums listed = sums;
+  const bool is_countable =
+      settings.saddlepoint && !has_law && list_counts(listed, support, monitor);
+  Layout layout = lay_nodes(family, listed, reference);
+  NodeSums known = node_sums(listed, space_of(support), *layout.nodes, layout.place);
+  known.events.is_countable = is_countable;
   const auto term =
       std::make_shared<Means>(std::move(known), std::move(layout.nodes), settings, monitor);
-  term->use_family(*family, layout, reference);
+  term->use_family(family, layout, reference);
   return {term, term->searched()};
 }
 

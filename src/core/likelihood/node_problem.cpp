@@ -5,6 +5,7 @@
 
 #include "../kernel/orthogonal.h"
 #include "../projection/saddlepoint.h"
+#include "../projection/totals.h"
 
 namespace sanov {
 namespace {
@@ -21,6 +22,12 @@ constexpr int kLatticeProbes = 48;
 
 // Values this many times a mean's distance from its least value make that look like rounding error.
 constexpr double kDwarfing = 1e12;
+
+// Sums are added up exactly only over so many counts. The statistic must show among some more that
+// the rest do not matter.
+constexpr Index kCountsListed = 300;
+constexpr int kCountsProbed = 400;
+constexpr Index kCountsInPanel = 64;
 
 // Less than this share of a component's length is no reason to prefer it to a later one.
 constexpr double kClearlyNew = 1e-7;
@@ -78,19 +85,48 @@ void for_each_bound(const Problem& problem, Visit visit) {
 
 }  // namespace
 
+Events events_of(const Sums& sums) {
+  return events_of(as_vector(sums.lower), as_vector(sums.upper), sums.are_events, sums.variance);
+}
+
+bool list_counts(Sums& sums, const Support& support, Monitor& monitor) {
+  if (!support.is_whole || !std::isfinite(support.lower) || sums.is_discounted) return false;
+  std::vector<double> x;
+  for (int i = 0; i < kCountsProbed && support.lower + i <= support.upper; ++i)
+    x.push_back(support.lower + i);
+  const std::vector<double> values = sums.values_at(x, true);
+  const MatrixView h(values.data(), length(x), static_cast<Index>(sums.statistic.size));
+  if (!h.allFinite()) return false;
+  Problem problem(Network::independent(h.rows()), h, as_vector(sums.lower), as_vector(sums.upper),
+                  sums.n, {}, Mask(h.rows(), 1));
+  problem.events = events_of(sums);
+  problem.is_interior = true;
+  const Face face = find_face(problem, problem.allowed, monitor);
+  const std::optional<Totals> totals =
+      face.status == Status::kInfeasible ? std::nullopt : Totals::of(face, problem);
+  if (!totals) return false;
+  const Index last = face.cells[totals->last_change(face.size())];
+  if (last > kCountsListed && x.back() < support.upper) return false;
+  for (Index count = 0; count <= last; count += kCountsInPanel)
+    sums.statistic.breaks.push_back(x[std::min(count + kCountsInPanel, last)] + 0.5);
+  return true;
+}
+
 Space space_of(const Support& support) {
   if (!support.points.empty()) return Space::kPoints;
   return support.is_whole ? Space::kCounts : Space::kLine;
 }
 
 bool NodeSums::has_free_extreme() const {
+  // The gates of order figures, which have some blur, are no sums of their own.
+  const bool is_single = (events.blur.array() == 0).count() == 1 && !events.is_spread;
   const bool has_tails = space == Space::kCounts || (steps.diagonal().array() == 0).any();
   return (space == Space::kLine || space == Space::kCounts) && has_tails && !is_discounted &&
-         !has_known_extremes && n >= (statistic.size == 1 ? 2 : kFewestForExtremes);
+         !events.is_countable && !has_known_extremes && n >= (is_single ? 2 : kFewestForExtremes);
 }
 
 NodeSums node_sums(const Sums& sums, Space space, const Nodes& nodes, Place place) {
-  NodeSums result{sums, space, {}};
+  NodeSums result{sums, space, {}, events_of(sums)};
   if (space == Space::kCounts) result.steps = count_steps(sums, nodes, place);
   if (!result.is_dense()) return result;
   const Matrix h = values_at(sums, nodes);
@@ -104,6 +140,7 @@ NodeProblem::NodeProblem(const NodeSums& sums, const Nodes& nodes)
       problem_(Network::independent(h_.rows()), {h_.data(), h_.rows(), h_.cols()},
                as_vector(sums.lower), as_vector(sums.upper), sums.n, {}, Mask(h_.rows(), 1)) {
   problem_.steps = sums.steps;
+  problem_.events = sums.events;
   const Index unchecked = std::isfinite(h_.sum()) ? 0 : h_.rows();
   for (Index i = 0; i < unchecked; ++i) {
     if (h_.row(i).allFinite()) continue;
@@ -167,18 +204,6 @@ double NodeProblem::log_jacobian(const Face& face) const {
   if (is_kept.count() != rank) return 0;
   const Vector kept = log_novelties(face.features.block(0, 1, face.size(), rank), scales, 0);
   return kept.sum() - is_kept.select(first, 0).sum();
-}
-
-Vector row_scales(const Matrix& values) {
-  Vector largest = Vector::Ones(values.rows());
-  for (Index j = 0; j < values.cols(); ++j) {
-    Vector sizes = values.col(j).cwiseAbs();
-    double* const middle = sizes.data() + sizes.size() / 2;
-    std::nth_element(sizes.data(), middle, sizes.data() + sizes.size());
-    const double typical = *middle > 0 ? *middle : sizes.maxCoeff();
-    if (typical > 0) largest = largest.cwiseMax(values.col(j).cwiseAbs() / typical);
-  }
-  return largest.cwiseInverse();
 }
 
 Vector log_novelties(Matrix values, const Vector& row_scales, double negligible) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "../projection/face.h"
+#include "../projection/rank.h"
 #include "../quadrature/sums.h"
 
 namespace sanov {
@@ -17,7 +18,8 @@ Space space_of(const Support& support);
 // The same at every set of nodes, so that the log term is too.
 struct NodeSums : Sums {
   Space space = Space::kLine;
-  Matrix steps;  // As in Problem.
+  Matrix steps;  // These two as in Problem.
+  Events events;
 
   bool is_dense() const { return space == Space::kLine || space == Space::kRegion; }
 
@@ -25,8 +27,13 @@ struct NodeSums : Sums {
   bool has_free_extreme() const;
 };
 
+Events events_of(const Sums& sums);
+
 // `place` is needed only on the counts.
 NodeSums node_sums(const Sums& sums, Space space, const Nodes& nodes, Place place);
+
+// If the sums of counts can be added up exactly, adds the breaks that give each count a node.
+bool list_counts(Sums& sums, const Support& support, Monitor& monitor);
 
 class NodeProblem {
  public:
@@ -52,9 +59,6 @@ class NodeProblem {
 // For the columns of `values` in turn, the log of the length that each has left beyond the constant
 // and those before it, or -Inf if that is under `negligible` of its own. Far rows are scaled down.
 Vector log_novelties(Matrix values, const Vector& row_scales, double negligible);
-
-// Scales that bring each row of `values` to the size of a typical one, or less.
-Vector row_scales(const Matrix& values);
 
 }  // namespace sanov
 

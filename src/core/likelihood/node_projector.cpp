@@ -29,6 +29,14 @@ constexpr std::size_t kOvergrown = 2;
 // At such a divergence the tilted model is too steep to resolve quickly, and seldom matters.
 constexpr double kEnormous = 1000;
 
+// At such an n * D the log term seldom matters either.
+constexpr double kRemote = 100;
+
+// The least sizes at which the log term is known to be good, with and without the cases of the most
+// extreme observation.
+constexpr double kFewestWithExtreme = 3;
+constexpr double kFewestGaussian = 10;
+
 // How far a survey may fall short: this share of n * D, and this much in the log term.
 constexpr double kSurveyShare = 0.5;
 constexpr double kSurveyMargin = 30;
@@ -147,11 +155,19 @@ Outcome NodeProjector::with_log_term(Outcome outcome) {
   if (!settings_.saddlepoint || !is_solved(outcome.status)) return outcome;
   const Geometry& geometry = *projector_->geometry();
   if (std::exchange(measured_, &geometry) != &geometry) {
-    log_jacobian_ = geometry.resolution.is_density ? posed_->log_jacobian(geometry.face) : 0;
+    log_jacobian_ =
+        geometry.resolution.is_density || (sums_.is_dense() && geometry.face.has_events())
+            ? posed_->log_jacobian(geometry.face)
+            : 0;
   }
   outcome.log_term = log_jacobian_ + (outcome.doubtful ? projector_->gaussian_term()
                                                        : projector_->saddlepoint_term());
   if (!sums_.is_dense()) outcome.log_cell = geometry.resolution.log_determinant / 2;
+  if (settings_.diagnoses) {
+    const bool is_tiny =
+        sums_.n < (sums_.has_free_extreme() ? kFewestWithExtreme : kFewestGaussian);
+    outcome.is_rough = sums_.is_dense() ? is_tiny : projector_->turns_on_rare_values();
+  }
   return std::isnan(outcome.log_term) ? Outcome{Status::kUnverified} : outcome;
 }
 
@@ -226,6 +242,8 @@ Outcome NodeProjector::converge(const double* theta, Effort effort, bool turning
       continue;
     }
     if (!(sums_.n * error < kLargestError + sums_.n * tolerance)) break;
+    if (effort == Effort::kScreening && with_term && sums_.n * projector_->divergence() > kRemote)
+      return finish(outcome(status, Effort::kSurvey, error));
     Outcome found = finish(outcome(status, effort, error));
     const double cases_error = with_term ? error_of_cases() : 0;
     if (cases_error > kCasesError) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../family/special.h"
 #include "../kernel/kernel.h"
 
 namespace sanov {
@@ -57,7 +58,21 @@ double width_within(const Interval& value, const Support& support) {
   return std::min(value.upper, support.upper) - std::max(value.lower, support.lower);
 }
 
-Sums gate_sums(const OrderCells& cells, const Support& support) {
+// A figure fixes the count before each of its edges to within the observations between them, of
+// which a normal would put about so many there.
+double count_blur(const OrderCells& cells, Index edge, Place place) {
+  double count = cells.n;
+  for (const PlacedFigure& figure : cells.figures) {
+    if (edge < figure.from || edge > figure.to) continue;
+    const auto below = [&](Index at) {
+      return std::exp(normal_log_lower((cells.edges[at] - place.centre) / place.scale));
+    };
+    count = std::min(count, cells.n * (below(figure.to) - below(figure.from)));
+  }
+  return std::sqrt((1 + count * count) / 6);
+}
+
+Sums gate_sums(const OrderCells& cells, const Support& support, Place place, Vector& blur) {
   const Gates gates = cells.gates();
   const std::vector<double>& edges = cells.edges;
   const double n = cells.n;
@@ -69,6 +84,7 @@ Sums gate_sums(const OrderCells& cells, const Support& support) {
   }
   std::vector<double> from;
   std::vector<double> to;
+  std::vector<double> blurs;
   for (Index edge = 1; edge < cells.size(); ++edge) {
     const double cut = edges[edge];
     // The two edges of a cell of no width make one gate.
@@ -80,11 +96,13 @@ Sums gate_sums(const OrderCells& cells, const Support& support) {
     // The smaller side is bounded, which keeps a share of 1 / n precise.
     const bool is_high = (most < n ? most : least) > n / 2;
     const Interval count = is_high ? Interval{n - most, n - least} : Interval{least, most};
+    blurs.push_back(count_blur(cells, edge, place));
     from.push_back(is_high ? cut : -kInfinity);
     to.push_back(is_high ? kInfinity : cut);
     sums.lower.push_back(count.lower > 0 ? count.lower / n : -kInfinity);
     sums.upper.push_back(count.upper < n ? count.upper / n : kInfinity);
   }
+  blur = VectorView(blurs.data(), length(blurs));
   sums.statistic = shares(from, to);
   // Every cell needs nodes of its own, whether or not it has a gate.
   sums.statistic.breaks.assign(edges.begin() + 1, edges.end() - 1);
@@ -101,10 +119,8 @@ Sums gate_sums(const OrderCells& cells, const Support& support) {
 }  // namespace
 
 OrderGates::OrderGates(const Summary& summary, const Support& support)
-    : widened(widen(summary, support)),
-      cells(widened, support),
-      reported(summary, support),
-      sums(gate_sums(cells, support)) {
+    : widened(widen(summary, support)), cells(widened, support), reported(summary, support) {
+  sums = gate_sums(cells, support, rough_place(summary), blur);
   for (std::size_t i = 0; i < summary.order.size() && cells.is_dense; ++i) {
     if (cells.figures[i].ranks.repeats) continue;
     const double width = width_within(summary.order[i].value, support);
@@ -131,7 +147,7 @@ Outcome OrderCorrection::under_model(const OrderCells& cells, OrderDivergence& d
 // On a face some multipliers are infinite. Any finite tilt serves, so those are left out of it.
 void OrderCorrection::find_tilted_masses(NodeProjector& projector) {
   const Problem& problem = projector.problem();
-  const Vector multipliers = projector.projector().multipliers();
+  const Vector multipliers = projector.projector().central_multipliers();
   tilted_ = projector.log_masses();
   for (Index j = 0; j < problem.h.cols() - length(gates_.sums.lower); ++j) {
     if (std::isfinite(multipliers[j])) tilted_ += multipliers[j] * problem.h.col(j);

@@ -22,6 +22,7 @@ struct OrderGates {
 
   // The range outside which the gates allow nothing, and a bound on a share for each other gate.
   Sums sums;
+  Vector blur;  // For each of those, as in Events.
 };
 
 class OrderCorrection {

@@ -4,55 +4,13 @@
 #include <cmath>
 #include <utility>
 
-#include "../family/special.h"
+#include "../projection/truncated_gaussian.h"
 
 namespace sanov {
 namespace {
 
 // A sum of masses below this may have lost terms to underflow.
 constexpr double kTinyMass = 1e-280;
-
-// The log integral of exp(-slope * t - precision * t^2 / 2) over t > 0, where slope >= 0.
-double log_tail(double slope, double precision) {
-  const double ratio = precision / (slope * slope);
-  if (ratio < 1e-3) return std::log((1 - ratio * (1 - ratio * (3 - 15 * ratio))) / slope);
-  const double z = slope / std::sqrt(2 * precision);
-  return z * z + std::log(std::erfc(z) * std::sqrt(kPi / (2 * precision)));
-}
-
-// The log mean of exp(slope * t - precision * t^2 / 2) over t from `low` to `high`.
-double log_mean(double slope, double precision, double low, double high) {
-  const auto height = [&](double t) { return t * (slope - precision * t / 2); };
-  const double width = high - low;
-  if (width * (std::abs(slope) + std::sqrt(precision)) < 1e-4) return height((low + high) / 2);
-  if (slope < precision * low) return log_mean(-slope, precision, -high, -low);
-  if (slope >= precision * high) {
-    const double near = height(high) + log_tail(slope - precision * high, precision);
-    const double far = height(low) + log_tail(slope - precision * low, precision);
-    return near + std::log(-std::expm1(far - near) / width);
-  }
-  const double mode = slope / precision;
-  const double root = std::sqrt(precision / 2);
-  const double share = std::erf((high - mode) * root) + std::erf((mode - low) * root);
-  return height(mode) + std::log(share * std::sqrt(kPi) / (2 * root * width));
-}
-
-struct Cumulants {
-  double log_integral;
-  double mean;
-  double variance;
-};
-
-// Of the same function as a density, by differences in its slope.
-Cumulants cumulants(double slope, double precision, double low, double high) {
-  const double width = high - low;
-  const double step = 0.1 * std::sqrt(precision + slope * slope + 1 / (width * width));
-  const double middle = log_mean(slope, precision, low, high);
-  const double less = log_mean(slope - step, precision, low, high);
-  const double more = log_mean(slope + step, precision, low, high);
-  return {middle + std::log(width), (more - less) / (2 * step),
-          (more - 2 * middle + less) / (step * step)};
-}
 
 Vector with_outer_ranks(const Vector& ranks, double n) {
   Vector all(ranks.size() + 2);
@@ -147,7 +105,7 @@ double OrderProbability::log_probability(const Vector& log_mass) {
 double OrderProbability::log_integrals(const Vector& log_mass) const {
   const Vector& heights = string_.heights();
   double sum = 0;
-  Cumulants before{};  // Of the point before, in units of the gap between them.
+  TruncatedGaussian before{};  // Of the point before, in units of the gap between them.
   for (Index j = 0; j < length(from_); ++j) {
     const auto cells = log_mass.segment(from_[j], to_[j] - from_[j]);
     double log_width = cells.maxCoeff();
@@ -173,7 +131,7 @@ double OrderProbability::log_integrals(const Vector& log_mass) const {
     const double share = inside > 0 ? (ranks_[j + 1] - heights[from_[j]]) / inside : 0.5;
     const double low = -std::min(share * full, 1 / left);
     const double high = std::min((1 - share) * full, 1 / right);
-    const Cumulants point = cumulants(slope, precision, low, high);
+    const TruncatedGaussian point = truncated_gaussian(slope, precision, low, high);
     sum += log_unit + point.log_integral;
     before = {0, point.mean * right, point.variance * right * right};
   }

@@ -116,6 +116,10 @@ void OrderLikelihood::find_point_densities(const double* theta) {
 }
 
 double OrderLikelihood::at_ranks(std::size_t rule, const Vector& log_mass) {
+  const PlacedFigure& first = cells_.figures.front();
+  const PlacedFigure& last = cells_.figures.back();
+  if (first.share == 0 && last.share == 1 && !first.is_point && last.to == first.from + 1)
+    return cells_.n * log_mass[first.from];  // One cell holds the whole sample.
   if (!probabilities_.empty())
     return constants_[rule] + probabilities_[rule].log_probability(widened_);
   // The density at each figure, times powers of the masses between them.

@@ -5,47 +5,29 @@
 #include <utility>
 
 #include "../projection/cycles.h"
+#include "../projection/spacing.h"
 
 namespace sanov {
 namespace {
 
-// Any few numbers come within rounding of a lattice much finer than this.
-constexpr double kMostSpacings = 2e4;
-
 // Doubles hold whole numbers exactly up to here, with room for one more sum.
 constexpr double kLargestWhole = 1e15;
 
-struct Spacing {
+struct Scale {
   double least;
   double unit;
   double count;  // Of units from the least value to the greatest.
 };
 
-// Euclid's algorithm, on every cell that the data can have used, whatever the model's zeros.
-std::optional<Spacing> find_spacing(const Problem& problem, Index component) {
-  const auto values = problem.h.col(component);
-  double least = kInfinity;
-  double most = -kInfinity;
-  for (Index cell = 0; cell < values.size(); ++cell) {
-    if (problem.allowed[cell] == 0) continue;
-    least = std::min(least, values[cell]);
-    most = std::max(most, values[cell]);
-  }
-  const double range = most - least;
-  const double slack = kDependent * range + kRounding * std::max(std::abs(least), std::abs(most));
-  double unit = range;
-  const auto miss = [&](double value) { return std::abs(value - unit * std::rint(value / unit)); };
-  for (Index cell = 0; cell < values.size(); ++cell) {
-    const double value = values[cell] - least;
-    if (problem.allowed[cell] == 0 || miss(value) <= slack) continue;
-    for (double rest = miss(value); rest * kMostSpacings > range; rest = miss(rest)) {
-      std::swap(unit, rest);
-    }
-    unit = range / std::rint(range / unit);
-    if (miss(value) > slack) return {};
-  }
-  if (!(range > 0)) return {};
-  return Spacing{least, unit, std::rint(range / unit)};
+// On every cell that the data can have used, whatever the model's zeros.
+std::optional<Scale> find_scale(const Problem& problem, Index component) {
+  const Indices cells = which(problem.allowed);
+  Vector values(length(cells));
+  for (Index i = 0; i < values.size(); ++i) values[i] = problem.h(cells[i], component);
+  const double unit = spacing_of(values).step;
+  const double count = std::rint((values.maxCoeff() - values.minCoeff()) / unit);
+  if (!(count < kFarthestSteps)) return {};
+  return Scale{values.minCoeff(), unit, count};
 }
 
 // Adds a row of whole numbers to the lattice that the rows of an upper triangular `basis` span, by
@@ -89,7 +71,7 @@ std::optional<PathLattice> find_lattice(const Face& face, const Problem& problem
   Matrix units = Matrix::Zero(size, problem.h.cols());
   for (Index j = 0; j < size; ++j) {
     const Column& column = face.columns[j + 1];
-    const std::optional<Spacing> spacing = find_spacing(problem, column.component);
+    const std::optional<Scale> spacing = find_scale(problem, column.component);
     if (!spacing || problem.n * spacing->count > kLargestWhole) return {};
     units(j, column.component) = spacing->unit;
     to_whole(j + 1, j + 1) = 1 / spacing->unit;

@@ -34,6 +34,7 @@ Spread::Spread(FamilyPointer family, const Summary& summary, NodeSums rest, Plac
     : family_(std::move(family)),
       rest_(std::move(rest)),
       variance_(summary.variance()),
+      is_event_(variance_.lower < variance_.upper || (rest_.is_dense() && !summary.order.empty())),
       centre_of_rest_(place.centre) {
   const Support& support = family_->traits().support;
   if (!support.is_dense()) {
@@ -59,6 +60,10 @@ NodeSums Spread::sums_about(double centre) const {
   sums.statistic = join({moments({2}, centre), rest_.statistic});
   sums.lower.insert(sums.lower.begin(), variance_.lower);
   sums.upper.insert(sums.upper.begin(), variance_.upper);
+  sums.events.is_event.insert(sums.events.is_event.begin(), is_event_ ? 1 : 0);
+  sums.events.is_spread = true;
+  sums.events.blur.resize(rest_.events.blur.size() + 1);
+  sums.events.blur << 0, rest_.events.blur;
   // Off the line, the sum of squares is known to within one observation's part of it.
   sums.steps.setZero(rest_.steps.rows() + 1, rest_.steps.cols() + 1);
   sums.steps(0, 0) = rest_.is_dense() ? 0 : variance_.upper;
@@ -98,16 +103,17 @@ Spread::Trial Spread::project(NodeProjector& projector, const double* theta, Eff
 
 // How fast the shift falls as the centre rises: one, plus twice the multiplier times the variance
 // that is left to x once the sums are known. For a normal it is the ratio of the two variances.
-double Spread::firmness(NodeProjector& projector, double centre) const {
-  const double multiplier = projector.projector().multipliers()[0];
+double Spread::firmness(NodeProjector& projector, double centre, bool is_central) const {
+  const Projector& solved = projector.projector();
+  const double multiplier = (is_central ? solved.central_multipliers() : solved.multipliers())[0];
   // On a face, only one mean is possible.
   if (std::isinf(multiplier)) return 1;
   const MatrixView& h = projector.problem().h;
   const std::vector<double>& x = projector.nodes().points();
   Matrix values(h.rows(), h.cols() + 1);
   values << h, VectorView(x.data(), length(x)).array() - centre;
-  const Vector left =
-      log_novelties(std::move(values), projector.projector().mass().cwiseSqrt(), kDependent);
+  const Vector mass = is_central ? solved.central_mass() : solved.mass();
+  const Vector left = log_novelties(std::move(values), mass.cwiseSqrt(), kDependent);
   const double slope = 1 + 2 * multiplier * std::exp(2 * left[h.cols()]);
   return std::sqrt(slope * slope + kLeastFirmness / rest_.n);
 }
@@ -116,7 +122,7 @@ double Spread::firmness(NodeProjector& projector, double centre) const {
 // the bracket on its side.
 Spread::Trial Spread::search(NodeProjector& projector, const double* theta, Effort effort,
                              Trial best) const {
-  double slope = firmness(projector, best.centre);
+  double slope = firmness(projector, best.centre, false);
   const double sd = std::sqrt(variance_.upper);
   const double standard_error = 1 / std::sqrt(rest_.n);
   double longest = kStepGrowth * sd;
@@ -163,7 +169,7 @@ Outcome Spread::operator()(NodeProjector& projector, const double* theta, Effort
   if (!is_solved(best.outcome.status) || !has_log_term) return best.outcome;
   // The unknown mean is summed over by Laplace's method. For a normal this turns n into n - 1.
   Outcome outcome = projector.with_log_term(best.outcome);
-  outcome.log_term -= std::log(firmness(projector, best.centre)) / 2;
+  outcome.log_term -= std::log(firmness(projector, best.centre, true)) / 2;
   return outcome;
 }
 

@@ -31,11 +31,12 @@ class Spread {
   double first_centre(const double* theta) const;
   Trial project(NodeProjector& projector, const double* theta, Effort effort, double centre) const;
   Trial search(NodeProjector& projector, const double* theta, Effort effort, Trial best) const;
-  double firmness(NodeProjector& projector, double centre) const;
+  double firmness(NodeProjector& projector, double centre, bool is_central) const;
 
   FamilyPointer family_;
   NodeSums rest_;
   Interval variance_;
+  bool is_event_;
   Interval reach_;  // From the centre, in each tail that is cut.
   std::optional<double> tightest_mean_;
   double centre_of_rest_;

@@ -7,11 +7,13 @@
 
 #include "../family/points.h"
 #include "../family/special.h"
+#include "summary_conflicts.h"
 
 namespace sanov {
 namespace {
 
 constexpr int kMiddleType = 5;
+constexpr int kUsualType = 7;
 
 // From this size on there is room for five figures at distinct ranks.
 constexpr double kFiveRanks = 5;
@@ -71,6 +73,15 @@ void drop_spare_moments(Summary& summary) {
   for (const Ranks& ranks : ranks_of(summary)) free -= ranks.repeats ? 0 : 1;
   if (free < (summary.mean ? 2 : 1)) summary.sd.reset();
   if (free < 1) summary.mean.reset();
+}
+
+// Most rules agree that the quartiles of five values are the second and the fourth. That leaves a
+// mean or an SD only three values to speak of, unless the figures contradict it.
+void assume_usual_quartiles(Summary& summary, const Support& support) {
+  if (summary.n != kFiveRanks || summary.quantile_type != 0 || (!summary.mean && !summary.sd))
+    return;
+  summary.quantile_type = kUsualType;
+  if (find_conflict(summary, {support.lower, support.upper})) summary.quantile_type = 0;
 }
 
 }  // namespace
@@ -150,7 +161,9 @@ std::vector<Ranks> ranks_of(const Summary& summary) {
 
 Summary simplified(Summary summary, const Support& support) {
   collapse_if_constant(summary);
-  if (support.is_dense()) drop_spare_moments(summary);
+  if (!support.is_dense()) return summary;
+  drop_spare_moments(summary);
+  assume_usual_quartiles(summary, support);
   return summary;
 }
 

@@ -6,6 +6,7 @@
 
 #include "../quadrature/place.h"
 #include "../quadrature/tails.h"
+#include "moment_law.h"
 #include "nearest.h"
 #include "order_gates.h"
 #include "spread.h"
@@ -76,17 +77,26 @@ class SummaryTerm final : public Term {
       cut_light_tails(all, summary, *family_);
     }
     Layout layout = lay_nodes(family_, all, reference);
-    sums_ = {all, space_of(support), steps_of(facts, all, space_of(support), layout)};
+    sums_ = {all, space_of(support), steps_of(facts, all, space_of(support), layout),
+             events_of(facts)};
+    if (gates_) {
+      if (support.is_dense()) sums_.events.is_event.assign(facts.lower.size(), 1);
+      sums_.events.is_event.resize(all.lower.size(), 0);
+      sums_.events.blur.conservativeResize(length(all.lower));
+      sums_.events.blur.tail(gates_->blur.size()) = gates_->blur;
+    }
     nodes_ = std::move(layout.nodes);
     is_possible_ = all.lower.empty() ||
                    reach_sums(sums_, *nodes_, nullptr, monitor).kind == Reach::Kind::kInside;
     if (summary.sd && !summary.mean) {
       spread_.emplace(family_, gates_ ? gates_->widened : summary, sums_, layout.place);
       sums_ = spread_->sums_about(layout.place.centre);
+      if (settings.saddlepoint && all.lower.empty() && !gates_)
+        law_ = MomentLaw::of_variance(family_, summary.n, summary.variance());
     }
     traits_.is_thread_safe = traits_.is_thread_safe && all.statistic.is_thread_safe;
     traits_.modes = traits_.is_thread_safe ? Modes::kFew : Modes::kAny;
-    traits_.has_levels = settings.saddlepoint && sums_.has_free_extreme();
+    traits_.has_levels = settings.saddlepoint && !law_ && sums_.has_free_extreme();
     traits_.cost =
         (spread_ ? kCentres : 1) * kPasses * length(nodes_->points()) * (1 + length(sums_.lower));
   }
@@ -111,6 +121,8 @@ class SummaryTerm final : public Term {
 
     Outcome operator()(const double* theta, Effort effort, bool turning) override {
       if (!term_.is_possible_) return {Status::kInfeasible};
+      if (term_.law_)
+        return term_.law_->complete((*term_.spread_)(projector_, theta, effort, false), theta);
       const Outcome outcome =
           term_.spread_ ? (*term_.spread_)(projector_, theta, effort, term_.settings_.saddlepoint)
                         : projector_(theta, effort, turning);
@@ -129,6 +141,7 @@ class SummaryTerm final : public Term {
   TermTraits traits_;
   std::optional<OrderGates> gates_;
   std::optional<Spread> spread_;
+  std::optional<MomentLaw> law_;
   NodeSums sums_;
   std::unique_ptr<Nodes> nodes_;
   bool is_possible_;

@@ -23,6 +23,7 @@ struct Outcome {
   std::array<double, 2> by_quartile_rule{};
   // If doubtful: how far at most a greater effort could raise the log likelihood.
   double headroom = kInfinity;
+  bool is_rough = false;  // The log term is outside the cases in which it is known to be good.
 };
 
 enum class Effort : std::uint8_t {

@@ -148,6 +148,7 @@ class Reduction {
     const double lower = lower_[j];
     const double upper = upper_[j];
     Column column{j, lower, 0, 0, 0, 0};
+    column.is_event = !problem_.events.is_event.empty() && problem_.events.is_event[j] != 0;
     if (lower < upper) {
       // Only a bound that cuts the range can bind.
       const bool from_below = lower > least;
@@ -212,6 +213,11 @@ class Reduction {
 Index Face::equalities() const {
   return std::count_if(columns.begin(), columns.end(),
                        [](const Column& column) { return column.is_equality(); });
+}
+
+bool Face::has_events() const {
+  return std::any_of(columns.begin(), columns.end(),
+                     [](const Column& column) { return column.is_event; });
 }
 
 bool Face::has_tied_parts() const {

@@ -18,7 +18,8 @@ struct Column {
   double spread = 1;  // The largest size of a centred value.
   double window = 0;  // The interval's width as the saddlepoint term sees it.
 
-  double rounding = 0;  // How far rounding may have moved the known mean.
+  double rounding = 0;    // How far rounding may have moved the known mean.
+  bool is_event = false;  // As in Events.
 
   bool is_equality() const { return lower == upper; }
 };
@@ -38,6 +39,7 @@ struct Face {
   Index size() const { return length(cells); }
   Index width() const { return length(columns); }
   Index equalities() const;
+  bool has_events() const;
   bool is_observed(Index row) const { return features(network.row_start[row], 0) > 0; }
 
   // Under forgetting, only one connected part's balance follows from the count of observations.

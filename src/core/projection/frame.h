@@ -47,6 +47,9 @@ class Frame {
   // for each column, as in Slacks, bounded columns are mixed too and the bounds mean nothing here.
   void whiten(const Vector& weights, Eigen::Ref<Vector> multipliers, const Vector& give = {});
 
+  // After the face's features have been shifted.
+  void follow_face() { apply_mixing(mixed_.size() > 0); }
+
   // The least of multipliers . mean over the means allowed, column 0 apart.
   double support(const Eigen::Ref<const Vector>& multipliers) const;
 

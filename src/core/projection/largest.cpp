@@ -14,6 +14,12 @@ constexpr double kManyOutliers = 0.1;
 constexpr double kNegligible = 1e-6;
 constexpr double kLikely = 1e-3;
 
+// For the probability of intervals in a case that is certain. Rarer ones need less care.
+constexpr double kBoxTolerance = 0.05;
+
+// And the least variance there, where the typical one is 1. A Gaussian with less loses its digits.
+constexpr double kBoxRidge = 1e-6;
+
 // A mass below this may have underflowed, and is taken from its log.
 constexpr double kTinyMass = 1e-200;
 
@@ -36,7 +42,7 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
                                        const Extremes& extremes, double n)
     : lone_(face.size()),
       is_ranked_(face.size()),
-      is_density_(length(resolution.columns) == face.width() - 1 && resolution.root.isZero(0)),
+      is_density_(face.equalities() == face.width() && resolution.root.isZero(0)),
       n_(n),
       frame_(face),
       saddlepoint_(resolution, n),
@@ -56,12 +62,14 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
   }
 }
 
-double LargestObservation::log_term(const Solver& solver, const Scores& scores, double plain) {
+double LargestObservation::log_term(const Solver& solver, const Scores& scores, double plain,
+                                    Neighbourhood* around) {
   errors_.resize(0);
   if (mean_.size() == 0 || lone_.size() < 3) return plain;
   scores_ = &scores;
+  around_ = around;
   const double way =
-      std::min((share_of_outliers() - kFewOutliers) / (kManyOutliers - kFewOutliers), 1.0);
+      std::min((scores.share_of_outliers(n_) - kFewOutliers) / (kManyOutliers - kFewOutliers), 1.0);
   if (!(way > 0)) return plain;
   // Any ranking would be exact if the others' sums were Gaussian, and this brings them closest.
   Vector squares =
@@ -71,18 +79,12 @@ double LargestObservation::log_term(const Solver& solver, const Scores& scores, 
   scores.write_steps(steps_);
   fit_frame(solver);
   ranking_.add_up(frame_.features(), scores.mass());
-  const double cases = std::min(sum_cases(plain), saddlepoint_.most());
+  if (around != nullptr) around->look_from(frame_, multipliers_, scores.mass());
+  const double cases =
+      std::min(sum_cases(plain), around != nullptr ? kInfinity : saddlepoint_.most());
   const double weight = way * way * (3 - 2 * way);
   errors_ *= weight;
   return plain + weight * (cases - plain);
-}
-
-// The share of a variance that comes from observations which alone move the sums by more than
-// their standard error.
-double LargestObservation::share_of_outliers() const {
-  const auto squares = scores_->squares().array();
-  return (scores_->mass().array() * squares * (squares.square() / (n_ * n_ + squares.square())))
-      .sum();
 }
 
 // Far cells can so dominate the solver's frame that the others' covariance is lost in its rounding.
@@ -111,14 +113,17 @@ double LargestObservation::sum_cases(double plain) {
   double sum = 0;
   double least = kInfinity;  // Of the exponents so far; `sum` and `errors_` are relative to it.
   double peak = 0;           // The highest so far.
+  double most_factor = -kInfinity;
   const auto add = [&](Index cell, double rate) {
     const bool is_tiny = mass[cell] < kTinyMass;
     set_moments(cell);
+    const double log_factor = around_ != nullptr ? move_into_intervals(rate * mass[cell]) : 0;
     const Case one = is_density_ ? density_case() : general_case(unit);
-    const double exponent =
-        one.exponent + cost_of_moving(cell, one.shift) - (is_tiny ? scores_->log_mass(cell) : 0);
+    const double exponent = one.exponent - log_factor + cost_of_moving(cell, one.shift) -
+                            (is_tiny ? scores_->log_mass(cell) : 0);
     if (!(exponent < kInfinity)) return;
     peak = std::max(peak, one.peak);
+    most_factor = std::max(most_factor, log_factor);
     if (exponent < least) {
       const double factor = std::exp(exponent - least);
       sum *= factor;
@@ -132,7 +137,7 @@ double LargestObservation::sum_cases(double plain) {
   };
   for (const bool is_likely : {true, false}) {
     const double negligible =
-        is_likely || sum == 0 ? 0 : kNegligible * sum * std::exp(-least) / peak;
+        is_likely || sum == 0 ? 0 : kNegligible * sum * std::exp(-least - most_factor) / peak;
     for (Index cell = 0; cell < mass.size(); ++cell) {
       const double rate = ranking_.rate(cell);
       const double chance = rate * mass[cell];
@@ -196,6 +201,17 @@ double LargestObservation::cost_of_moving(Index cell, double shift) const {
   const double change = std::max(std::abs(scores_->log_mass(middle - 1) - own),
                                  std::abs(scores_->log_mass(middle + 1) - own));
   return cells_beyond * std::max(change - kGentleChange, 0.0);
+}
+
+// Makes the case that of exact sums at its centre of mass in the intervals, and returns the log of
+// the rest of their probability. Only density_case() has the density of those sums in it.
+double LargestObservation::move_into_intervals(double chance) {
+  covariance_.diagonal().array() += kBoxRidge;
+  const double stretch = around_->measure(mean_, covariance_, offset_);
+  const double log_factor =
+      around_->log_factor(spreading(stretch), kBoxTolerance / std::sqrt(chance));
+  around_->subtract_centre(mean_);
+  return log_factor + (is_density_ ? 0 : around_->log_peak());
 }
 
 double LargestObservation::log_density_unit() const {

@@ -5,6 +5,7 @@
 #ifndef SANOV_CORE_LARGEST_H
 #define SANOV_CORE_LARGEST_H
 
+#include "neighbourhood.h"
 #include "ranking.h"
 #include "saddlepoint.h"
 #include "scores.h"
@@ -17,8 +18,10 @@ class LargestObservation {
   LargestObservation(const Face& face, const Resolution& resolution, const Extremes& extremes,
                      double n);
 
-  // For the solver's present solution, whose Gaussian term is `plain`.
-  double log_term(const Solver& solver, const Scores& scores, double plain);
+  // For the solver's present solution, whose Gaussian term is `plain`. If the face has events,
+  // they are pinned within the intervals `around` that solution.
+  double log_term(const Solver& solver, const Scores& scores, double plain,
+                  Neighbourhood* around = nullptr);
 
   // After that, for each cell of the face: the likely error in the log term from taking the stretch
   // of the line that the cell stands for as one case. Empty if the cases were not needed.
@@ -33,7 +36,6 @@ class LargestObservation {
     double shift;    // How many of those lengths the observation has to move along it.
   };
 
-  double share_of_outliers() const;
   void fit_frame(const Solver& solver);
   double sum_cases(double plain);
   void set_moments(Index cell);
@@ -41,6 +43,7 @@ class LargestObservation {
   double spreading(double squared_length) const;
   double cost_of_moving(Index cell, double shift) const;
   double log_density_unit() const;
+  double move_into_intervals(double chance);
   Case density_case();
   Case general_case(double unit);
 
@@ -54,6 +57,7 @@ class LargestObservation {
   Vector multipliers_;  // The solver's, in frame_.
   BoundedStep step_;
   const Scores* scores_ = nullptr;
+  Neighbourhood* around_ = nullptr;
   Ranking ranking_;
   Vector errors_;
   Vector steps_;    // From each cell to the next, in standard deviations.

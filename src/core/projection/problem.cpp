@@ -36,4 +36,11 @@ Problem::Problem(Network cells, const MatrixView& h, Vector lower, Vector upper,
   }
 }
 
+Events events_of(const Vector& lower, const Vector& upper, bool are_events,
+                 std::optional<Interval> variance) {
+  Mask is_event(lower.size());
+  for (Index j = 0; j < lower.size(); ++j) is_event[j] = are_events && lower[j] < upper[j] ? 1 : 0;
+  return {is_event, Vector::Zero(lower.size()), variance};
+}
+
 }  // namespace sanov

@@ -2,6 +2,9 @@
 #ifndef SANOV_CORE_PROBLEM_H
 #define SANOV_CORE_PROBLEM_H
 
+#include <optional>
+
+#include "../quadrature/panels.h"
 #include "network.h"
 
 namespace sanov {
@@ -34,6 +37,26 @@ struct Extremes {
   Index first_share = 0;
 };
 
+// Bounds are an event if the data were seen to satisfy them, as when a mean was rounded. The
+// likelihood is then their probability. Any other bounds only limit the types.
+struct Events {
+  // By component, or empty if there are none. An exact sum needs to be one only beside other
+  // bounds, and its density is then conditional on those.
+  Mask is_event;
+  Vector blur;  // For any other bounds, the standard deviation that they leave to their sum.
+
+  // If the first two components are the mean and the mean square: what is known of the variance.
+  // The bounds on the mean square only enclose that, as a set that is convex.
+  std::optional<Interval> variance;
+
+  bool is_spread = false;     // The first component is the square about an unknown mean.
+  bool is_countable = false;  // Each cell that a sample could use stands for one value of h.
+};
+
+// For sums that are all events or all not.
+Events events_of(const Vector& lower, const Vector& upper, bool are_events,
+                 std::optional<Interval> variance);
+
 struct Problem {
   // `h` has a row for each of the model's cells, and must outlive the problem.
   Problem(Network cells, const MatrixView& h, Vector lower, Vector upper, double n, Ends ends,
@@ -52,6 +75,7 @@ struct Problem {
 
   bool is_interior = false;  // The caller expects no face, so the search for one is skipped.
   Extremes extremes;
+  Events events;
 
   // On nodes, whose spacing means nothing: the rows span one cell of the lattice on which the sums
   // lie. A component whose column is zero has a density.

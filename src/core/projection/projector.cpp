@@ -25,8 +25,8 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
   for (const auto* known : {&complete_, &typical_}) {
     if (*known && (*known)->possible == possible) return *known;
   }
-  auto made =
-      std::make_shared<Geometry>(Geometry{possible, find_face(problem_, possible, monitor_), {}});
+  auto made = std::make_shared<Geometry>(
+      Geometry{possible, find_face(problem_, possible, monitor_), {}, {}});
   if (settings_.saddlepoint && made->face.status != Status::kInfeasible) {
     // Values with different zeros must be measured by the same cell wherever they can be.
     std::optional<Resolution> borrowed;
@@ -34,6 +34,7 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
       borrowed = borrow_resolution(made->face, complete_->face, complete_->resolution);
     }
     made->resolution = borrowed ? *borrowed : resolution_of(made->face, problem_);
+    if (problem_.events.is_countable) made->totals = Totals::of(made->face, problem_);
   }
   return made;
 }
@@ -53,8 +54,14 @@ void Projector::match_zeros(const Vector& log_p) {
   const auto make_solver = problem.is_chain() ? chain_solver : independent_solver;
   solver_ = make_solver(face, atlas_.settings().tolerance, atlas_.monitor());
   saddlepoint_.emplace(geometry_->resolution, problem.n);
-  if (problem.extremes.lone.size() > 0)
+  intervals_.reset();
+  largest_.reset();
+  if (!atlas_.settings().saddlepoint || geometry_->totals) return;
+  if (face.has_events()) {
+    intervals_.emplace(problem, face, atlas_.settings().tolerance, atlas_.monitor());
+  } else if (problem.extremes.lone.size() > 0) {
     largest_.emplace(face, geometry_->resolution, problem.extremes, problem.n);
+  }
 }
 
 void Projector::start_at(const Vector& multipliers, const Vector& log_p) {
@@ -97,11 +104,17 @@ Status Projector::solve(const Vector& log_p, bool turning) {
 double Projector::divergence() const { return std::max(solver_->divergence(), 0.0); }
 
 double Projector::gaussian_term() {
+  if (intervals_) return intervals_->log_term(*solver_, solver_->mass(), *solved_, true);
   return saddlepoint_->log_term(solver_->frame(), solver_->covariance());
 }
 
 double Projector::saddlepoint_term() {
   const Problem& problem = atlas_.problem();
+  if (geometry_->totals) {
+    const Vector tilt = solver_->frame().mixing() * solver_->multipliers();
+    return geometry_->totals->log_probability(*solved_, tilt) + problem.n * divergence();
+  }
+  if (intervals_) return intervals_->log_term(*solver_, solver_->mass(), *solved_, false);
   const double finishing = problem.knows_ends() || problem.ends.unknown > 0
                                ? solver_->finishing_term(problem.ends, problem.n)
                                : 0;
@@ -109,28 +122,25 @@ double Projector::saddlepoint_term() {
   return finishing + (largest_ ? largest_->log_term(*solver_, scores(), plain) : plain);
 }
 
+bool Projector::turns_on_rare_values() {
+  // As when a value that sets the variance is expected less than one and a half times.
+  constexpr double kRareShare = 0.3;
+  return !geometry_->totals && scores().share_of_outliers(atlas_.problem().n) > kRareShare;
+}
+
 const Scores& Projector::scores() {
   if (!std::exchange(has_scores_, true)) scores_.fit(*solver_, *solved_);
   return scores_;
 }
 
-Vector Projector::mass() {
+Vector Projector::mass_of(Solver& solver) const {
   const Indices& cells = geometry_->face.cells;
-  Vector on_face = solver_->mass();
+  Vector on_face = solver.mass();
   if (is_whole()) return on_face;
   Vector result = Vector::Zero(atlas_.problem().observed_cells());
   for (Index i = 0; i < length(cells) && cells[i] < result.size(); ++i)
     result[cells[i]] = on_face[i];
   return result;
-}
-
-Vector Projector::multipliers() const {
-  const Face& face = geometry_->face;
-  const Vector unmixed = solver_->frame().mixing() * solver_->multipliers();
-  Vector result = Vector::Zero(face.infinite_multipliers.size());
-  for (Index j = 1; j < face.width(); ++j) result[face.columns[j].component] = unmixed[j];
-  return (face.infinite_multipliers.array() == 0)
-      .select(result, face.infinite_multipliers * kInfinity);
 }
 
 }  // namespace sanov

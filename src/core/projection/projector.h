@@ -6,15 +6,18 @@
 #include <memory>
 #include <optional>
 
+#include "intervals.h"
 #include "largest.h"
 #include "saddlepoint.h"
 #include "solver.h"
+#include "totals.h"
 
 namespace sanov {
 
 struct Settings {
   double tolerance = 1e-8;
   bool saddlepoint = false;
+  bool diagnoses = false;  // Outcomes say whether their log term is rough, which takes time.
 };
 
 // The cells that are allowed and have a positive probability.
@@ -25,6 +28,7 @@ struct Geometry {
   Mask possible;
   Face face;
   Resolution resolution;
+  std::optional<Totals> totals;  // If their probability can be found exactly.
 };
 
 // The geometries that a sweep is likely to need, built before its threads start.
@@ -63,13 +67,22 @@ class Projector {
   const std::shared_ptr<const Geometry>& geometry() const { return geometry_; }
   Solver& solver() { return *solver_; }
   const Vector& log_p_on_face() const { return *solved_; }
+  bool turns_on_rare_values();  // And so the sums are far from Gaussian, unless added up exactly.
   const Scores& scores();
-  const std::optional<LargestObservation>& largest() const { return largest_; }
-  Vector mass();               // By cell of the model.
-  Vector multipliers() const;  // By component.
+  const std::optional<LargestObservation>& largest() const {
+    return intervals_ ? intervals_->largest() : largest_;
+  }
+  Vector mass() const { return mass_of(*solver_); }  // By cell of the model.
+  Vector multipliers() const { return by_component(*solver_); }
+
+  // After a log term: the solution about which it was expanded, well inside any intervals.
+  Vector central_mass() const { return mass_of(central()); }
+  Vector central_multipliers() const { return by_component(central()); }
 
  private:
   void match_zeros(const Vector& log_p);
+  Solver& central() const { return intervals_ ? intervals_->solver() : *solver_; }
+  Vector mass_of(Solver& solver) const;
   bool is_whole() const;  // The face's cells are just the model's.
 
   const Atlas& atlas_;
@@ -78,6 +91,7 @@ class Projector {
   std::unique_ptr<Solver> solver_;
   std::optional<Saddlepoint> saddlepoint_;
   std::optional<LargestObservation> largest_;
+  std::optional<IntervalIntegral> intervals_;
   Scores scores_;
   bool has_scores_ = false;
   Vector on_face_;

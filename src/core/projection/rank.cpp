@@ -126,4 +126,18 @@ Redundancy find_redundancy(const Face& face) {
   return Elimination(face, 1).run(face.equalities());
 }
 
+Vector row_scales(const Matrix& values) {
+  Vector largest = Vector::Ones(values.rows());
+  for (Index j = 0; j < values.cols(); ++j) {
+    std::vector<double> sizes;
+    sizes.reserve(values.rows());
+    for (Index i = 0; i < values.rows(); ++i) sizes.push_back(std::abs(values(i, j)));
+    const auto middle = sizes.begin() + values.rows() / 2;
+    std::nth_element(sizes.begin(), middle, sizes.end());
+    const double typical = *middle > 0 ? *middle : values.col(j).cwiseAbs().maxCoeff();
+    if (typical > 0) largest = largest.cwiseMax(values.col(j).cwiseAbs() / typical);
+  }
+  return largest.cwiseInverse();
+}
+
 }  // namespace sanov

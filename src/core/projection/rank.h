@@ -14,6 +14,9 @@ struct Redundancy {
 
 Redundancy find_redundancy(const Face& face);
 
+// Scales that bring each row of `values` to the size of a typical one, or less.
+Vector row_scales(const Matrix& values);
+
 }  // namespace sanov
 
 #endif

@@ -101,7 +101,8 @@ Matrix smallest_steps(const Matrix& changes, bool is_chain) {
 Indices measured_columns(const Face& face) {
   Indices columns;
   for (Index j = 1; j < face.width(); ++j) {
-    if (face.columns[j].window < 1e50 * face.columns[j].spread) columns.push_back(j);
+    const Column& column = face.columns[j];
+    if (!column.is_event && column.window < 1e50 * column.spread) columns.push_back(j);
   }
   return columns;
 }

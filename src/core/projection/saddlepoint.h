@@ -2,7 +2,7 @@
 // sums. A Gaussian of covariance V falls in a cell of covariance N with a probability near
 // det(N / 2 pi V)^(1/2) if the cell is small, and near 1 along any direction in which it is not.
 // |det(I + 2 pi i V / N)|^(-1/2) has both limits and passes smoothly between them. The cell is the
-// smallest step that the sums can take, widened by any intervals.
+// smallest step that the sums can take, widened by any intervals that are not events.
 #ifndef SANOV_CORE_SADDLEPOINT_H
 #define SANOV_CORE_SADDLEPOINT_H
 
@@ -13,7 +13,7 @@
 namespace sanov {
 
 struct Resolution {
-  Indices columns;             // The face's equalities and finite intervals.
+  Indices columns;             // The face's equalities and such finite intervals.
   Matrix root;                 // N = root' root, with a column for each of the face's.
   double log_determinant = 0;  // Of the columns that have a cell.
   bool is_density = false;     // Some have none.

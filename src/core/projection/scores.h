@@ -23,6 +23,13 @@ class Scores {
   const Vector& squares() const { return squares_; }  // Of the distance from the mean.
   void write_steps(Vector& steps) const;              // From each cell to the next.
 
+  // The share of a variance that comes from observations which alone move the sums of `n` by more
+  // than their standard error.
+  double share_of_outliers(double n) const {
+    const auto squares = squares_.array();
+    return (mass_.array() * squares * (squares.square() / (n * n + squares.square()))).sum();
+  }
+
  private:
   double exponent(Index cell) const;
 

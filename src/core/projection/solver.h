@@ -22,8 +22,11 @@ class Solver {
   // results are read. `turning` says not to extrapolate from earlier solutions.
   virtual Status solve(const Vector& log_p, bool turning) = 0;
 
-  // Takes its first guess from multipliers for the columns of the face.
+  // Takes its first guess from multipliers for the face's columns, which may have been shifted.
   virtual void start_at(const Vector& /*multipliers*/) {}
+
+  // In place of solve(), where such multipliers are known to be the solution.
+  virtual void rest_at(const Vector& /*multipliers*/, const Vector& /*log_p*/) {}
 
   // The minimising type, by cell of the face.
   virtual Vector mass() = 0;
@@ -53,6 +56,16 @@ class Solver {
   Vector point_;  // The multipliers, then for a chain each node's potential.
   Matrix covariance_;
 };
+
+// Its multipliers for the problem's own components. Those of a face may be infinite.
+inline Vector by_component(const Solver& solver) {
+  const Face& face = solver.frame().face();
+  const Vector unmixed = solver.frame().mixing() * solver.multipliers();
+  Vector result = Vector::Zero(face.infinite_multipliers.size());
+  for (Index j = 1; j < face.width(); ++j) result[face.columns[j].component] = unmixed[j];
+  return (face.infinite_multipliers.array() == 0)
+      .select(result, face.infinite_multipliers * kInfinity);
+}
 
 std::unique_ptr<Solver> independent_solver(const Face& face, double tolerance, Monitor& monitor);
 std::unique_ptr<Solver> chain_solver(const Face& face, double tolerance, Monitor& monitor);

@@ -50,7 +50,7 @@ class IndependentSolver : public Solver {
 
   Status solve(const Vector& log_p, bool turning) override {
     log_p_ = &log_p;
-    barrier_mass_.reset();
+    known_mass_.reset();
     const Index version = frame_.version();
     const bool warm = !trail_.empty();
     start_ = point_;
@@ -74,10 +74,26 @@ class IndependentSolver : public Solver {
     return accept(turning || frame_.version() != version);
   }
 
-  void start_at(const Vector& multipliers) override { first_guess_ = multipliers; }
+  void start_at(const Vector& multipliers) override {
+    frame_.follow_face();
+    trail_.clear();
+    first_guess_ = multipliers;
+  }
+
+  void rest_at(const Vector& multipliers, const Vector& log_p) override {
+    frame_.follow_face();
+    point_ = frame_.from_unmixed(multipliers);
+    known_mass_ = weights(log_p, point_);
+    divergence_ = evaluate(log_p);
+    if (frame_.is_poor(moments_)) {
+      whiten(*known_mass_);
+      evaluate(log_p);
+    }
+    find_covariance();
+  }
 
   Vector mass() override {
-    if (barrier_mass_) return *barrier_mass_;
+    if (known_mass_) return *known_mass_;
     if (step_reach() < 1e-5) return weights(*log_p_, point_);
     // Applied linearly, the last step meets the constraints exactly however far it moves a cell.
     Vector before = point_;
@@ -127,9 +143,13 @@ class IndependentSolver : public Solver {
     return frame_.support(point_) - log_total;
   }
 
-  bool find_step(const Eigen::Ref<const Vector>& from_mean) {
+  void find_covariance() {
     for (Index j = 0; j < size_; ++j)
       covariance_.col(j) = moments_.col(j + 1).tail(size_) - mean()[j] * mean();
+  }
+
+  bool find_step(const Eigen::Ref<const Vector>& from_mean) {
+    find_covariance();
     return step_.solve(covariance_, from_mean, frame_.lower().tail(size_),
                        frame_.upper().tail(size_), point_.tail(size_));
   }
@@ -294,9 +314,9 @@ class IndependentSolver : public Solver {
     if (polished && !is_blurred()) return Status::kOptimal;
     point_ = start_;
     divergence_ = result.divergence;
-    barrier_mass_ = result.mass.head(frame_.face().size());
+    known_mass_ = result.mass.head(frame_.face().size());
     kernel().gram(frame_.columns(), result.mass.data(), moments_.data());
-    covariance_ = moments_.bottomRightCorner(size_, size_) - mean() * mean().transpose();
+    find_covariance();
     return Status::kOptimal;
   }
 
@@ -309,7 +329,7 @@ class IndependentSolver : public Solver {
   Vector first_guess_;
   const Vector* log_p_ = nullptr;
   Vector last_log_p_;
-  std::optional<Vector> barrier_mass_;
+  std::optional<Vector> known_mass_;  // If it did not come from Newton's method.
 };
 
 }  // namespace

@@ -53,7 +53,8 @@ void narrow(const Components& function, std::vector<Bracket>& brackets, bool is_
     std::vector<double> x;
     for (const Bracket& bracket : brackets) {
       for (std::size_t i = 0; i < kSections; ++i) {
-        const double place = bracket.from + (bracket.to - bracket.from) * (1.0 * i / kSections);
+        const double place =
+            bracket.from + (bracket.to - bracket.from) * (static_cast<double>(i) / kSections);
         x.push_back(std::min(is_whole ? std::round(place) : place, bracket.to));
       }
       x.push_back(bracket.to);

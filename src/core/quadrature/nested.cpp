@@ -82,6 +82,7 @@ std::vector<BranchPointer> Nested::solve(const std::vector<Task>& tasks) const {
     works.push_back({&task, attempt, std::make_shared<Branch>(begin(task, attempt)), {}});
   }
   std::vector<Work*> active;
+  active.reserve(works.size());
   for (Work& work : works) active.push_back(&work);
   while (!active.empty()) {
     tasks.front().outer.size() + 1 == order_.size() ? evaluate(active) : descend(active);
@@ -92,6 +93,7 @@ std::vector<BranchPointer> Nested::solve(const std::vector<Task>& tasks) const {
     active.erase(std::remove_if(active.begin(), active.end(), is_done), active.end());
   }
   std::vector<BranchPointer> branches;
+  branches.reserve(works.size());
   for (Work& work : works) branches.push_back(std::move(work.branch));
   return branches;
 }

@@ -132,8 +132,9 @@ LineIntegral Nested::begin(const Task& task, Attempt attempt) const {
     start.segments.emplace(own.range, own.is_whole, task.like->landmarks);
   } else if (task.like != nullptr && task.like->has_mass()) {
     const std::vector<double>& marks = task.like->landmarks;
-    append(start.probes, scan_points(own.range, marks[marks.size() / 2],
-                                     marks.back() - marks.front() + own.is_whole, kNearDecades));
+    append(start.probes,
+           scan_points(own.range, marks[marks.size() / 2],
+                       marks.back() - marks.front() + (own.is_whole ? 1 : 0), kNearDecades));
     append(start.probes, task.outer);
   } else {
     append(start.probes, wide_scan(variable(depth)));

@@ -96,7 +96,8 @@ bool Panels::resolve(const std::vector<double>& landmarks, double slack) {
       const double x = snap(std::isnan(middle) ? 0 : middle);
       const double spread = landmarks.empty() ? 0 : landmarks.back() - landmarks.front();
       const double width = spread > 1e-9 * std::abs(x) ? spread : std::max(1e-9 * std::abs(x), 1.0);
-      breaks = {snap(x - width - is_whole_), snap(x + width + is_whole_)};
+      const double reach = width + (is_whole_ ? 1 : 0);
+      breaks = {snap(x - reach), snap(x + reach)};
     }
     for (const Side side : kSides) {
       if (std::isfinite(range_[side])) breaks.push_back(range_[side]);
@@ -140,7 +141,8 @@ void Panels::append_graded(Panel panel, double below, double above, std::vector<
   // The distance to a pivot on one side: an end of the range if that is near, as it may be a pole.
   const auto reach = [&](double neighbour, double to_end) {
     if (to_end > 0 && to_end < std::min(width, kSteepest * neighbour)) return to_end;
-    return width > kSteepest * neighbour ? neighbour : kEndless;
+    if (width > kSteepest * neighbour) return neighbour;
+    return kEndless;
   };
   const double from_below = reach(below, panel.from - range_.lower);
   const double from_above = reach(above, range_.upper - panel.to);

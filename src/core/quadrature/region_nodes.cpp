@@ -71,7 +71,8 @@ class RegionNodes : public Nodes {
 
   double error(const double* mass, double noise) override {
     error_ = tree_->error(mass, noise);
-    return is_stale_ ? kEndless : error_;
+    if (is_stale_) return kEndless;
+    return error_;
   }
 
   bool refine(double tolerance) override {

@@ -27,9 +27,12 @@ Doubles fill_window(const Layout& layout, const Doubles& inner) {
   const double highest = layout.score(layout.upper);
   const double spacing = std::min(kSpacing, (highest - lowest) / kFewestGaps);
   Doubles x{layout.lower};
-  for (double u = layout.score(inner.front()) - spacing; u > lowest + spacing / 2; u -= spacing) {
-    x.push_back(layout.value(u));
-  }
+  const auto extend = [&](double from, double to) {
+    const double step = std::copysign(spacing, to - from);
+    for (int i = 1; (i + 0.5) * spacing < std::abs(to - from); ++i)
+      x.push_back(layout.value(from + i * step));
+  };
+  extend(std::max(layout.score(inner.front()), lowest), lowest);
   for (std::size_t i = 0; i < inner.size(); ++i) {
     const double before = i > 0 ? inner[i] - inner[i - 1] : 0;
     const double after = i + 1 < inner.size() ? inner[i + 1] - inner[i] : 0;
@@ -40,9 +43,7 @@ Doubles fill_window(const Layout& layout, const Doubles& inner) {
         u < highest - spacing / 2 || (before > 0 && layout.upper - inner[i] > before / 3);
     if (is_clear_below && is_clear_above) x.push_back(inner[i]);
   }
-  for (double u = layout.score(inner.back()) + spacing; u < highest - spacing / 2; u += spacing) {
-    x.push_back(layout.value(u));
-  }
+  extend(std::min(layout.score(inner.back()), highest), highest);
   x.push_back(layout.upper);
   std::sort(x.begin(), x.end());
   return x;
@@ -68,8 +69,10 @@ double Layout::value(double score) const {
 
 Doubles Layout::marks() const {
   Doubles places;
-  for (double reach = kMarkFactor * bulk.scale; reach < 2 * step_scale; reach *= kMarkFactor) {
+  double reach = kMarkFactor * bulk.scale;
+  while (reach < 2 * step_scale) {
     places.insert(places.end(), {bulk.centre - reach, bulk.centre + reach});
+    reach *= kMarkFactor;
   }
   return places;
 }

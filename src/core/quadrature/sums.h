@@ -3,6 +3,7 @@
 #define SANOV_CORE_SUMS_H
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "../statistic/statistic.h"
@@ -19,6 +20,11 @@ struct Sums {
   Interval range;                   // The observations are known to lie in it, or on its ends.
   bool is_discounted = false;       // Old observations count for less, so they obey no bound.
   bool has_known_extremes = false;  // As order statistics, which have terms of their own.
+
+  // The data were seen to satisfy the bounds, as they would not a worst case's. If the first two
+  // components are the mean and the mean square, their bounds may only enclose those on a variance.
+  bool are_events = false;
+  std::optional<Interval> variance;
 
   // A column for each component.
   std::vector<double> values_at(const std::vector<double>& points, bool probe = false) const {

@@ -149,7 +149,8 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
   double outer = outward(side) * kEndless;
   std::vector<double> factors(kStretch);
   for (int stretch = 0; stretch < kStretches; ++stretch) {
-    for (std::size_t i = 0; i < kStretch; ++i) factors[i] = std::exp2(stretch * 6 + 0.5 * i);
+    for (std::size_t i = 0; i < kStretch; ++i)
+      factors[i] = std::exp2(stretch * 6 + 0.5 * static_cast<double>(i));
     const std::vector<double> x =
         tail_points(panels.range(), place, side, panels.is_whole(), factors);
     const std::size_t count = count_within(x);
@@ -164,7 +165,8 @@ double statistic_bound(const Sums& sums, const Panels& panels, const std::vector
   for (int round = 0; round < 12 && std::isfinite(outer); ++round) {
     if (std::abs(outer - inner) < 1e-5 * std::abs(inner - place.centre)) break;
     for (std::size_t i = 0; i < x.size(); ++i) {
-      x[i] = inner + (outer - inner) * (i + 1.0) / (x.size() + 1.0);
+      x[i] =
+          inner + (outer - inner) * static_cast<double>(i + 1) / static_cast<double>(x.size() + 1);
       if (panels.is_whole()) x[i] = std::round(x[i]);
     }
     const std::size_t count = count_within(x);

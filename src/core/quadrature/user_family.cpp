@@ -64,8 +64,9 @@ class UserFamily : public Family {
   void log_masses(const double* edges, std::size_t cells, const double* theta,
                   double* out) const override {
     const double total = normaliser_->log_total(theta);
-    std::fill_n(out, cells, std::isfinite(total) ? -kEndless : total);
+    std::fill_n(out, cells, total);
     if (!std::isfinite(total)) return;
+    std::fill_n(out, cells, -kEndless);
     const Branch& whole = normaliser_->integral(theta);
     const Support& support = traits_.support;
     std::vector<Task> tasks;

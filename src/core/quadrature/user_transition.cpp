@@ -211,7 +211,8 @@ class UserTransition final : public Transition {
       if (pieces.empty()) return rows.log_totals();
       if (!rows.split(pieces)) break;
     }
-    return Doubles(from.size(), std::nan(""));
+    Doubles unknown(from.size(), std::nan(""));
+    return unknown;
   }
 
   // Stretches between known totals are halved for as long as the cubic misses their middles.

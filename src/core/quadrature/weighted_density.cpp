@@ -104,7 +104,7 @@ void WeightedDensity::weigh(const Doubles& multipliers, const Doubles& points,
       factor += excess * excess / (scales_[j] * scales_[j]);
       if (!multipliers.empty()) tilt += multipliers[j] * excess;
     }
-    out[rows[i]] += std::isfinite(factor) ? tilt + std::log(factor) : -kEndless;
+    out[rows[i]] += std::isfinite(factor) ? tilt + std::log(factor) : std::log(0.0);
   }
 }
 
