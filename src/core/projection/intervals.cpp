@@ -55,7 +55,9 @@ IntervalIntegral::IntervalIntegral(const Problem& problem, const Face& face, dou
       column.lower = column.upper = 0;
       ranges_.push_back(kernel().range(face_.features.col(j).data(), face_.size()));
     }
-    if (j >= first_ + count_) blur[j - first_ - count_] = problem.events.blur[column.component];
+    if (j < first_ + count_) continue;
+    blur[j - first_ - count_] = problem.events.blur[column.component];
+    gates_.push_back(limits_of(problem, whole_, sources_[j]));
   }
   around_.emplace(count_, std::move(blur), problem.n);
   lay_slabs();
@@ -160,8 +162,32 @@ double IntervalIntegral::gaussian_factor() {
                      face_.width() > first_ + count_ ? solver_->mass() : Vector());
   around_->measure(solver_->covariance());
   if (around_->is_curved) around_->find_shortfall();
-  const double factor = around_->log_factor(0, kCentred);
-  return factor + around_->log_peak() - around_->distance() * around_->distance() / 2;
+  return around_->log_probability(kCentred);
+}
+
+// The same, given that the other bounds hold. A blur can stand for narrow ones, but wide ones cut
+// the Gaussian off on one side, and so move the sums.
+double IntervalIntegral::factor_within_gates() {
+  const double n = problem_.n;
+  const Index size = face_.width() - first_;
+  const Vector mass = solver_->mass();
+  Neighbourhood joint(size, {}, n);
+  for (Index j = 0; j < length(gates_); ++j) {
+    const double sum = n * face_.features.col(first_ + count_ + j).head(mass.size()).dot(mass);
+    joint.slabs.push_back({Vector::Unit(size, count_ + j), gates_[j].lower - sum,
+                           gates_[j].upper - sum, gates_[j].step});
+  }
+  Neighbourhood alone = joint;
+  joint.slabs.insert(joint.slabs.begin(), around_->slabs.begin(), around_->slabs.end());
+  for (Slab& slab : joint.slabs) slab.direction.conservativeResizeLike(Vector::Zero(size));
+  joint.is_curved = around_->is_curved;
+  joint.shortfall = around_->shortfall;
+  for (Neighbourhood* each : {&joint, &alone}) {
+    each->look_from(solver_->frame(), solver_->multipliers(), mass);
+    each->measure(solver_->covariance());
+  }
+  alone.untilt(count_);
+  return joint.log_probability(kCentred) - alone.log_probability(kCentred);
 }
 
 // Where to go next: part of the way to the centre of mass, but no more than halfway to the end of
@@ -222,14 +248,15 @@ double IntervalIntegral::log_term(const Solver& nearest, const Vector& mass, con
   if (around_->is_curved)
     is_probability &= problem_.events.variance->lower < problem_.events.variance->upper;
   const Vector tilt = combinations_ * (nearest.frame().mixing() * nearest.multipliers());
-  double term = find_centre(at, tilt, log_p, is_rough ? 0 : kMostMoves);
-  term += saddlepoint_->log_term(solver_->frame(), solver_->covariance());
+  const double factor = find_centre(at, tilt, log_p, is_rough ? 0 : kMostMoves);
+  const double for_gates = is_rough || gates_.empty() ? 0 : factor_within_gates() - factor;
+  double term = factor + saddlepoint_->log_term(solver_->frame(), solver_->covariance());
   const double shortfall_cost = around_->shortfall_cost();
   if (!is_rough && largest_) {
     scores_.fit(*solver_, log_p);
     term = largest_->log_term(*solver_, scores_, term, &*around_);
   }
-  term += shortfall_cost;
+  term += shortfall_cost + for_gates;
   if (!is_rough) term -= problem_.n * (solver_->divergence() - nearest.divergence());
   return is_probability ? std::min(term, saddlepoint_->most()) : term;
 }

@@ -30,6 +30,7 @@ class IntervalIntegral {
   void pin(const Vector& at);
   void rest_at(const Vector& at, const Vector& multipliers, const Vector& log_p);
   double gaussian_factor();
+  double factor_within_gates();
   double find_centre(Vector at, Vector tilt, const Vector& log_p, int most_moves);
   Vector step_from(const Vector& at, double stride) const;
 
@@ -45,6 +46,7 @@ class IntervalIntegral {
   Matrix combinations_;        // The whole's features are its unmoved ones times this.
   Indices events_;             // By slab, a column of the whole.
   std::vector<Slab> limits_;   // On the sums, in the whole's features.
+  std::vector<Slab> gates_;    // Likewise for the bounds that are no events.
   std::vector<Range> ranges_;  // Of each coordinate.
   Vector at_;
 

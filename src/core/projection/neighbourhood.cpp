@@ -41,7 +41,7 @@ Neighbourhood::Neighbourhood(Index count, Vector blur, double n)
 
 void Neighbourhood::look_from(const Frame& frame, const Vector& multipliers, const Vector& mass) {
   const Index size = frame.width() - 1;
-  const Index bounded = frame.face().equalities();
+  const Index bounded = frame.width() - blur_.size();
   const Matrix& mixing = frame.mixing();
   effects_ = mixing.block(bounded - count(), 1, count(), size).transpose();
   tilt_ = effects_.transpose().lazyProduct(multipliers.tail(size));

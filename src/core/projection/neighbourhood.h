@@ -11,8 +11,8 @@ namespace sanov {
 // Its coordinates are the changes in some independent sums: n times those in their means.
 class Neighbourhood {
  public:
-  // The coordinates are the last `count` equalities of the face. `blur` says for each later column
-  // how much its sum may still vary, given what is known of it alone.
+  // The coordinates are `count` columns of the face. `blur` says for each column after them how
+  // much its sum may still vary, given what is known of it alone.
   Neighbourhood(Index count, Vector blur, double n);
 
   Index count() const { return centre_.size(); }
@@ -35,6 +35,9 @@ class Neighbourhood {
   void measure(const Matrix& covariance);
   double measure(const Vector& mean, const Matrix& covariance, const Vector& offset);
 
+  // Leaves the first `count` coordinates out of the tilt.
+  void untilt(Index count) { tilt_.head(count).setZero(); }
+
   // If curved, sets the shortfall from the covariance that was last measured.
   void find_shortfall();
 
@@ -43,7 +46,13 @@ class Neighbourhood {
   // The `tolerance` is GaussianBox's.
   double log_factor(double weight, double tolerance);
 
-  // After that: the log of the Gaussian's greatest density, given the other sums.
+  // For the solution itself: the log of its tilted Gaussian's probability of the slabs.
+  double log_probability(double tolerance) {
+    const double factor = log_factor(0, tolerance);
+    return factor + log_peak_ - distance_ * distance_ / 2;
+  }
+
+  // After either: the log of the Gaussian's greatest density, given the other sums.
   double log_peak() const { return log_peak_; }
 
   // What the shortfall took from the Gaussian at this point, where the likelihood already has it.
