@@ -9,14 +9,14 @@ rough_note <- function(fit) {
   is_chain <- model$order > 0L
   is_continuous_data <- !is_chain && is_dense(support_points(model))
   may_be_rough <- function(sketch) {
-    if (is_chain) has_event_bounds(sketch) else !is_continuous_data || nobs(sketch) < 10
+    if (is_chain) has_event_bounds(sketch) else !is_continuous_data || nobs(sketch) < 20
   }
   sketch <- Find(function(x) may_be_rough(x) && is_rough(x, fit), fit$data[are_sketches(fit$data)])
   if (is.null(sketch)) {
     NULL
   } else if (is_chain) {
     "A chain's bounded sums count as met or missed, so the posterior may be too wide."
-  } else if (is_continuous_data) {
+  } else if (is_continuous_data || (has_summary(sketch) && nobs(sketch) < 20)) {
     sprintf(
       "The likelihood of a summary of only %s observations is rough under this model.",
       format_count(nobs(sketch))

@@ -75,7 +75,7 @@ gaps_from_simulation <- function(name, n) {
 }
 
 set.seed(1)
-cases <- expand.grid(n = c(4, 10, 30), name = names(families), stringsAsFactors = FALSE)
+cases <- expand.grid(n = c(4, 10, 13, 30), name = names(families), stringsAsFactors = FALSE)
 print_rows("Worst gap from simulation", Map(gaps_from_simulation, cases$name, cases$n))
 
 # Thirty studies of 20, rounded to about three standard errors. The truth is drawn from the prior.
@@ -90,7 +90,7 @@ coverage <- function(name, kept) {
   covered <- replicate(replicates, {
     truth <- c(runif(1, shapes[1], shapes[2]), exp(runif(1, 0.5, 1.5)))
     figures <- round(figures_of(matrix(truth[2] * family$draw(600, truth[1]), 20)))
-    fit <- sanov(model, as_reported(20, figures[, summaries[[kept]]]))
+    fit <- sanov(model, as_reported(20, figures[, summaries[[kept]]]), control = one_thread)
     if (name == "lognormal") truth <- c(log(truth[2]), truth[1])
     limits <- confint(fit, level = 0.9)
     limits[, 1] < truth & truth < limits[, 2]
@@ -116,7 +116,7 @@ papers <- list(
   `12.3 (9.1), 5000` = list(5000, mean = 12.3, sd = 9.1, digits = 1),
   `mean, quartiles` = list(40, mean = 12.3, q1 = 6.2, median = 10.1, q3 = 16.4, digits = 1)
 )
-print_rows("Time of a rounded summary over that of an exact one", lapply(names(models), function(name) {
+cost_of_rounding <- function(name) {
   ratios <- lapply(papers, function(paper) {
     rounded <- do.call(reported_summary, paper)
     exact <- do.call(reported_summary, paper[names(paper) != "digits"])
@@ -128,4 +128,6 @@ print_rows("Time of a rounded summary over that of an exact one", lapply(names(m
     times[["rounded"]] / times[["exact"]]
   })
   data.frame(family = name, ratios, check.names = FALSE)
-}))
+}
+
+print_rows("Time of a rounded summary over an exact one's", lapply(names(models), cost_of_rounding))

@@ -22,6 +22,10 @@ constexpr double kResolvable = 1e-12;
 // For figures that show no spread at all.
 constexpr double kWideningWithoutSpread = 1e-9;
 
+// A quantile between two observations is taken for one of a fractional rank. In a smaller sample
+// than this, that misjudges how near to it the mean must lie.
+constexpr double kFewestToInterpolate = 20;
+
 // The least of the spreads that the figures show, or infinity.
 double least_spread(const Summary& summary, const Interval& hull) {
   const double quartiles = middle(summary.quantile(0.75)) - middle(summary.quantile(0.25));
@@ -184,6 +188,9 @@ Outcome OrderCorrection::operator()(Outcome outcome, NodeProjector& projector,
   if (!is_solved(tilted.status)) return {Status::kUnverified};
   outcome.log_term +=
       gates_.cells.n * (outcome.divergence - whole + tilted.divergence) + gates_.log_widening;
+  const Vector& ranks = gates_.cells.ranks.front();
+  const bool is_interpolated = (ranks.array() != ranks.array().round()).any();
+  outcome.is_rough = outcome.is_rough || (is_interpolated && gates_.cells.n < kFewestToInterpolate);
   likelihood_->add_to(outcome, log_mass_, theta);
   return outcome;
 }

@@ -24,6 +24,9 @@ constexpr int kMostFailures = 2;
 // In standard deviations of one observation.
 constexpr double kLongestMove = 0.5;
 
+// A gate's count can be certain, or follow from the sums, and a Gaussian cannot.
+constexpr double kLeastCountVariance = 1e-3;
+
 // The limits of a column's sum, moved to half a step beyond the totals that can occur between them.
 Slab limits_of(const Problem& problem, const Face& face, Index j) {
   const double n = problem.n;
@@ -171,9 +174,13 @@ double IntervalIntegral::factor_within_gates() {
   const double n = problem_.n;
   const Index size = face_.width() - first_;
   const Vector mass = solver_->mass();
+  Matrix covariance = solver_->covariance();
   Neighbourhood joint(size, {}, n);
   for (Index j = 0; j < length(gates_); ++j) {
-    const double sum = n * face_.features.col(first_ + count_ + j).head(mass.size()).dot(mass);
+    const Index column = first_ + count_ + j;
+    covariance(column - 1, column - 1) +=
+        kLeastCountVariance / n * std::pow(solver_->frame().mixing()(column, column), 2);
+    const double sum = n * face_.features.col(column).head(mass.size()).dot(mass);
     joint.slabs.push_back({Vector::Unit(size, count_ + j), gates_[j].lower - sum,
                            gates_[j].upper - sum, gates_[j].step});
   }
@@ -184,7 +191,7 @@ double IntervalIntegral::factor_within_gates() {
   joint.shortfall = around_->shortfall;
   for (Neighbourhood* each : {&joint, &alone}) {
     each->look_from(solver_->frame(), solver_->multipliers(), mass);
-    each->measure(solver_->covariance());
+    each->measure(covariance);
   }
   alone.untilt(count_);
   return joint.log_probability(kCentred) - alone.log_probability(kCentred);
