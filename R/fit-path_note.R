@@ -18,8 +18,8 @@ path_note <- function(fit) {
 
 why_paths_unused <- function(sketch, fit) {
   ends <- with_lone_path(usable_ends(sketch$ends), nobs(sketch))
-  is_small <- !is.null(ends$paths) && nobs(sketch) * cell_count(fit$model$space) < always_followed
-  if (is.null(ends$starts) || !is.null(ends$forget) || is_small || sketch$gaps > 0) {
+  is_small <- !is.null(ends$paths) & nobs(sketch) * cell_count(fit$model$space) < always_followed
+  if (any(is.null(ends$starts), !is.null(ends$forget), is_small, sketch$gaps > 0)) {
     return(NULL)
   }
   term <- sample_term(sketch, fit$model)

@@ -98,9 +98,10 @@ function_numbers <- function(f, depth) {
 }
 
 abort_no_integral <- function(support, at_row) {
-  where <- if (is_continuous(support)) describe_range(support) else "the support"
   abort_sanov(c(
-    "{.arg log_density} has no finite integral over {where} at {parameter_labels(at_row)}.",
+    "{.arg log_density} has no finite integral over
+     {if (is_continuous(support)) describe_range(support) else 'the support'} at
+     {parameter_labels(at_row)}.",
     i = "Give {.arg support} finite ends, or leave out that parameter value."
   ))
 }

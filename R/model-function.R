@@ -6,13 +6,14 @@
 #'
 #' @section On a range:
 #' The density is integrated for each parameter value, in whatever place and units. It may have
-#' poles, heavy tails, and jumps or corners that move with the parameters. It is called at points far
-#' beyond its mass, where `NaN` counts as zero; its warnings are not shown. An integral that is
+#' poles, heavy tails, and jumps or corners that move with the parameters. It is called at points
+#' far beyond its mass, where `NaN` counts as zero; its warnings are not shown. An integral that is
 #' infinite or does not converge is an error.
 #'
-#' A narrow peak far from the rest is found if it lies among the data, at a parameter's value or at a
-#' number in the function's code. Elsewhere it can be missed if it is under about a thirtieth as wide
-#' as it is far. Each further range costs about a hundred times as much, and an oblique edge more.
+#' A narrow peak far from the rest is found if it lies among the data, at a parameter's value or at
+#' a number in the function's code. Elsewhere it can be missed if it is under about a thirtieth as
+#' wide as it is far. Each further range costs about a hundred times as much, and an oblique edge
+#' more.
 #'
 #' @param log_density A function `log_density(x, <parameters by name>)`. It gets many points at once
 #'   as `x` (a data frame for several variables) and one value of each parameter, and returns a

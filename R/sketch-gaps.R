@@ -18,8 +18,7 @@ cover_gaps <- function(sketch, model) {
   sketch
 }
 
-# What the core must know of a sketch's bounds, once its gaps are covered: see Events in
-# src/core/projection/problem.h.
+# What the core's `Events` must know of a sketch's bounds, once its gaps are covered.
 bound_events <- function(sketch) {
   variance <- if (length(sketch$facts) > 0L) sketch$facts[[1L]][["variance"]]
   list(are_events = is.null(sketch[["is_worst_case"]]), variance = variance)

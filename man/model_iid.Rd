@@ -35,13 +35,14 @@ batch of parameter values at a time, and the whole table is never held.
 \section{On a range}{
 
 The density is integrated for each parameter value, in whatever place and units. It may have
-poles, heavy tails, and jumps or corners that move with the parameters. It is called at points far
-beyond its mass, where \code{NaN} counts as zero; its warnings are not shown. An integral that is
+poles, heavy tails, and jumps or corners that move with the parameters. It is called at points
+far beyond its mass, where \code{NaN} counts as zero; its warnings are not shown. An integral that is
 infinite or does not converge is an error.
 
-A narrow peak far from the rest is found if it lies among the data, at a parameter's value or at a
-number in the function's code. Elsewhere it can be missed if it is under about a thirtieth as wide
-as it is far. Each further range costs about a hundred times as much, and an oblique edge more.
+A narrow peak far from the rest is found if it lies among the data, at a parameter's value or at
+a number in the function's code. Elsewhere it can be missed if it is under about a thirtieth as
+wide as it is far. Each further range costs about a hundred times as much, and an oblique edge
+more.
 }
 
 \examples{

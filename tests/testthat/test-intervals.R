@@ -95,8 +95,9 @@ test_that("a normal's rounded or exact SD is chi-squared, with or without its me
           return(dgamma(sds[i]^2, (n - 1) / 2, (n - 1) / 2 / sd^2, log = TRUE))
         }
         ends <- pmax(sds[i] + c(-0.5, 0.5), 0)^2
+        mean <- if (is.null(means)) c(-Inf, Inf) else means[i] + c(-0.5, 0.5)
         log_between(pgamma, ends[1], ends[2], (n - 1) / 2, (n - 1) / 2 / sd^2) +
-          if (is.null(means)) 0 else log_between(pnorm, means[i] - 0.5, means[i] + 0.5, 0.3, sd / sqrt(n))
+          log_between(pnorm, mean[1], mean[2], 0.3, sd / sqrt(n))
       })
     }
     figures <- list(n = rep(n, design$studies), mean = means, sd = sds, digits = digits)
@@ -186,7 +187,8 @@ test_that("a fit says when its likelihood is rough, and only then", {
   expect_no_match(printed(sanov(skewed, reported_summary(12, mean = 2, sd = 1))), "rough")
   expect_no_match(printed(sanov(normal, reported_summary(4, 2, 1, digits = 0))), "rough")
   rare <- function(values) {
-    model_iid(function(x, p) log(c(1 - p - p^2, p, p^2))[match(x, values)], list(p = 1:9 / 20), values)
+    chances <- function(x, p) log(c(1 - p - p^2, p, p^2))[match(x, values)]
+    model_iid(chances, list(p = 1:9 / 20), values)
   }
   total <- reported(statistic_moments(1), 20, 9 / 20)
   expect_match(printed(sanov(rare(c(0, 1, pi^2)), bounded_mean(40, 0.4, 0.5))), "rare values")

@@ -56,13 +56,12 @@ test_that("rounding covers only the totals that can occur", {
   means <- 1:30 / 500
   zero <- reported_summary(100, mean = 0, digits = 2)
   expect_equal(posterior_of(model_poisson(means), zero), prop.table(dpois(0, 100 * means)))
-  hidden <- model_iid(function(x, mean) dpois(x, mean, log = TRUE), list(mean = means), whole_numbers())
+  poisson <- function(x, mean) dpois(x, mean, log = TRUE)
+  hidden <- model_iid(poisson, list(mean = means), whole_numbers())
   few <- reported_summary(1e6, mean = 0, digits = 5)
   expect_equal(posterior_of(hidden, zero), prop.table(dpois(0, 100 * means)), tolerance = 1e-6)
-  expect_equal(
-    posterior_of(model_poisson(means / 1e4, support = 0:20), few), prop.table(ppois(5, 100 * means)),
-    tolerance = 1e-6
-  )
+  rare <- model_poisson(means / 1e4, support = 0:20)
+  expect_equal(posterior_of(rare, few), prop.table(ppois(5, 100 * means)), tolerance = 1e-6)
 })
 
 test_that("counts with no spread are all equal", {
