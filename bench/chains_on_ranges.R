@@ -3,6 +3,7 @@
 #
 #   Rscript bench/chains_on_ranges.R [FITS] [SECONDS]
 library(sanov)
+source("bench/timing.R")
 options(width = 120)
 arguments <- as.numeric(commandArgs(trailingOnly = TRUE))
 fits <- c(arguments, 60)[1]
@@ -49,4 +50,6 @@ results <- do.call(rbind, lapply(seq_len(fits), function(seed) {
 }))
 print(results, digits = 2)
 print(table(results[c("noise", "outcome")]))
-print(stats::aggregate(seconds ~ noise, results, stats::median))
+results$units <- results$seconds / best_time(unit)
+print(stats::aggregate(units ~ noise, results, function(x) c(median = median(x), most = max(x))))
+cat("Median of all:", round(median(results$units)), "units\n")

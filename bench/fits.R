@@ -8,15 +8,6 @@ set.seed(1)
 one_thread <- sanov_control(threads = 1, progress = FALSE)
 studies <- 500
 
-figures <- fivenum(qgamma(ppoints(101), 3, 0.5))
-unit <- function() {
-  optim(c(0, 0), hessian = TRUE, function(p) {
-    shape <- exp(p[1])
-    rate <- exp(p[2])
-    -sum(dgamma(figures, shape, rate, log = TRUE), 24 * log(diff(pgamma(figures, shape, rate))))
-  })
-}
-
 models <- list(
   gamma = model_gamma(continuous(0.1, 50, log = TRUE), continuous(0.01, 10, log = TRUE)),
   lognormal = model_lognormal(continuous(-2, 5), continuous(0.1, 3)),

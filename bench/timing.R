@@ -27,6 +27,17 @@ best_time <- function(f, budget = 0.1) {
   }
 }
 
+# The unit of time for whole fits: a point estimate from a gamma's five-number summary.
+five_figures <- fivenum(qgamma(ppoints(101), 3, 0.5))
+unit <- function() {
+  optim(c(0, 0), hessian = TRUE, function(p) {
+    shape <- exp(p[1])
+    rate <- exp(p[2])
+    gaps <- diff(pgamma(five_figures, shape, rate))
+    -sum(dgamma(five_figures, shape, rate, log = TRUE), 24 * log(gaps))
+  })
+}
+
 # The megabytes by which `work(setup())` raises the peak memory of a new R process (Linux only).
 added_megabytes <- function(setup, work) {
   if (!file.exists("/proc/self/status")) {

@@ -1,0 +1,31 @@
+# Coverage of 90% intervals for an autoregression on the line, from three designed components. Both
+# parameters are drawn from the prior.
+#
+#   Rscript bench/chain_coverage.R [runs]
+library(sanov)
+source("bench/timing.R")
+runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 200)[[1]])
+one_thread <- sanov_control(threads = 1, progress = FALSE)
+
+coverage <- function(noise, steps) {
+  chain <- function(coef, scale) {
+    if (noise == "student_t") {
+      return(model_ar(coef, scale, noise = noise, df = 4))
+    }
+    model_ar(coef, scale, noise = noise)
+  }
+  model <- chain(continuous(-0.8, 0.8), continuous(0.5, 2))
+  h <- statistic_design(model, 3)
+  set.seed(steps)
+  seconds <- system.time(covered <- replicate(runs, {
+    truth <- c(runif(1, -0.8, 0.8), runif(1, 0.5, 2))
+    path <- simulate(chain(truth[1], truth[2]), n = steps)[[1]]
+    limits <- confint(sanov(model, sketch(path, h), control = one_thread), level = 0.9)
+    limits[, 1] < truth & truth < limits[, 2]
+  }))[[1]]
+  data.frame(noise, steps, t(rowMeans(covered)), ms = 1e3 * seconds / runs)
+}
+
+for (noise in c("normal", "logistic", "laplace", "student_t", "cauchy")) {
+  print_rows(noise, lapply(c(50, 2000), coverage, noise = noise))
+}
