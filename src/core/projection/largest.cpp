@@ -13,6 +13,7 @@ constexpr double kManyOutliers = 0.1;
 // A case with this share of the sum need not be counted, and one with this chance surely must.
 constexpr double kNegligible = 1e-6;
 constexpr double kLikely = 1e-3;
+constexpr double kNegligibleInBox = 1e-4;  // Each costs several times as much there.
 
 // For the probability of intervals in a case that is certain. Rarer ones need less care.
 constexpr double kBoxTolerance = 0.05;
@@ -135,9 +136,10 @@ double LargestObservation::sum_cases(double plain) {
     sum += chance;
     errors_[cell] = chance * std::min(coarseness * coarseness * (1 + one.exponent), 1.0);
   };
+  const double share = around_ != nullptr ? kNegligibleInBox : kNegligible;
   for (const bool is_likely : {true, false}) {
     const double negligible =
-        is_likely || sum == 0 ? 0 : kNegligible * sum * std::exp(-least - most_factor) / peak;
+        is_likely || sum == 0 ? 0 : share * sum * std::exp(-least - most_factor) / peak;
     for (Index cell = 0; cell < mass.size(); ++cell) {
       const double rate = ranking_.rate(cell);
       const double chance = rate * mass[cell];
