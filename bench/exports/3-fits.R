@@ -205,3 +205,18 @@ case(
   posterior::as_draws_df(data.frame(a = qgamma(runif(n), 3), b = qnorm(runif(n))))
 )
 case("paper_example", "`n` times", c(1, 1), NULL, replicate(n, paper_example("ar_scale")))
+case(
+  c(
+    "model_transitions", "print.summary.sanov_transitions",
+    paste0(c("as.data.frame", "coef", "predict", "summary", "vcov"), ".sanov_transitions")
+  ),
+  "a fit and its estimates, `n` steps on 10 states", c(100, 1e5), x <- sample(10, n, TRUE), {
+    fit <- sanov(model_transitions(), x)
+    list(as.data.frame(fit), coef(fit), predict(fit), vcov(fit))
+  },
+  proportions(table(x[-n], x[-1]), 1)
+)
+case(
+  c("reported_shares", "nobs.sanov_shares", "print.sanov_shares"), "`n` periods", c(5, 1e4),
+  counts <- t(rmultinom(n, 100, 1:6)), nobs(reported_shares(counts))
+)
