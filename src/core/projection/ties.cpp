@@ -177,6 +177,17 @@ bool polish(const StateClass& own, const Vector& log_p, const Held& held, Vector
   return false;
 }
 
+// New shares can break a bound that did not push before.
+bool is_feasible(const Face& face, const Vector& mass) {
+  for (Index j = 1; j < face.width(); ++j) {
+    const Column& column = face.columns[j];
+    const double mean = face.features.col(j).head(face.size()).dot(mass);
+    if (std::max(column.lower - mean, mean - column.upper) > kAgreement * column.spread)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool resolve_ties(const Solver& solver, const Vector& log_p, Vector& mass, Monitor& monitor) {
@@ -192,8 +203,13 @@ bool resolve_ties(const Solver& solver, const Vector& log_p, Vector& mass, Monit
   const bool are_joined = std::all_of(closed.begin(), closed.end(), [&](const StateClass& own) {
     return label[own.states[0]] == name;
   });
-  return are_joined && face.supply.isZero(0) && length(whole.states) <= kMostReducedStates &&
-         polish(whole, log_p, held, -rows_at(solver.potentials(), whole.states), mass, monitor);
+  Vector polished = mass;
+  const bool is_resolved =
+      are_joined && face.supply.isZero(0) && length(whole.states) <= kMostReducedStates &&
+      polish(whole, log_p, held, -rows_at(solver.potentials(), whole.states), polished, monitor) &&
+      is_feasible(face, polished);
+  if (is_resolved) mass = polished;
+  return is_resolved;
 }
 
 }  // namespace sanov
