@@ -56,7 +56,7 @@ void Projector::match_zeros(const Vector& log_p) {
   saddlepoint_.emplace(geometry_->resolution, problem.n);
   intervals_.reset();
   largest_.reset();
-  if (!atlas_.settings().saddlepoint || geometry_->totals) return;
+  if (!atlas_.settings().saddlepoint) return;
   if (face.has_events()) {
     intervals_.emplace(problem, face, atlas_.settings().tolerance, atlas_.monitor());
   } else if (problem.extremes.lone.size() > 0) {
@@ -109,11 +109,17 @@ double Projector::gaussian_term() {
 }
 
 double Projector::saddlepoint_term() {
+  const std::optional<Totals>& totals = geometry_->totals;
+  if (!totals) return approximate_term();
+  const double weight = geometry_->face.width() == 2 ? totals->gaussian_weight(scores()) : 0;
+  if (weight == 1) return approximate_term();
+  const Vector tilt = solver_->frame().mixing() * solver_->multipliers();
+  const double exact = totals->log_probability(*solved_, tilt) + atlas_.problem().n * divergence();
+  return weight > 0 ? (1 - weight) * exact + weight * approximate_term() : exact;
+}
+
+double Projector::approximate_term() {
   const Problem& problem = atlas_.problem();
-  if (geometry_->totals) {
-    const Vector tilt = solver_->frame().mixing() * solver_->multipliers();
-    return geometry_->totals->log_probability(*solved_, tilt) + problem.n * divergence();
-  }
   if (intervals_) return intervals_->log_term(*solver_, solver_->mass(), *solved_, false);
   const double finishing = problem.knows_ends() || problem.ends.unknown > 0
                                ? solver_->finishing_term(problem.ends, problem.n)

@@ -83,6 +83,7 @@ class Projector {
   void match_zeros(const Vector& log_p);
   Solver& central() const { return intervals_ ? intervals_->solver() : *solver_; }
   Vector mass_of(Solver& solver) const;
+  double approximate_term();
   bool is_whole() const;  // The face's cells are just the model's.
 
   const Atlas& atlas_;

@@ -177,6 +177,17 @@ std::optional<Totals> Totals::along(const Face& face, const Problem& problem, In
   return totals;
 }
 
+double Totals::gaussian_weight(const Scores& scores) const {
+  constexpr double kFewMovable = 12;
+  constexpr double kFewOutliers = 0.025;
+  if (n_ <= kFewMovable) return 0;
+  Vector by_step = Vector::Zero(rows_);
+  for (const auto& [cell, own] : members_) by_step[cells_[own].steps[0]] += scores.mass()[cell];
+  const double movable = n_ * by_step.head(rows_ - 1).cwiseMin(by_step.tail(rows_ - 1)).sum();
+  return std::clamp(movable / kFewMovable - 1, 0.0, 1.0) *
+         std::clamp(2 - scores.share_of_outliers(n_) / kFewOutliers, 0.0, 1.0);
+}
+
 Index Totals::last_change(Index size) const {
   auto member = members_.rbegin();
   for (Index cell = size - 1; member != members_.rend(); ++member, --cell) {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "face.h"
+#include "scores.h"
 
 namespace sanov {
 
@@ -20,6 +20,10 @@ class Totals {
 
   // `log_p` is by cell of the face. The `tilt`, by column, only keeps the terms from underflowing.
   double log_probability(const Vector& log_p, const Vector& tilt) const;
+
+  // How far a Gaussian can stand in for that, from 0 to 1. It can for one sum to which many
+  // observations each add or withhold a single step, if none is an outlier.
+  double gaussian_weight(const Scores& scores) const;
 
   // Of the face's `size` cells, those after this one are all alike or all out of a sample's reach.
   Index last_change(Index size) const;
