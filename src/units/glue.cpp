@@ -18,5 +18,5 @@
 #include "../simulate.cpp"
 #include "../studies.cpp"
 #include "../sums.cpp"
-#include "../type.cpp"
 #include "../transitions.cpp"
+#include "../type.cpp"
