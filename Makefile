@@ -115,7 +115,7 @@ lint-cpp: imports
 
 # Needs pandoc and qpdf, but neither LaTeX nor the network. R would ask CRAN's web pages whether the
 # suggested packages that are not installed are orphaned; an empty list leaves that one check out.
-# Debugging symbols would count towards the installed size. The only note allowed is for suggested
+# Local symbols would count towards the installed size. The only note allowed is for suggested
 # packages that are missing, as sparklyr is beside Debian's dbplyr.
 check: imports
 	$(NEED) $(TEST_PACKAGES) knitr rmarkdown --optional markovchain
@@ -123,7 +123,7 @@ check: imports
 	Rscript -e 'saveRDS(cbind(Package = "", Maintainer = ""), "build/check/web/packages/packages.rds")'
 	$(call build_in,build/check)
 	cd build/check && MAKEFLAGS=-j$(JOBS) _R_CHECK_CRAN_INCOMING_REMOTE_=false \
-	  _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB='strip --strip-unneeded' \
+	  _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB='strip -S -x' \
 	  _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false R_CRAN_WEB="file://$$PWD" \
 	  R CMD check --as-cran --no-manual $(TARBALL)
 	! grep -E '^[* ].* (ERROR|WARNING|NOTE)$$' build/check/sanov.Rcheck/00check.log | \
