@@ -81,8 +81,8 @@ double LargestObservation::log_term(const Solver& solver, const Scores& scores, 
   fit_frame(solver);
   ranking_.add_up(frame_.features(), scores.mass());
   if (around != nullptr) around->look_from(frame_, multipliers_, scores.mass());
-  const double cases =
-      std::min(sum_cases(plain), around != nullptr ? kInfinity : saddlepoint_.most());
+  double cases = sum_cases(plain);
+  if (around == nullptr) cases = std::min(cases, saddlepoint_.most());
   const double weight = way * way * (3 - 2 * way);
   errors_ *= weight;
   return plain + weight * (cases - plain);
