@@ -147,7 +147,7 @@ sample_transitions <- function(fit, terms, largest = largest_augmented_populatio
   augments <- length(terms) == 0L && max(populations) <= largest
   prior <- list(
     graph = space$graph, concentration = fit$concentration,
-    typical = fit$concentration / row_totals(fit$concentration, space)
+    typical = dirichlet_means(fit$concentration, space)
   )
   options <- sweep_options(fit$control, saddlepoint = fit$correction == "saddlepoint")
   tick <- progress_reporter(options$progress, NA, environment(), "Draws")

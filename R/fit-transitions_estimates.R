@@ -15,7 +15,7 @@ transition_means <- function(fit) {
   if (!is_dirichlet(fit)) {
     return(colMeans(fit$draws))
   }
-  fit$concentration / row_totals(fit$concentration, fit$model$space)
+  dirichlet_means(fit$concentration, fit$model$space)
 }
 
 transition_sds <- function(fit) {

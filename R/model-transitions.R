@@ -178,7 +178,7 @@ resolve_matrices <- function(model, at, arg) {
   space <- model$space
   names <- transition_names(space)
   if (is.null(at)) {
-    at <- rlang::set_names(model$concentration / row_totals(model$concentration, space), names)
+    at <- rlang::set_names(dirichlet_means(model$concentration, space), names)
   } else if (!is.data.frame(at) && (isS4(at) || is.matrix(at))) {
     entries <- state_entries(at, space$support, arg)
     cells <- match(entries$key, cell_keys(space))
@@ -214,4 +214,8 @@ describe_free_matrix <- function(model) {
 describe_dirichlet <- function(model) {
   limits <- unique(short_labels(range(model$concentration)))
   paste("Prior: Dirichlet in each row, concentration", paste(limits, collapse = " to "))
+}
+
+dirichlet_means <- function(concentration, space) {
+  concentration / row_totals(concentration, space)
 }

@@ -23,9 +23,7 @@ using Doubles = std::vector<double>;
 sanov::Network network(const Rcpp::List& description, sanov::Index cells) {
   SEXP given = field(description, "graph");
   if (given == R_NilValue) return sanov::Network::independent(cells);
-  const Rcpp::List graph(given);
-  return sanov::Network::chain(Rcpp::as<int>(graph["states"]), indices(graph["from"]),
-                               indices(graph["to"]));
+  return graph_network(given);
 }
 
 // Its cells are the support's own, or the intervals between its `edges`.
@@ -128,6 +126,11 @@ sanov::Terms terms(const Rcpp::List& descriptions, const Context& context) {
     context.monitor.checkpoint();
   }
   return result;
+}
+
+sanov::Network graph_network(const Rcpp::List& graph) {
+  return sanov::Network::chain(Rcpp::as<int>(graph["states"]), indices(graph["from"]),
+                               indices(graph["to"]));
 }
 
 sanov::CellModelPointer cell_model(const Rcpp::List& description) {

@@ -44,6 +44,7 @@ sanov::TermPointer summary_term(const Rcpp::List& description, const Context& co
 // Leaves out the empty samples.
 sanov::Terms terms(const Rcpp::List& descriptions, const Context& context);
 
+sanov::Network graph_network(const Rcpp::List& graph);
 sanov::CellModelPointer cell_model(const Rcpp::List& description);
 
 // R has a row for each parameter value, and the core a column.

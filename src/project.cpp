@@ -24,16 +24,14 @@ Rcpp::List core_project(const Rcpp::List& source, const Rcpp::List& constraints,
   sanov::Projector projector(atlas);
   const sanov::Status status = projector.solve(log_p, true);
   const bool solved = sanov::is_solved(status);
-  sanov::Vector mass = sanov::Vector::Constant(problem.h.rows(), solved ? 0 : NA_REAL);
+  sanov::Vector mass = sanov::Vector::Constant(problem.h.rows(), NA_REAL);
   int is_unique = NA_LOGICAL;
   if (solved) {
     sanov::Vector on_face = projector.solver().mass();
     is_unique = static_cast<int>(
         !problem.is_chain() ||
         sanov::resolve_ties(projector.solver(), projector.log_p_on_face(), on_face, monitor));
-    const sanov::Indices& cells = projector.geometry()->face.cells;
-    for (sanov::Index i = 0; i < sanov::length(cells) && cells[i] < mass.size(); ++i)
-      mass[cells[i]] = on_face[i];
+    mass = projector.by_model_cell(on_face);
   }
   return Rcpp::List::create(
       Rcpp::Named("divergence") = solved ? projector.divergence() : R_PosInf,

@@ -13,11 +13,6 @@
 
 namespace {
 
-sanov::Network graph_network(const Rcpp::List& graph) {
-  return sanov::Network::chain(Rcpp::as<int>(graph["states"]), glue::indices(graph["from"]),
-                               glue::indices(graph["to"]));
-}
-
 // `counts` has `before` and `after`, with a column for each period. Stops at an impossible one.
 sanov::Periods possible_periods(const sanov::Network& network, const Rcpp::List& counts) {
   const sanov::MatrixView before = glue::matrix_view(counts["before"]);
@@ -36,13 +31,14 @@ sanov::Periods possible_periods(const sanov::Network& network, const Rcpp::List&
 
 // [[Rcpp::export(rng = false)]]
 SEXP core_possible_periods(SEXP graph, SEXP counts) {
-  return Rcpp::wrap(static_cast<double>(possible_periods(graph_network(graph), counts).size()));
+  return Rcpp::wrap(
+      static_cast<double>(possible_periods(glue::graph_network(graph), counts).size()));
 }
 
 // For each period at the matrix `p`: n * D, and the variance of each count that is free.
 // [[Rcpp::export(rng = false)]]
 SEXP core_period_saddlepoints(SEXP graph, SEXP counts, SEXP p) {
-  const sanov::Network network = graph_network(graph);
+  const sanov::Network network = glue::graph_network(graph);
   const sanov::Periods periods = possible_periods(network, counts);
   sanov::PeriodSaddlepoint saddlepoint(network);
   sanov::Vector distance = sanov::Vector::Constant(sanov::length(periods), NA_REAL);
@@ -68,7 +64,7 @@ SEXP core_sample_matrix(SEXP model, SEXP counts, SEXP terms, bool augments, SEXP
                         SEXP tick) {
   glue::Context context(model, options, tick);
   sanov::MatrixKnowledge known;
-  known.network = graph_network(context.model["graph"]);
+  known.network = glue::graph_network(context.model["graph"]);
   context.cells = sanov::free_matrix_model(known.network);
   known.concentration = glue::vector_view(context.model["concentration"]);
   known.periods = possible_periods(known.network, counts);
@@ -94,7 +90,7 @@ SEXP core_sample_matrix(SEXP model, SEXP counts, SEXP terms, bool augments, SEXP
 
 // [[Rcpp::export(rng = false)]]
 SEXP core_dirichlet_draws(SEXP graph, SEXP concentration, int count) {
-  const sanov::Network network = graph_network(graph);
+  const sanov::Network network = glue::graph_network(graph);
   const sanov::Vector shapes = glue::vector_view(concentration);
   sanov::Random random(glue::random_seed());
   Rcpp::NumericMatrix result(count, static_cast<int>(network.cells()));
@@ -109,7 +105,7 @@ SEXP core_dirichlet_draws(SEXP graph, SEXP concentration, int count) {
 // By state, the number of its closed class, or 0 if it is transient.
 // [[Rcpp::export(rng = false)]]
 SEXP core_closed_classes(SEXP graph) {
-  const sanov::Network network = graph_network(graph);
+  const sanov::Network network = glue::graph_network(graph);
   const sanov::LongRun long_run(network);
   Rcpp::IntegerVector classes(network.nodes);
   std::transform(long_run.classes().begin(), long_run.classes().end(), classes.begin(),
@@ -120,7 +116,7 @@ SEXP core_closed_classes(SEXP graph) {
 // For each row of `p`, the stationary shares or else the absorption probabilities.
 // [[Rcpp::export(rng = false)]]
 SEXP core_long_run(SEXP graph, SEXP p, bool is_stationary) {
-  const sanov::Network network = graph_network(graph);
+  const sanov::Network network = glue::graph_network(graph);
   const sanov::LongRun long_run(network);
   const sanov::MatrixView rows = glue::matrix_view(p);
   sanov::Matrix result;

@@ -20,6 +20,7 @@ using Mask = std::vector<std::uint8_t>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kTwoPi = 6.283185307179586;
+constexpr double kUniformVariance = 1.0 / 12;  // On an interval of width one.
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
 // The relative error to expect in a mean or a tabulated value that has been through arithmetic.

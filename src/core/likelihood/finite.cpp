@@ -153,7 +153,6 @@ TermPointer projected_term(CellModelPointer model, Problem problem, const Settin
 TermTraits share_traits(const Family& family, const std::vector<double>& lower,
                         const std::vector<double>& upper, const Indices& group,
                         const VectorView& share) {
-  constexpr double kUniformVariance = 1.0 / 12;
   const Index cells = length(group);
   Indices members(share.size());
   Indices runs(share.size());

@@ -96,7 +96,7 @@ std::optional<MomentLaw> MomentLaw::of_sums(const FamilyPointer& family, const S
   MomentLaw law(family, sums.n);
   law.sum_.emplace(family, total);
   law.log_slope_ = bounds->log_slope;
-  if (has_variance) law.add_variance({sums.variance->lower, sums.variance->upper});
+  if (has_variance) law.add_variance(*sums.variance);
   return law;
 }
 

@@ -105,7 +105,6 @@ Vector ScoreTerm::scores(const double* theta) const {
 }
 
 double ScoreTerm::rounding_variance(const double* theta) const {
-  constexpr double kUniformVariance = 1.0 / 12;
   const double n = traits_.n;
   double variance = 0;
   for (Index i = 0; i < length(figures_); ++i) {

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "../family/special.h"
 #include "../kernel/base.h"
 
 namespace sanov {
@@ -92,7 +93,7 @@ class PathSets {
   // A weight is mantissa * 2^(128 * exponent), with a mantissa from 2^-128 to 1. It has the range
   // of a logarithm, and needs no exp() to be added. Terms three powers down are lost in rounding.
   static constexpr std::array<double, 3> kPowers{1, 0x1p-128, 0x1p-256};
-  static constexpr double kLogBase = 128 * 0.6931471805599453;
+  static constexpr double kLogBase = 128 * kLogTwo;
   static constexpr Index kExponent = 0;
   static constexpr Index kMantissa = 1;
   static constexpr Index kMean = 2;

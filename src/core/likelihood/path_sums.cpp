@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "../family/special.h"
 #include "../kernel/kernel.h"
 
 namespace sanov {
@@ -225,9 +226,7 @@ double PathSums::log_probability(const Vector& log_p) const {
 
   const Vector logs = forward(-kInfinity, 0, [&](Index cell, auto source, auto target) {
     for (Index i = 0; i < source.size(); ++i) {
-      const double added = source[i] + log_p[cell];
-      if (added == -kInfinity) continue;
-      target[i] = std::max(added, target[i]) + std::log1p(std::exp(-std::abs(added - target[i])));
+      target[i] = log_sum(target[i], source[i] + log_p[cell]);
     }
   });
   return logs.maxCoeff() == -kInfinity ? -kInfinity

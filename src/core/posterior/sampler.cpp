@@ -2,9 +2,9 @@
 // draws until it is efficient. Only draws from the last proposal are kept.
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <utility>
 
+#include "../kernel/random.h"
 #include "integrators.h"
 #include "proposal.h"
 #include "ridges.h"
@@ -54,9 +54,9 @@ struct Sample {
 
 class Sampler {
  public:
-  Sampler(Surface& surface, const std::vector<Mode>& modes, std::mt19937_64& generator)
+  Sampler(Surface& surface, const std::vector<Mode>& modes, Random& random)
       : surface_(surface),
-        generator_(generator),
+        random_(random),
         proposal_(modes),
         row_(modes[0].row),
         dimension_(surface.dimension()),
@@ -65,8 +65,6 @@ class Sampler {
   Sample run(double wanted);
 
  private:
-  // The standard library's distributions differ between platforms; its generator does not.
-  double uniform() { return std::ldexp(static_cast<double>(generator_() >> 12U) + 0.5, -52); }
   Indices resample(const Reals& weights, Index count);
   void draw(Index count, Sample& sample);
   Sample walk(const Sample& sample);
@@ -74,7 +72,7 @@ class Sampler {
   void refit(const Sample& sample, const Sample& walkers);
 
   Surface& surface_;
-  std::mt19937_64& generator_;
+  Random& random_;
   Proposal proposal_;
   Index row_;
   Index dimension_;
@@ -84,7 +82,7 @@ class Sampler {
 // Systematic, so the order of the draws and with it the warm starts are kept.
 Indices Sampler::resample(const Reals& weights, Index count) {
   Indices chosen;
-  double due = uniform();
+  double due = random_.uniform();
   for (Index i = 0; i < length(weights); ++i) {
     due -= weights[i] * static_cast<double>(count);
     const double copies = std::max(std::ceil(-due), 0.0);
@@ -99,7 +97,7 @@ void Sampler::draw(Index count, Sample& sample) {
   const Index width = proposal_.uniforms_per_draw();
   const EvenPoints even(count, width);
   Reals shift(width);
-  for (double& x : shift) x = uniform();
+  for (double& x : shift) x = random_.uniform();
   Reals u(width);
   std::vector<Reals> points(count);
   std::vector<std::pair<double, Index>> order;
@@ -132,16 +130,16 @@ Reals Sampler::step_from(const Sample& walkers, Index i, bool is_local) {
   Reals z = walkers.z[i];
   if (is_local) {
     Reals scores(dimension_ + 1);
-    for (double& x : scores) x = uniform();
+    for (double& x : scores) x = random_.uniform();
     to_normal_scores(scores.data(), dimension_);
-    const double size = 2 * std::pow(4, -uniform()) / std::sqrt(dimension_);
+    const double size = 2 * std::pow(4, -random_.uniform()) / std::sqrt(dimension_);
     for (double& x : scores) x *= size;
     proposal_.root_near(z).add_product(scores.data(), z.data());
     return z;
   }
-  const Reals& from = walkers.z[generator_() % walkers.z.size()];
-  const Reals& to = walkers.z[generator_() % walkers.z.size()];
-  const double share = std::pow(10, -uniform());
+  const Reals& from = walkers.z[random_.below(walkers.z.size())];
+  const Reals& to = walkers.z[random_.below(walkers.z.size())];
+  const double share = std::pow(10, -random_.uniform());
   for (Index j = 0; j < dimension_; ++j) {
     z[j] = to_logit(from_logit(z[j]) + share * (from_logit(to[j]) - from_logit(from[j])));
     if (!std::isfinite(z[j])) return walkers.z[i];
@@ -167,7 +165,7 @@ Sample Sampler::walk(const Sample& sample) {
       const Evaluation& current = walkers.results[i];
       const double gain = is_local ? trials[i].log_density - current.log_density
                                    : trials[i].height - current.height;
-      if (!(gain > std::log(uniform()))) continue;
+      if (!(gain > std::log(random_.uniform()))) continue;
       std::copy_n(&batch.z[i * dimension_], dimension_, walkers.z[i].begin());
       walkers.results[i] = trials[i];
     }
@@ -277,13 +275,13 @@ Posterior pool(const std::vector<Sample>& samples, const Indices& rows) {
 Posterior sample(Surface& surface, const std::vector<Mode>& modes, std::uint64_t seed) {
   std::vector<std::vector<Mode>> by_row(surface.density().rows());
   for (const Mode& mode : modes) by_row[mode.row].push_back(mode);
-  std::mt19937_64 generator(seed);
+  Random random(seed);
   std::vector<Sampler> samplers;
   Indices rows;
   Reals log_masses;
   for (const std::vector<Mode>& own : by_row) {
     if (own.empty()) continue;
-    samplers.emplace_back(surface, follow_ridges(surface, own), generator);
+    samplers.emplace_back(surface, follow_ridges(surface, own), random);
     rows.push_back(own[0].row);
     log_masses.push_back(-kInfinity);
     for (const Mode& mode : own) log_masses.back() = log_sum(log_masses.back(), mode.log_mass);

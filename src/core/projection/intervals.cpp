@@ -230,7 +230,7 @@ double IntervalIntegral::find_centre(Vector at, Vector tilt, const Vector& log_p
     solver_->start_at(tilt);
     if (solver_->solve(log_p, true) == Status::kOptimal) {
       at = at_;
-      tilt = solver_->frame().mixing() * solver_->multipliers();
+      tilt = solver_->face_multipliers();
     } else {
       rest_at(at, tilt, log_p);
       caution /= 4;
@@ -254,7 +254,7 @@ double IntervalIntegral::log_term(const Solver& nearest, const Vector& mass, con
   }
   if (around_->is_curved)
     is_probability &= problem_.events.variance->lower < problem_.events.variance->upper;
-  const Vector tilt = combinations_ * (nearest.frame().mixing() * nearest.multipliers());
+  const Vector tilt = combinations_ * nearest.face_multipliers();
   const double factor = find_centre(at, tilt, log_p, is_rough ? 0 : kMostMoves);
   const double for_gates = is_rough || gates_.empty() ? 0 : factor_within_gates() - factor;
   double term = factor + saddlepoint_->log_term(solver_->frame(), solver_->covariance());

@@ -95,7 +95,7 @@ void LargestObservation::fit_frame(const Solver& solver) {
   for (Index cell = 0; cell < reached.size(); ++cell) {
     if (!ranking_.is_reached(cell)) reached[cell] = 0;
   }
-  multipliers_ = frame_.from_unmixed(solver.frame().mixing() * solver.multipliers());
+  multipliers_ = frame_.from_unmixed(solver.face_multipliers());
   frame_.whiten(reached, multipliers_);
 
   const Face& face = frame_.face();

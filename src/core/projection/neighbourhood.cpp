@@ -87,7 +87,6 @@ double Neighbourhood::measure(const Vector& mean, const Matrix& covariance, cons
 }
 
 void Neighbourhood::find_shortfall() {
-  constexpr double kUniformVariance = 1.0 / 12;
   covariance_ = products_.topLeftCorner(count(), count()).selfadjointView<Eigen::Lower>();
   covariance_.diagonal() *= 1 + kPivotRidge;
   invert(covariance_);

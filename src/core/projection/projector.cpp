@@ -113,7 +113,7 @@ double Projector::saddlepoint_term() {
   if (!totals) return approximate_term();
   const double weight = geometry_->face.width() == 2 ? totals->gaussian_weight(scores()) : 0;
   if (weight == 1) return approximate_term();
-  const Vector tilt = solver_->frame().mixing() * solver_->multipliers();
+  const Vector tilt = solver_->face_multipliers();
   const double exact = totals->log_probability(*solved_, tilt) + atlas_.problem().n * divergence();
   return weight > 0 ? (1 - weight) * exact + weight * approximate_term() : exact;
 }
@@ -139,9 +139,8 @@ const Scores& Projector::scores() {
   return scores_;
 }
 
-Vector Projector::mass_of(Solver& solver) const {
+Vector Projector::by_model_cell(Vector on_face) const {
   const Indices& cells = geometry_->face.cells;
-  Vector on_face = solver.mass();
   if (is_whole()) return on_face;
   Vector result = Vector::Zero(atlas_.problem().observed_cells());
   for (Index i = 0; i < length(cells) && cells[i] < result.size(); ++i)

@@ -72,17 +72,17 @@ class Projector {
   const std::optional<LargestObservation>& largest() const {
     return intervals_ ? intervals_->largest() : largest_;
   }
-  Vector mass() const { return mass_of(*solver_); }  // By cell of the model.
+  Vector by_model_cell(Vector on_face) const;
+  Vector mass() const { return by_model_cell(solver_->mass()); }
   Vector multipliers() const { return by_component(*solver_); }
 
   // After a log term: the solution about which it was expanded, well inside any intervals.
-  Vector central_mass() const { return mass_of(central()); }
+  Vector central_mass() const { return by_model_cell(central().mass()); }
   Vector central_multipliers() const { return by_component(central()); }
 
  private:
   void match_zeros(const Vector& log_p);
   Solver& central() const { return intervals_ ? intervals_->solver() : *solver_; }
-  Vector mass_of(Solver& solver) const;
   double approximate_term();
   bool is_whole() const;  // The face's cells are just the model's.
 

@@ -48,6 +48,9 @@ class Solver {
   auto potentials() const { return point_.tail(point_.size() - frame_.width()); }
   const Matrix& covariance() const { return covariance_; }
 
+  // The multipliers for the face's own columns, as start_at() takes them.
+  Vector face_multipliers() const { return frame_.mixing() * multipliers(); }
+
  protected:
   Frame frame_;
   double tolerance_;
@@ -60,7 +63,7 @@ class Solver {
 // Its multipliers for the problem's own components. Those of a face may be infinite.
 inline Vector by_component(const Solver& solver) {
   const Face& face = solver.frame().face();
-  const Vector unmixed = solver.frame().mixing() * solver.multipliers();
+  const Vector unmixed = solver.face_multipliers();
   Vector result = Vector::Zero(face.infinite_multipliers.size());
   for (Index j = 1; j < face.width(); ++j) result[face.columns[j].component] = unmixed[j];
   return (face.infinite_multipliers.array() == 0)

@@ -87,7 +87,7 @@ struct Held {
 
 Held held_columns(const Solver& solver) {
   const Face& face = solver.frame().face();
-  const Vector all = solver.frame().mixing() * solver.multipliers();
+  const Vector all = solver.face_multipliers();
   Held held{Matrix(face.size(), face.width()), Vector(face.width())};
   Index count = 0;
   for (Index j = 1; j < face.width(); ++j) {

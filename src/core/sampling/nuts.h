@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "../kernel/parallel.h"
-#include "random.h"
+#include "../kernel/random.h"
 
 namespace sanov {
 

@@ -3,8 +3,8 @@
 #ifndef SANOV_CORE_AUGMENTATION_H
 #define SANOV_CORE_AUGMENTATION_H
 
+#include "../kernel/random.h"
 #include "../sampling/chains.h"
-#include "../sampling/random.h"
 #include "period.h"
 
 namespace sanov {

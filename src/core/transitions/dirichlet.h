@@ -4,8 +4,8 @@
 
 #include <limits>
 
+#include "../kernel/random.h"
 #include "../projection/network.h"
-#include "../sampling/random.h"
 
 namespace sanov {
 

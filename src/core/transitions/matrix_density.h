@@ -6,11 +6,11 @@
 #include <memory>
 #include <vector>
 
+#include "../kernel/random.h"
 #include "../likelihood/cell_model.h"
 #include "../likelihood/pool.h"
 #include "../projection/projector.h"
 #include "../sampling/chains.h"
-#include "../sampling/random.h"
 #include "period.h"
 
 namespace sanov {

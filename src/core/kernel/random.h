@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <random>
 
-#include "../kernel/base.h"
+#include "base.h"
 
 namespace sanov {
 
@@ -20,6 +20,8 @@ class Random {
 
   // Never 0 or 1.
   double uniform() { return (static_cast<double>(generator_() >> 12U) + 0.5) * kEpsilon; }
+
+  std::uint64_t below(std::uint64_t count) { return generator_() % count; }
 
   double normal() {
     const double radius = std::sqrt(-2 * std::log(uniform()));
