@@ -65,8 +65,16 @@ core_quantiles <- function(description, scores, thetas) {
     .Call(`_sanov_core_quantiles`, description, scores, thetas)
 }
 
+core_quantities <- function(description, wanted, thetas) {
+    .Call(`_sanov_core_quantities`, description, wanted, thetas)
+}
+
 core_landmarks <- function(description, theta) {
     .Call(`_sanov_core_landmarks`, description, theta)
+}
+
+core_range_values <- function(range, x, is_inverse) {
+    .Call(`_sanov_core_range_values`, range, x, is_inverse)
 }
 
 core_evaluate <- function(model, description, thetas, level, options) {
@@ -169,8 +177,8 @@ core_fit_each <- function(model, describe, seeds, plan, options, tick) {
     .Call(`_sanov_core_fit_each`, model, describe, seeds, plan, options, tick)
 }
 
-core_estimate_each <- function(model, describe, seeds, plan, probabilities, options, tick) {
-    .Call(`_sanov_core_estimate_each`, model, describe, seeds, plan, probabilities, options, tick)
+core_estimate_each <- function(model, describe, seeds, plan, estimands, options, tick) {
+    .Call(`_sanov_core_estimate_each`, model, describe, seeds, plan, estimands, options, tick)
 }
 
 core_family_means <- function(x, family, theta, coefficients, lower, upper) {

@@ -83,7 +83,7 @@ check_stored_part <- function(part, order) {
 }
 
 check_stored_summary <- function(part) {
-  is_valid <- is.character(part$figures) && all(part$figures %in% figure_names) &&
+  is_valid <- is.character(part$figures) && all(is_figure_name(part$figures)) &&
     (is.null(part$quantile_type) || is_index(part$quantile_type, 9L))
   require_that(is_valid, "a summary has unknown `figures` or an unknown `quantile_type`")
 }
@@ -129,7 +129,7 @@ check_stored_ratios <- function(part) {
     model <- part$model
     all(
       identical(model$kind, "family"), identical(model$space, part$space),
-      length(model$ranges) == count_parameters(model$source$family, part$space$order),
+      length(model$ranges) == count_source_parameters(model$source, part$space$order),
       identical(nrow(part$anchors), anchors), is.null(model$source$table)
     )
   }
@@ -142,6 +142,22 @@ is_design_ranges <- function(x) {
   is_ends <- function(ends) is.double(ends) && length(ends) == length(x$parameters) && !anyNA(ends)
   is.list(x) && rlang::is_string(x$model) && is.character(x$parameters) &&
     is_ends(x$lower) && is_ends(x$upper)
+}
+
+count_source_parameters <- function(source, order) {
+  components <- source[["components"]]
+  if (is.null(components)) {
+    return(count_parameters(source$family, order))
+  }
+  check_choice(source$family, c("mixture", "zero_inflated"), "family")
+  require_that((length(components) > 1L) == (source$family == "mixture"), "`components` are missing")
+  sizes <- vapply(components, function(component) {
+    is_valid <- identical(component$kind, "built_in") && is.null(component[["components"]]) &&
+      is.character(component$parameters) && is.double(component$range) && length(component$range) == 2L
+    require_that(is_valid, "a mixture's `components` are not families")
+    count_parameters(component$name, order)
+  }, 0L)
+  sum(sizes) + max(length(components) - 1L, 1L)
 }
 
 count_parameters <- function(family, order) {

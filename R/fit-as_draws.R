@@ -98,6 +98,10 @@ fit_draws <- function(fit, ndraws, seed, derive) {
   if (is_transition_fit(fit)) {
     return(transition_draws_df(fit, ndraws, seed, derive))
   }
+  if (is_average(fit)) {
+    drawn <- with_seed(hashed_seed(c(seed, nobs(fit), coef(fit))), average_draws(fit, ndraws, derive))
+    return(posterior::as_draws_df(new_data_frame(drawn)))
+  }
   if (ncol(fit$grid) == 0L) {
     abort_sanov(c(
       "There is nothing to draw: the model of {.arg x} has no free parameter.",
@@ -108,14 +112,15 @@ fit_draws <- function(fit, ndraws, seed, derive) {
   numbers <- Map(function(values, listed) {
     as.double(if (is.character(values)) match(values, unique(listed)) else values)
   }, drawn, fit$model$grid[names(drawn)])
-  posterior::as_draws_df(new_data_frame(c(numbers, derived_columns(derive, fit$model, drawn))))
+  derived <- derived_columns(derive, model_near_data(fit), drawn)
+  posterior::as_draws_df(new_data_frame(beside_derived(numbers, derived, derive, fit$model)))
 }
 
 # With a seed in common, the draws of two fits would rise and fall together, and their difference
 # would have too little spread. So the seed is a hash of the posterior's moments.
 own_seed <- function(fit, seed) {
   mean_row <- sum(fit$posterior * seq_along(fit$posterior))
-  hashed_seed(c(seed, nobs(fit), coef(fit), vcov(fit), mean_row))
+  hashed_seed(c(seed, nobs(fit), node_means(fit), node_covariance(fit), mean_row))
 }
 
 hashed_seed <- function(figures) {

@@ -8,7 +8,8 @@
 #'
 #' The evidence is the marginal likelihood of what is known of the data, under each fit's own prior.
 #' It always includes the saddlepoint term, so a fit made with `correction = "none"` is made again.
-#' As with any Bayes factor, a range much wider than is plausible counts against its model.
+#' As with any Bayes factor, a range much wider than is plausible counts against its model. Families
+#' whose parameters were left out are fitted again under one prior that they share: see [families].
 #'
 #' Counts and raw observations get their probability, or density. Other means get the probability of
 #' their sums if all the models share one finite support, and otherwise the density of the sums. It
@@ -42,10 +43,9 @@
 compare_fits <- function(..., prior = NULL) {
   fits <- compared_fits(list(...), as.list(substitute(list(...)))[-1L])
   check_same_data(fits)
-  prior <- model_weights(prior, names(fits))
-  supports <- lapply(fits, function(fit) support_points(fit$model))
-  on_lattice <- !needs_nodes(fits[[1L]]$model) && length(unique(supports)) == 1L
-  evidence <- lapply(fits, fit_evidence, on_lattice)
+  prior <- model_weights(prior, names(fits), "prior")
+  fits <- under_shared_prior(fits)
+  evidence <- lapply(fits, fit_evidence, has_one_finite_support(fits))
   log_evidence <- vapply(evidence, `[[`, 0, "log_evidence", USE.NAMES = FALSE)
   check_comparable(lapply(evidence, `[[`, "measure"))
 
@@ -61,6 +61,11 @@ compare_fits <- function(..., prior = NULL) {
   )
 }
 
+has_one_finite_support <- function(fits) {
+  supports <- lapply(fits, function(fit) support_points(fit$model))
+  !needs_nodes(fits[[1L]]$model) && length(unique(supports)) == 1L
+}
+
 compared_fits <- function(fits, expressions) {
   if (length(fits) == 1L && is.list(fits[[1L]]) && !is.object(fits[[1L]])) {
     fits <- fits[[1L]]
@@ -68,6 +73,7 @@ compared_fits <- function(fits, expressions) {
   }
   for (fit in fits) {
     check_class(fit, "sanov_fit", "fits from sanov()", "...")
+    check_model(fit$model, "...")
   }
   if (length(fits) < 2L) {
     abort_sanov(c(
@@ -115,19 +121,20 @@ data_content <- function(data, order) {
   list(data$statistic, nobs(data), facts, data$ends)
 }
 
-model_weights <- function(prior, names) {
-  if (is.null(prior)) {
-    prior <- rep(1, length(names))
+# Fits under an improper prior are made again under one that their families share.
+under_shared_prior <- function(fits) {
+  models <- lapply(fits, `[[`, "model")
+  is_improper <- vapply(fits, function(fit) has_improper_prior(fit$model, fit$user_prior), NA)
+  has_own <- vapply(fits, function(fit) is.function(fit$user_prior), NA)
+  if (any(is_improper & has_own)) {
+    abort_sanov(c(
+      "The {.arg prior} of {.val {names(fits)[is_improper & has_own][1]}} leaves a parameter with an
+       improper one, so it has no evidence.",
+      i = "Give a prior for every parameter, or for none."
+    ))
   }
-  check_non_negative(prior)
-  if (length(prior) != length(names) || !any(prior > 0) ||
-        !(is.null(names(prior)) || setequal(names(prior), names))) {
-    abort_argument(
-      prior, "a weight for each fit, not all zero", "prior",
-      paste0("The fits are ", format_values(names), ".")
-    )
-  }
-  normalised(log(as.vector(if (is.null(names(prior))) prior else prior[names])))
+  shared <- with_shared_prior(models, is_improper)
+  Map(function(fit, model) if (identical(model, fit$model)) fit else refit(fit, model), fits, shared)
 }
 
 check_comparable <- function(measures) {
@@ -144,19 +151,21 @@ check_comparable <- function(measures) {
 }
 
 # Each fit's `least` divergence, and the `lift` that puts its own curve on that scale. A fit to raw
-# continuous observations measures from its own best value.
+# continuous observations measures from a baseline of its own.
 least_distances <- function(fits, tests) {
   is_raw <- FALSE
-  least <- unlist(Map(function(fit, test) {
+  distances <- mapply(function(fit, test) {
     if (nobs(fit) == 0 || (!is.null(test$divergence) && !needs_bins(fit))) {
-      return(sum(test$divergence))
+      return(c(sum(test$divergence), 0))
     }
     minimum <- least_deviance(fit)
     is_raw <<- minimum$best$is_relative
-    minimum$best$deviance / (2 * sum(minimum$problem$sizes))
-  }, fits, tests))
-  least <- least - is_raw * min(least)
-  list(least = least, lift = is_raw * least)
+    node <- which.min(fit$divergence)
+    at_node <- sum(sample_deviances(minimum$problem, take_rows(fit$grid, node)))
+    c(minimum$best$deviance, at_node) / (2 * sum(minimum$problem$sizes)) - c(0, fit$divergence[[node]])
+  }, fits, tests)
+  distances <- distances - is_raw * min(distances[1L, ])
+  list(least = distances[1L, ], lift = is_raw * distances[2L, ])
 }
 
 #' @export

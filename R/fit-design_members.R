@@ -14,7 +14,9 @@ design_members <- function(model, prior, least = 1L, derivative = FALSE) {
 # A prior that is even over a wide range of a shape or a scale leaves out its small orders of
 # magnitude, whose log densities may serve best. A user's density need not be valid there.
 spare_anchors <- function(model, at) {
-  ranges <- Filter(function(range) !range$log && range$lower >= 0, continuous_parameters(model))
+  ranges <- Filter(function(range) {
+    !range$log && range$lower >= 0 && !is_open(range)
+  }, continuous_parameters(model))
   if (length(ranges) == 0L || model$kind != "family" || !needs_nodes(model)) {
     return(list())
   }

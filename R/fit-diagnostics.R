@@ -173,7 +173,7 @@ parameter_note <- function(name, posterior, prior, model) {
     return(nothing_note(name))
   }
   # Labels and a handful of numbers are hypotheses, and do not approximate a range.
-  if (!is.numeric(posterior$value) || length(weight) < 5) {
+  if (!is.numeric(posterior$value) || length(weight) < fewest_in_range) {
     return(NULL)
   }
   edges <- c(lower = 1, upper = length(weight))
@@ -202,13 +202,14 @@ prior_positions <- function(fit) {
 # column for each: its quantiles at `note_probs`, as shares of the range. The result has a column
 # for each too, with "" for a note that does not apply.
 range_notes <- function(name, positions, prior, model, is_sampled) {
-  outlines <- core_outlines(positions, as.double(prior))
+  range <- continuous_parameters(model)[[name]]
+  outlines <- core_outlines(if (is_open(range)) spread_logits(positions) else positions, as.double(prior))
   # Importance sampling leaves this much noise in a distribution function.
-  is_unmoved <- outlines$distance < 0.003 + 0.017 * is_sampled
+  is_even <- !is_open(range) && !is_default(range)
+  is_unmoved <- is_even & outlines$distance < 0.003 + 0.017 * is_sampled
   notes <- matrix("", 2L, length(is_unmoved))
-  reached <- (outlines$lower + 2L * outlines$upper) * !is_unmoved
+  reached <- (outlines$lower + 2L * outlines$upper) * (is_even & !is_unmoved)
   for (code in unique(reached[reached > 0L])) {
-    range <- continuous_parameters(model)[[name]]
     edges <- c(lower = range$lower, upper = range$upper)[c(code != 2L, code != 1L)]
     notes[1L, reached == code] <- c(edge_note(name, edges, "range", model), "")[[1L]]
   }
@@ -217,6 +218,14 @@ range_notes <- function(name, positions, prior, model, is_sampled) {
     "The posterior of `%s` has separate modes. Plot it before using its estimates.", name
   )
   notes
+}
+
+# An open range squeezes both its tails, which would look like modes. This undoes that, and fits
+# each column into the unit interval again.
+spread_logits <- function(positions) {
+  logits <- stats::qlogis(positions)
+  size <- nrow(logits)
+  (logits - rep(logits[1L, ], each = size)) / rep(logits[size, ] - logits[1L, ] + 1e-300, each = size)
 }
 
 integration_notes <- function(fit) {

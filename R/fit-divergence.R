@@ -22,6 +22,7 @@
 #' @export
 divergence <- function(model, data, at = NULL, control = sanov_control()) {
   check_sweep_arguments(model, data, control)
+  check_model(model)
   values <- resolve_at(model, at)
   at <- if (!is.null(at)) values
   options <- sweep_options(control, saddlepoint = FALSE)

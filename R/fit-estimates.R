@@ -4,7 +4,9 @@
 #' marginal posterior, and `confint()` equal-tailed credible intervals. The quantiles of a parameter
 #' on a grid are grid values, so that an interval holds at least `level` of the mass. Those of a
 #' [continuous()] parameter are interpolated between the nodes.
-#' Label-valued parameters are left out: [summary.sanov_fit()] gives their probabilities.
+#' Label-valued parameters are left out: [summary.sanov_fit()] gives their probabilities. Where the
+#' far tail sets a mean or a variance, `coef()` gives the median and `vcov()` gives `NA`, with a
+#' warning.
 #'
 #' @param object,x A fit from [sanov()].
 #' @param parm Names or positions of numeric parameters; all of them by default. Negative positions
@@ -30,7 +32,10 @@
 coef.sanov_fit <- function(object, complete = TRUE, ...) {
   check_dots_empty(...)
   check_flag(complete)
-  vapply(numeric_grid(object), posterior_mean, 0, weight = object$posterior)
+  estimates <- fit_estimates(object, NULL, 0.5)
+  lacking <- is.na(estimates$mean)
+  warn_of_tails(estimates$parameter[lacking], "mean", "this is the median")
+  stats::setNames(ifelse(lacking, estimates$median, estimates$mean) + 0, estimates$parameter)
 }
 
 #' @rdname coef.sanov_fit
@@ -38,8 +43,19 @@ coef.sanov_fit <- function(object, complete = TRUE, ...) {
 vcov.sanov_fit <- function(object, complete = TRUE, ...) {
   check_dots_empty(...)
   check_flag(complete)
-  centred <- sweep(data.matrix(numeric_grid(object)), 2, coef(object))
-  crossprod(centred * sqrt(object$posterior))
+  covariance <- node_covariance(object)
+  lacking <- is.na(fit_estimates(object, NULL, 0.5)$sd)
+  warn_of_tails(rownames(covariance)[lacking], "variance", "it is NA")
+  covariance[lacking, ] <- covariance[, lacking] <- NA
+  covariance
+}
+
+node_means <- function(fit) {
+  vapply(numeric_grid(fit), posterior_mean, 0, weight = fit$posterior)
+}
+
+node_covariance <- function(fit) {
+  crossprod(sweep(data.matrix(numeric_grid(fit)), 2, node_means(fit)) * sqrt(fit$posterior))
 }
 
 #' @rdname coef.sanov_fit
@@ -104,13 +120,7 @@ parameter_names <- function(fit) {
 }
 
 numeric_grid <- function(fit) {
-  fit$grid[numeric_parameters(fit$grid)]
-}
-
-# Centred on the mode, so that a parameter near 1e9 keeps its small spread.
-posterior_mean <- function(column, weight) {
-  mode <- column[which.max(weight)]
-  mode + sum(weight * (column - mode))
+  new_data_frame(unclass(fit$grid)[numeric_parameters(fit$grid)], length(fit$posterior))
 }
 
 # A list with the quantiles of each named parameter. Nodes are exact for one on a grid.
@@ -144,7 +154,7 @@ marginal_points <- function(fit, positions) {
 }
 
 posterior_quantiles <- function(points, probs) {
-  sorted <- order(points$value)
+  sorted <- order(points$value, method = "radix")
   sorted <- sorted[points$weight[sorted] > 0]
   below <- cumsum(points$weight[sorted])
   # The slack stops rounding in the sum from pushing an exact tie to the next value.

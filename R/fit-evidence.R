@@ -11,8 +11,10 @@ fit_evidence <- function(fit, on_lattice) {
     return(transition_evidence(fit))
   }
   if (fit$correction == "none" || lacks_evidence(fit)) {
-    data <- if (length(fit$data) == 1L) fit$data[[1L]] else fit$data
-    fit <- sanov(fit$model, data, fit$user_prior, control = fit$control)
+    fit <- refit(fit, fit$model)
+  }
+  if (defers_prior_mass(fit$model, fit$user_prior) && !has_improper_prior(fit$model, fit$user_prior)) {
+    fit$log_evidence <- fit$log_evidence - fit_to_nothing(fit$model, fit$user_prior)$log_evidence
   }
   if (!is.null(fit$prior_failure)) {
     abort_sanov(c(
@@ -28,6 +30,12 @@ fit_evidence <- function(fit, on_lattice) {
     log_evidence = fit$log_evidence + sum(unlist(lapply(scales, `[[`, "shift"))),
     measure = lapply(scales, `[[`, "measure")
   )
+}
+
+# The fit of another `model` to the same data, with the saddlepoint term.
+refit <- function(fit, model) {
+  data <- if (length(fit$data) == 1L) fit$data[[1L]] else fit$data
+  sanov(model, data, fit$user_prior, control = fit$control)
 }
 
 # The `measure` of a term's likelihood, once any `shift` has been added to its logarithm.
@@ -47,7 +55,7 @@ term_scale <- function(term, fit, at, on_lattice) {
     ))
   }
   if (term$kind != "finite") {
-    return(list(measure = term$measure))
+    return(list(measure = term$measure, shift = term[["shift"]]))
   }
   if (!is.null(term$share) || on_lattice) {
     is_sequence <- !is.null(term$share) && term$is_ordered

@@ -26,6 +26,7 @@
 #'   `NULL` is 400 for a grid on a finite support, and otherwise 25.
 #' @param seed As in [simulate.sanov_model()].
 #' @param control Settings from [sanov_control()].
+#' @param pilot As in [statistic_design()].
 #' @returns A data frame of class `sanov_loss`, with a row for each statistic and `n`, and columns
 #'   `statistic` (a label), `size` (the number of components), `n`, `total_variation`, `std_error`
 #'   (of that mean, from the simulation) and `efficiency`. `plot()` draws the loss against the size,
@@ -41,7 +42,8 @@
 #' information_loss(model, rivals, n = 100, nsim = 50, seed = 1)
 #' @export
 information_loss <- function(model, statistic, n, prior = NULL, nsim = NULL, seed = NULL,
-                             control = sanov_control()) {
+                             control = sanov_control(), pilot = NULL) {
+  model <- model_near_pilot(model, pilot)
   check_sweep_arguments(model, NULL, control)
   check_not_free_matrix(model)
   check_free_parameters(model)

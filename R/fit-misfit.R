@@ -36,7 +36,7 @@
 #' * a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 #' * a **table is coarser than the posterior**, or its values are scattered;
 #' * the data are order statistics that are tied, discrete or of fewer than ten observations, or
-#'   raw observations that cannot be binned.
+#'   raw observations that cannot be binned, as censored ones cannot.
 #'
 #' A model can still be too far from the data for any of this to matter. If a cautious upper bound
 #' on the p-value is below 0.001, that bound is given as `p.value`, along with the `reason`.
@@ -61,7 +61,9 @@
 #' @export
 misfit <- function(fit) {
   check_fit(fit)
-  name <- paste0(written_name(substitute(fit), "the fit"), " (", fit$model$name, ")")
+  name <- written_name(substitute(fit), "the fit")
+  fit <- likeliest_fit(fit)
+  name <- paste0(name, " (", fit$model$name, ")")
   title <- "Chi-squared test of fit"
   if (all(fit$samples$n == 0)) {
     return(new_test(title, name, 0, 0, "empty"))
@@ -76,9 +78,11 @@ misfit <- function(fit) {
   if (has_scores(fit)) test_summaries(fit, name, title) else test_samples(fit, name, title)
 }
 
-# Why several samples have no test, whatever their values.
+# Why the samples have no test, whatever their values.
 pooling_fault <- function(fit) {
-  if (length(fit$data) == 1L) {
+  if (has_intervals(fit)) {
+    "intervals"
+  } else if (length(fit$data) == 1L) {
     NULL
   } else if (any(vapply(fit$data, is_censored_count, NA))) {
     "censored"
@@ -133,7 +137,7 @@ is_censored_count <- function(data) {
 # Raw observations on an infinite support have a cell each, and so no test of their own.
 needs_bins <- function(fit) {
   model <- fit$model
-  is_continuous(model$space$support) && model$order == 0L && !any(are_sketches(fit$data))
+  is_continuous(model$space$support) && model$order == 0L && !any(are_reduced(fit$data))
 }
 
 # The distinct `values` of `n` raw observations, in order, and their `counts`.

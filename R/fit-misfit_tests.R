@@ -19,6 +19,7 @@ no_test_reasons <- c(
     "Sketch them with more components than the model has parameters."
   ),
   censored = "a count in one band is not a sample of its own. Put it with the rest in bands.",
+  intervals = "censored observations have no expected counts. See plot(fit, type = \"check\").",
   unsettled = "the deviance still changes with the quadrature. Give the model a bounded support.",
   order = paste(
     "these order statistics are tied, discrete or from too few observations.",
@@ -56,6 +57,7 @@ no_test_reasons <- c(
 # The same in a few words, for print() of a fit.
 no_test_phrases <- c(
   empty = "no data", raw = "raw observations that cannot be binned",
+  intervals = "censored observations",
   censored = "a count in one band", unsettled = "the quadrature does not settle",
   order = "tied, discrete or few order statistics", wide = "wide bounds or unknown ends",
   spare = "no spare components", hidden = "a spread that is not measured",

@@ -69,5 +69,5 @@ sketch_places <- function(sketch) {
 
 summary_places <- function(figures) {
   middles <- (figures$lower + figures$upper) / 2
-  c(middles[names(middles) != "sd"], middles["mean"] + c(-1, 1) * middles["sd"])
+  c(middles[!names(middles) %in% c("sd", "iqr")], middles["mean"] + c(-1, 1) * middles["sd"])
 }

@@ -1,30 +1,25 @@
 # What goes into the core for a fit, and the fit that is made of what comes back.
 
 # All that does not depend on the data, so that several studies can share it. The core reads
-# `thetas`, `ranges`, `coordinates`, `slack` and the prior's `log_weights` or `log_density`.
+# `thetas`, `ranges`, `coordinates`, `slack` and the prior's `log_weights`, `log_density` and
+# `shared` family.
 fit_plan <- function(model, prior, correction, control) {
-  ranges <- continuous_parameters(model)
   plan <- list(
     model = model, user_prior = prior, correction = correction, control = control,
     options = sweep_options(control, saddlepoint = correction == "saddlepoint"),
-    thetas = model_thetas(model), ranges = core_ranges(model, ranges),
+    thetas = model_thetas(model), ranges = core_ranges(model, ranges_under(prior, model)),
     slack = max(.subset2(control, "slack"), 1)
   )
-  if (is.null(ranges)) {
+  if (length(plan$ranges) == 0L) {
     plan$weights <- prior_weights(prior, model)
+    if (is_mixture(model)) {
+      plan$weights <- normalised(log(plan$weights * is_in_order(model, model$grid)))
+    }
     plan$log_weights <- log(plan$weights)
     plan$coordinates <- walk_coordinates(model, parameter_grid(model))
     return(plan)
   }
-  log_prior <- box_prior(prior, model)
-  if (is.function(prior)) {
-    plan$log_density <- function(u, row) log_prior(box_values(model, u, row), row)
-    plan$whole_prior <- integrate_prior(model, plan$log_density)
-  } else {
-    plan$log_weights <- log_prior(NULL, seq_len(nrow(plan$thetas)))
-    plan$whole_prior <- list(log_mass = 0, row_weights = exp(plan$log_weights))
-  }
-  plan
+  c(plan, continuous_prior(prior, model, nrow(plan$thetas)))
 }
 
 # The fit of some `samples`, from the core's `result` for their `terms`.
@@ -36,6 +31,9 @@ fit_from_result <- function(result, plan, samples, terms) {
   if (length(plan$ranges) == 0L) {
     fields <- c(result$fields, list(grid = parameter_grid(model), prior = plan$weights))
   } else {
+    if (has_open_range(model)) {
+      plan$model <- model <- place_ranges(model, result$placement)
+    }
     fields <- posterior_fields(result$fields, model)
     fields$log_evidence <- fields$log_evidence - plan$whole_prior$log_mass
     fields$row_weights$prior <- plan$whole_prior$row_weights
@@ -85,16 +83,33 @@ abort_failed_fit <- function(result, plan, samples, terms) {
     check_explained(result, plan$weights, terms)
   } else if (result$failure$reason == "no_mass") {
     rows <- nrow(plan$thetas)
-    u <- core_even_points(max(unexplained_trials, rows), ncol(plan$ranges))
+    u <- core_even_points(max(unexplained_trials, rows), length(plan$ranges))
     row <- rep_len(seq_len(rows), nrow(u))
-    log_prior <- if (is.null(plan$log_density)) plan$log_weights[row] else plan$log_density(u, row)
     thetas <- model_thetas(model, box_values(model, u, row))
+    log_prior <- if (is.null(plan$log_density)) plan$log_weights[row] else plan$log_density(thetas, row)
     survey <- list(thetas = thetas, ranges = NULL, log_weights = log_prior, slack = 1)
     surveyed <- core_fit(core_model(model, terms, thetas), terms, survey, plan$options, NULL)
     check_result(surveyed, model, samples)
     check_explained(surveyed, exp(log_prior), terms)
+  } else if (result$failure$reason == "improper") {
+    abort_improper(names(continuous_parameters(model))[[result$failure$axis]])
+  } else if (has_too_few_figures(samples, model)) {
+    abort_improper(unbounded_parameters(model))
   }
   check_result(result, model, samples)
+}
+
+has_too_few_figures <- function(samples, model) {
+  all(are_sketches(samples)) && sum(vapply(samples, count_facts, 0)) < length(unbounded_parameters(model))
+}
+
+abort_improper <- function(name) {
+  abort_sanov(c(
+    "{.arg data} leaves {.field {name}} unbounded, so the posterior is improper, or too nearly so to
+     be integrated.",
+    i = "It would take another figure, such as an SD or quartiles, or more observations that differ.",
+    i = "Or give {.or {.field {name}}} a value, a finite {.fn continuous} range or a {.arg prior}."
+  ))
 }
 
 # `result` is the core's for values that have these `prior` weights.

@@ -17,8 +17,39 @@ prior_weights <- function(prior, model, grid = parameter_grid(model)) {
   weights / sum(weights)
 }
 
-# The log prior density on the unit box of a model's continuous parameters, as a function of their
-# values `at` and the grid's `row`. Unless `prior` is a function, it is normalised.
+# The fields that a plan has for the prior of a model with continuous parameters and so many `rows`.
+continuous_prior <- function(prior, model, rows) {
+  log_prior <- box_prior(prior, model)
+  fields <- list(whole_prior = list(log_mass = 0, row_weights = rep(NA_real_, rows)))
+  if (!is.null(.subset2(model, "shared"))) {
+    fields$shared <- core_family(model)
+  }
+  if (!is.function(prior) && !is_mixture(model)) {
+    fields$log_weights <- log_prior(NULL, seq_len(rows))
+    fields$whole_prior$row_weights <- exp(fields$log_weights)
+    return(fields)
+  }
+  fields$log_density <- function(thetas, row) {
+    at <- theta_values(model, thetas)
+    log_prior(at, row) + if (is_mixture(model)) log(is_in_order(model, at)) else 0
+  }
+  if (!defers_prior_mass(model, prior)) {
+    fields$whole_prior <- integrate_prior(model, function(u, row) {
+      log_prior(box_values(model, u, row), row)
+    })
+  }
+  fields
+}
+
+# Whether the prior's own integral is dear or needs the data's place, and so waits for the evidence.
+defers_prior_mass <- function(model, prior) {
+  !is.null(continuous_parameters(model)) &&
+    (is_mixture(model) || (is.function(prior) && has_open_range(model)))
+}
+
+# The log prior density on the unit box of a model's finite ranges, as a function of the values `at`
+# and the grid's `row`. Unless `prior` is a function, it is normalised. The core adds what an open
+# range or a default prior needs.
 box_prior <- function(prior, model) {
   grid <- listed_grid(model)
   if (!is.function(prior)) {
@@ -32,7 +63,8 @@ box_prior <- function(prior, model) {
     return(function(at, row) log_weight[row])
   }
   log_volume <- rep_len(log(cell_volumes(grid)), nrow(grid))
-  on_log_scale <- names(Filter(function(range) range$log, continuous_parameters(model)))
+  is_logged <- function(range) range$log && !is_open(range)
+  on_log_scale <- names(Filter(is_logged, continuous_parameters(model)))
   function(at, row) {
     density <- evaluate_at_parameters(prior, model, at, "prior")
     check_prior_values(density, at)

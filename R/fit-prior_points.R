@@ -12,12 +12,28 @@ prior_points <- function(model, prior, size) {
 }
 
 weighted_prior <- function(model, prior, size) {
-  if (is.null(prior) && length(listed_grid(model)) == 0L) {
+  check_located(model, prior)
+  if (is.null(prior) && length(listed_grid(model)) == 0L && !is_mixture(model)) {
     at <- box_values(model, core_even_points(size, length(model$grid)), rep(1L, size))
     return(list(at = at, weight = rep(1 / size, size)))
   }
-  nothing <- sketch(NULL, statistic(function(...) 0, model$order))
-  posterior_points(sanov(model, nothing, prior), size)
+  posterior_points(fit_to_nothing(model, prior), size)
+}
+
+fit_to_nothing <- function(model, prior) {
+  sanov(model, sketch(NULL, statistic(function(...) 0, model$order)), prior)
+}
+
+# An open range says nothing of where the data will lie, unless a prior does.
+check_located <- function(model, prior) {
+  open <- names(Filter(is_open, continuous_parameters(model)))
+  open <- setdiff(open, parameters_named_by(prior, model))
+  if (length(open) > 0L) {
+    abort_sanov(c(
+      "{.field {open}} {?is/are} free over an infinite range, so there is no telling where to look.",
+      i = "Give a {.arg pilot} sample or an earlier fit, or finite {.fn continuous} ranges."
+    ))
+  }
 }
 
 # Rows in proportion to `weight`, one from each of `size` equal strata. The place within a stratum

@@ -30,7 +30,7 @@ as_sequences <- function(data, wide, model, arg) {
 check_no_ties <- function(sketch, model) {
   space <- .subset2(model, "space")
   ties <- if (space$order == 0L && is_dense(space$support)) {
-    core_summary_ties(summary_figures(sketch))
+    core_summary_ties(with_atom_cell(summary_figures(sketch), model))
   }
   if (!is.null(ties)) {
     abort_sanov(c(
@@ -53,7 +53,7 @@ naming_impossible_values <- function(fit, model, samples) {
 }
 
 check_values_allowed <- function(sample, model) {
-  steps <- seen_steps(sample, model$space)
+  steps <- if (is_intervals(sample)) list(sample$left[sample$left == sample$right]) else seen_steps(sample, model$space)
   size <- NROW(steps[[1L]])
   if (size == 0L) {
     return(invisible())

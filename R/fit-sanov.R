@@ -31,23 +31,27 @@
 #' quadrature over the data is refined as well, and the estimated error that a fit prints covers
 #' both. A posterior that does not converge is an error.
 #'
-#' @param model A model, such as [model_cauchy()], [model_iid()], [model_ar()] or [model_table()].
+#' @param model A model, such as [model_lognormal()], [model_average()], [model_iid()], [model_ar()]
+#'   or [model_table()].
 #' @param data What is known of the data. One of:
-#'   * a sketch, from [sketch()], [reported()] or [reported_counts()];
+#'   * a sketch, from [sketch()], [reported()], [reported_summary()] or [reported_counts()];
+#'   * censored observations, from [reported_intervals()] or `survival::Surv()`;
 #'   * for [model_transitions()], counts by period from [reported_shares()];
 #'   * a list of sketches of independent samples that share one parameter value, whose statistics
 #'     may differ. Raw samples may stand beside them, as event times do beside a censored count;
 #'   * raw observations (for a chain, a sequence or a list of sequences), which give the exact
 #'     posterior.
 #' @param prior One of:
-#'   * `NULL`, for equal weight on each value of the grid, and a uniform density over each
-#'     [continuous()] range (over its logarithm with `log = TRUE`);
+#'   * `NULL`, for equal weight on each value of the grid, a uniform density over each
+#'     [continuous()] range (over its logarithm with `log = TRUE`), and the default prior of
+#'     [families] for a parameter that was left out;
 #'   * a numeric vector of non-negative weights, one for each value of the grid, the first
 #'     parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 #'   * a function of some or all of the parameters, by name, that returns a density on their natural
 #'     scale, up to a constant. On a crossed grid each value gets the density times the width of its
 #'     cell, so `function(scale) 1 / scale` is uniform on a log-spaced grid. The density is flat on
-#'     the natural scale in any parameter that it does not name, even one with `log = TRUE`.
+#'     the natural scale in any parameter that it does not name, even one with `log = TRUE`,
+#'     except that one which was left out keeps its default prior.
 #' @param correction A string: `"saddlepoint"`, or `"none"` for the paper's equations (7) and (17).
 #' @param control Settings from [sanov_control()].
 #' @param wide `TRUE` or `FALSE`: whether `data` is a matrix or data frame with a row for each of a
@@ -57,6 +61,8 @@
 #' @references Kulhavý, R. and Hrnčíř, F. Approximation and Uncertainty in Parameter Estimation.
 #' @seealso [divergence()] for `D` at any parameter values.
 #' @examples
+#' sanov(model_lognormal(), reported_summary(n = 40, mean = 12.3, sd = 9.1))
+#'
 #' points <- seq(-20, 20, by = 0.5)
 #' model <- model_cauchy(location = continuous(-10, 10), scale = 2, support = points)
 #' h <- statistic_log_ratios(model, anchors = c(-2, 0, 2))
@@ -75,6 +81,9 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   if (!missing(correction)) {
     check_choice(correction, c("saddlepoint", "none"))
   }
+  if (is_average(model)) {
+    return(fit_average(model, data, prior, correction, control))
+  }
   if (!missing(wide)) {
     data <- as_sequences(data, wide, model, "data")
   }
@@ -82,8 +91,11 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   if (is_free_matrix(model)) {
     return(fit_transitions(model, samples, prior, correction, control))
   }
-  terms <- sample_terms(samples, model)
-  plan <- fit_plan(model, prior, correction, control)
+  fit_terms(sample_terms(samples, model), samples, fit_plan(model, prior, correction, control))
+}
+
+fit_terms <- function(terms, samples, plan) {
+  model <- plan$model
   total <- if (length(plan$ranges) == 0L) length(terms) * nrow(plan$thetas) else NA
   tick <- progress_reporter(plan$options$progress, total, environment())
   result <- core_fit(core_model(model, terms, plan$thetas), terms, plan, plan$options, tick)

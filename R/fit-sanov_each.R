@@ -4,21 +4,23 @@
 #' tabulates the results, ready for a random-effects meta-analysis such as
 #' `metafor::rma(estimate, sei = std.error, data = )`.
 #'
-#' Estimates and standard errors are posterior means and standard deviations. They reflect the
-#' prior wherever a study says little, as when it gives a median and nothing about spread, so read
-#' the column `note` before passing them on.
+#' An estimate is a posterior median, and its standard error is half the width of the central 68%
+#' interval. Neither follows the far tail, but both reflect the prior wherever a study says little,
+#' so read the column `note` before passing them on. A study that cannot be fitted gets `NA`, and the
+#' reason as its note. It is an error if none can be. On a grid, those quantiles are interpolated. An
+#' event, or a parameter with fewer than five values, has its mean and SD instead.
 #'
 #' The studies are fitted side by side on the threads that `control` allows. A `prior`, density or
 #' statistic that is an R function can only be called on one of them.
 #'
 #' @inheritParams sanov
-#' @param data A list of sketches, such as [reported_summary()] makes from a data frame, or of
-#'   anything else that [sanov()] takes as `data`. Its names, if any, label the studies.
-#' @param derive `NULL`, or a function of the parameters that gives other quantities to estimate, as
-#'   in [summary.sanov_fit()].
+#' @param data A [table of sketches][sketch_keys], such as [reported_summary()] makes from a data
+#'   frame, or a list of anything that [sanov()] takes as `data`. Its names label the studies.
+#' @param derive `NULL`, or other quantities to estimate, by name or as a function of the parameters:
+#'   see [summary.sanov_fit()].
 #' @param level A number between 0 and 1: the mass of the credible intervals.
 #' @returns A data frame with a row for each study and each numeric parameter or derived quantity:
-#'   * `study`: the study's name, or its position; `n`: its size;
+#'   * `study`: the study's name, or its position; then a table's other keys; `n`: its size;
 #'   * `term`: the parameter or derived quantity;
 #'   * `estimate`, `std.error`, `conf.low` and `conf.high`;
 #'   * `yi` and `vi`: the estimate and its variance, under the names that metafor looks for;
@@ -32,11 +34,8 @@
 #'   min = c(NA, 2, NA), q1 = c(NA, NA, 7), median = c(NA, 9, 11), q3 = c(NA, NA, 17),
 #'   max = c(NA, 41, NA)
 #' ))
-#' model <- model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
-#' each <- sanov_each(model, studies, derive = function(meanlog, sdlog) {
-#'   list(log_mean = meanlog + sdlog^2 / 2)
-#' })
-#' each[each$term == "log_mean", c("study", "estimate", "std.error")]
+#' each <- sanov_each(model_lognormal(), studies, derive = "mean")
+#' each[each$term == "mean", c("study", "estimate", "std.error")]
 #' @export
 sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
                        control = sanov_control(), derive = NULL, level = 0.95) {
@@ -44,21 +43,27 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
   check_not_free_matrix(model)
   check_choice(correction, c("saddlepoint", "none"))
   interval_tails(level)
-  if (is.character(derive)) {
-    check_long_run(derive, model)
-  } else if (!is.null(derive)) {
-    check_function(derive)
+  if (!is_average(model)) {
+    check_derive(derive, model)
   }
-  if (inherits(data, "sanov_sketch")) {
+  keys <- if (is_table(data)) sketch_keys(data)
+  if (inherits(data, c("sanov_sketch", "sanov_intervals", "Surv"))) {
     data <- list(data)
   }
-  if (!rlang::is_bare_list(data) || length(data) == 0L) {
+  if (!(rlang::is_bare_list(data) || is_table(data)) || length(data) == 0L) {
     abort_argument(data, "a list of sketches", "data", "For a data frame, use reported_summary().")
   }
+  data <- as.list(data)
   labels <- rlang::names2(data)
   studies <- list(data = unname(data), labels = labels, positions = seq_along(data))
-  rows <- study_rows(studies, fit_plan(model, prior, correction, control), derive, level)
+  rows <- if (is_average(model)) {
+    averaged_rows(studies, list(model, prior, correction, control), derive, level)
+  } else {
+    study_rows(studies, fit_plan(model, prior, correction, control), derive, level)
+  }
+  keys <- lapply(keys[names(keys) != "study"], `[`, rows$study)
+  names(keys) <- utils::tail(make.unique(c(names(rows), names(keys)), sep = "_"), length(keys))
   unnamed <- which(!nzchar(labels))
   rows$study <- replace(labels, unnamed, unnamed)[rows$study]
-  rows
+  new_data_frame(c(rows[1L], keys, rows[-1L]))
 }

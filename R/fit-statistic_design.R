@@ -19,10 +19,14 @@
 #' with it is valid for any model on the same support, and for values outside the prior, though it
 #' keeps less of what the data say about those. Printing a fit says when its posterior lies there.
 #'
-#' @param model A model with a free parameter, of independent data or of a chain.
+#' @param model A model with a free parameter, of independent data or of a chain. Or a fit, which is
+#'   then the `pilot` of its own model.
 #' @param size A whole number from 1 to 100: the most components to keep.
 #' @param prior As in [sanov()]: the parameter values to serve. A narrower prior needs fewer
 #'   components.
+#' @param pilot `NULL`, or what says where to look when parameters were left out: an earlier fit of
+#'   `model`, or any data that [sanov()] takes. Each continuous parameter is then given a range
+#'   about one and a half times as wide as the pilot's 99.8% interval, and never a very narrow one.
 #' @returns A statistic of the model's order, of class `sanov_statistic`. Components come in order
 #'   of how much their means vary over the prior.
 #' @examples
@@ -32,11 +36,13 @@
 #' x <- rcauchy(1000, 1, 2)
 #' rbind(sketch = confint(sanov(model, sketch(x, h))), exact = confint(sanov(model, x)))
 #'
+#' statistic_design(model_weibull(), size = 4, pilot = rweibull(50, 2, 10))
+#'
 #' # Two components are sufficient here
 #' statistic_design(model_gamma(shape = continuous(1, 5), rate = continuous(1, 5)), size = 6)
 #' @export
-statistic_design <- function(model, size, prior = NULL) {
-  check_model(model)
+statistic_design <- function(model, size, prior = NULL, pilot = NULL) {
+  model <- model_near_pilot(model, pilot)
   check_not_free_matrix(model)
   check_number(size, min = 1, max = 100, whole = TRUE)
   check_free_parameters(model)

@@ -7,25 +7,72 @@ most_integrated <- 3L
 # its summary. The result has a `position` for its `study`.
 study_rows <- function(studies, plan, derive, level) {
   model <- plan$model
-  is_plain <- is.null(derive) && is_plain_plan(plan)
+  is_plain <- (is.null(derive) || (is.character(derive) && !is_long_run(derive))) && is_plain_plan(plan)
   quick <- if (is_plain) which(vapply(studies$data, is_plain_sketch, NA, USE.NAMES = FALSE))
-  rows <- if (length(quick) > 0L) estimated_rows(lapply(studies, `[`, quick), plan, level)
+  rows <- if (length(quick) > 0L) estimated_rows(lapply(studies, `[`, quick), plan, derive, level)
   rest <- which(!studies$positions %in% rows$study)
   if (length(rest) == 0L) {
     return(rows)
   }
   # A user's density is integrated near one study's own data.
   batches <- if (model$kind == "function") as.list(rest) else list(rest)
-  summarised <- lapply(batches, function(batch) {
+  results <- lapply(batches, function(batch) {
     summarised_rows(lapply(studies, `[`, batch), plan, derive, level)
   })
-  rows <- bind_points(c(if (!is.null(rows)) list(rows), summarised))
+  joined_rows(rows, do.call(c, results), lapply(studies, `[`, rest))
+}
+
+# `results` has the rows of each of the `studies`, or its error. `rows` are any that came before.
+joined_rows <- function(rows, results, studies) {
+  has_failed <- vapply(results, inherits, NA, "sanov_error")
+  pieces <- c(if (NROW(rows) > 0L) list(rows), results[!has_failed])
+  if (length(pieces) == 0L) {
+    with_study(stop(results[[1L]]), studies$positions[[1L]], studies$labels[[1L]])
+  }
+  if (any(has_failed)) {
+    terms <- pieces[[1L]]$term[pieces[[1L]]$study == pieces[[1L]]$study[[1L]]]
+    none <- rep(NA_real_, length(terms) * sum(has_failed))
+    estimates <- list(parameter = rep(terms, sum(has_failed)), centre = none, spread = none, lower = none, upper = none)
+    sizes <- vapply(studies$data[has_failed], function(x) if (are_reduced(list(x))) nobs(x) else NA_real_, 0)
+    notes <- vapply(results[has_failed], failure_note, "")
+    failed <- new_study_rows(studies$positions[has_failed], sizes, estimates, sizes * NA, notes)
+    pieces <- c(pieces, list(failed))
+  }
+  rows <- bind_points(pieces)
   take_rows(rows, order(rows$study))
+}
+
+failure_note <- function(error) {
+  parts <- c(error$message, error$body, if (!is.null(error$parent)) failure_note(error$parent))
+  gsub("\\s+", " ", cli::ansi_strip(paste(parts, collapse = " ")))
+}
+
+or_error <- function(code) {
+  tryCatch(code, sanov_error = identity)
+}
+
+# `arguments` are those of fit_average() that the studies share.
+averaged_rows <- function(studies, arguments, derive, level) {
+  count <- length(studies$data)
+  tick <- progress_reporter(arguments[[4L]]$progress, count, environment(), "Studies")
+  arguments[[4L]]$progress <- FALSE
+  results <- lapply(seq_len(count), function(i) {
+    if (!is.null(tick)) {
+      tick(i - 1L)
+    }
+    or_error({
+      fit <- do.call(fit_average, append(arguments, studies$data[i], 1L), quote = TRUE)
+      best <- likeliest_fit(fit)
+      test <- if (could_be_rejected(best)) printed_test(best)
+      summary_rows(i, summarise_average(fit, derive, level, test))
+    })
+  })
+  joined_rows(NULL, results, studies)
 }
 
 # Whether every free parameter of a built-in family is integrated, under a proper prior.
 is_plain_plan <- function(plan) {
-  count <- ncol(plan$ranges)
+  count <- length(plan$ranges)
   plan$model$kind == "family" && count %in% seq_len(most_integrated) &&
     ncol(plan$model$grid) == count && is.null(plan$whole_prior$failure)
 }
@@ -44,17 +91,19 @@ is_plain_sketch <- function(data) {
 }
 
 # Calls `core(model, describe, seeds, options, tick)`, and gives its `result` with each study's
-# `samples` and `terms`. An error names the study that was last described.
+# `samples` and `terms`. A study that could not be described has its error as its samples.
 with_studies <- function(studies, plan, core) {
   model <- plan$model
   count <- length(studies$data)
   samples <- terms <- vector("list", count)
-  current <- 1L
   describe <- function(i) {
     if (is.null(terms[[i]])) {
-      current <<- i
-      samples[[i]] <<- checked_samples(studies$data[[i]], model)
-      terms[[i]] <<- sample_terms(samples[[i]], model)
+      terms[[i]] <<- list()
+      samples[[i]] <<- or_error({
+        checked <- checked_samples(studies$data[[i]], model)
+        terms[[i]] <<- sample_terms(checked, model)
+        checked
+      })
     }
     terms[[i]]
   }
@@ -63,78 +112,105 @@ with_studies <- function(studies, plan, core) {
     options$threads <- 1L
   }
   seeds <- numeric(count)
-  if (ncol(plan$ranges) > most_integrated) {
+  if (length(plan$ranges) > most_integrated) {
     seeds <- floor(stats::runif(count) * 2^32)
   }
   tick <- progress_reporter(options$progress && count > 1L, count, environment(), "Studies")
-  result <- with_study(position = studies$positions[[current]], label = studies$labels[[current]], {
-    # A user's density must be shown where all the studies' data lie.
-    known <- lapply(if (is_user_density(model)) seq_len(count) else 1L, describe)
-    shared <- core_model(model, do.call(c, known), plan$thetas)
-    if (is.null(shared$family) && model$order == 0L && is.numeric(support_points(model))) {
-      shared$family <- core_family(model) # A later study may be a summary.
-    }
-    core(shared, describe, seeds, options, tick)
-  })
-  list(result = result, samples = samples, terms = terms)
+  # A user's density must be shown where all the studies' data lie.
+  known <- lapply(if (is_user_density(model)) seq_len(count) else 1L, describe)
+  shared <- core_model(model, do.call(c, known), plan$thetas)
+  if (is.null(shared$family) && model$order == 0L && is.numeric(support_points(model))) {
+    shared$family <- core_family(model) # A later study may be a summary.
+  }
+  list(result = or_error(core(shared, describe, seeds, options, tick)), samples = samples, terms = terms)
 }
 
+# The rows of each study, or its error. One that stops the core is found by halving the batch.
 summarised_rows <- function(studies, plan, derive, level) {
   fitted <- with_studies(studies, plan, function(model, describe, seeds, options, tick) {
     core_fit_each(model, describe, seeds, plan, options, tick)
   })
-  bind_points(lapply(seq_along(studies$data), function(i) {
-    with_study(position = studies$positions[[i]], label = studies$labels[[i]], code = {
+  count <- length(studies$data)
+  if (inherits(fitted$result, "sanov_error")) {
+    halves <- if (count > 1L) unname(split(seq_len(count), seq_len(count) > count / 2))
+    results <- lapply(halves, function(half) summarised_rows(lapply(studies, `[`, half), plan, derive, level))
+    return(if (count > 1L) do.call(c, results) else list(fitted$result))
+  }
+  lapply(seq_len(count), function(i) {
+    if (inherits(fitted$samples[[i]], "sanov_error")) {
+      return(fitted$samples[[i]])
+    }
+    or_error({
       fit <- fit_from_result(fitted$result[[i]], plan, fitted$samples[[i]], fitted$terms[[i]])
-      summary <- summarise_fit(fit, derive, level)
-      estimates <- summary$estimates
-      if (nrow(estimates) == 0L) {
-        abort_sanov(c(
-          "{.arg model} has no numeric parameter to estimate.",
-          i = "Let one vary, or give {.arg derive} a function of the labels."
-        ))
-      }
-      note <- paste(summary$notes, collapse = " ")
-      new_study_rows(studies$positions[[i]], sum(summary$n), estimates, summary$divergence, note)
+      summary_rows(studies$positions[[i]], summarise_fit(fit, derive, level))
     })
-  }))
+  })
+}
+
+summary_rows <- function(position, summary) {
+  estimates <- summary$estimates
+  if (nrow(estimates) == 0L) {
+    abort_sanov(c(
+      "{.arg model} has no numeric parameter to estimate.",
+      i = "Let one vary, or give {.arg derive} a function of the labels."
+    ))
+  }
+  note <- paste(summary$notes, collapse = " ")
+  new_study_rows(position, sum(summary$n), c(estimates, summary$stable), summary$divergence, note)
 }
 
 # The `estimates` of each study follow one another.
 new_study_rows <- function(position, n, estimates, divergence, note) {
-  each <- length(estimates$mean) / max(length(position), 1L)
+  each <- length(estimates$centre) / max(length(position), 1L)
   new_data_frame(list(
     study = rep(position, each = each), n = rep(n, each = each), term = estimates$parameter,
-    estimate = estimates$mean, std.error = estimates$sd,
+    estimate = estimates$centre, std.error = estimates$spread,
     conf.low = estimates$lower, conf.high = estimates$upper,
-    yi = estimates$mean, vi = estimates$sd^2,
+    yi = estimates$centre, vi = estimates$spread^2,
     divergence = rep(divergence, each = each), note = rep(note, each = each)
   ))
 }
 
-# Leaves out the studies that failed, or that misfit() might reject.
-estimated_rows <- function(studies, plan, level) {
-  probs <- c(interval_tails(level), note_probs)
+# How many points stand for each study's derived quantities.
+study_points <- 2048L
+
+# Leaves out the studies that failed, or that only misfit() can test.
+estimated_rows <- function(studies, plan, derive, level) {
+  model <- plan$model
+  probs <- estimate_probs(level)[1:5]
+  estimands <- list(
+    probs = probs, outline = note_probs, derived = named_quantities(as.character(derive), model),
+    points = study_points
+  )
   fitted <- with_studies(studies, plan, function(model, describe, seeds, options, tick) {
-    core_estimate_each(model, describe, seeds, plan, probs, options, tick)
+    core_estimate_each(model, describe, seeds, plan, estimands, options, tick)
   })
   result <- fitted$result
-  terms <- lapply(fitted$terms, .subset2, 1L)
-  kept <- which(is_surely_accepted(result, studies$data, terms, plan))
-  ranges <- continuous_parameters(plan$model)
+  if (inherits(result, "sanov_error")) {
+    return(NULL)
+  }
+  terms <- lapply(fitted$terms, function(own) if (length(own) > 0L) own[[1L]] else empty_term)
+  is_plain <- vapply(studies$data, effective_nobs, 0) == term_sizes(terms) & model$order == 0L
+  is_tested <- is_plain & !is.na(result$deviance)
+  is_known <- !is.na(colSums(abs(result$quantiles)))
+  kept <- which((is_tested | is_surely_accepted(result, studies$data, terms, plan)) & is_known)
+  names <- names(continuous_parameters(model))
   prior <- prior_positions(list(prior_integral = plan$whole_prior[["integral"]]))
   notes <- character(length(kept))
-  ends <- array(0, c(length(ranges), length(kept), 2L))
-  for (j in seq_along(ranges)) {
-    positions <- result$positions[[j]]
-    ends[j, , ] <- range_values(ranges[[j]], t(positions[1:2, kept, drop = FALSE]))
-    positions <- positions[-(1:2), kept, drop = FALSE]
-    own <- range_notes(names(ranges)[[j]], positions, prior[, j], plan$model, FALSE)
+  p <- stats::pchisq(result$deviance, result$freedom, lower.tail = FALSE)[kept]
+  for (i in which(is_tested[kept] & p < false_alarm_rate)) {
+    test <- list(statistic = result$deviance[[kept[[i]]]], parameter = result$freedom[[kept[[i]]]], p.value = p[[i]])
+    notes[[i]] <- test_notes(test)
+  }
+  for (j in seq_along(names)) {
+    own <- range_notes(names[[j]], result$positions[[j]][, kept, drop = FALSE], prior[, j], model, FALSE)
     notes <- append_notes(append_notes(notes, own[1L, ]), own[2L, ])
   }
+  names <- rep(c(names_beside(names, derive, model), derive), length(kept))
+  quantiles <- matrix(result$quantiles[, kept], length(probs))[, !is.na(names), drop = FALSE]
   estimates <- list(
-    parameter = rep(names(ranges), length(kept)), mean = c(result$mean[, kept]),
-    sd = c(result$sd[, kept]), lower = c(ends[, , 1L]), upper = c(ends[, , 2L])
+    parameter = names[!is.na(names)], lower = quantiles[2L, ], upper = quantiles[3L, ],
+    centre = quantiles[1L, ], spread = quantile_spread(quantiles[4:5, , drop = FALSE])
   )
   new_study_rows(
     studies$positions[kept], term_sizes(terms[kept]), estimates, result$divergence[kept], notes
@@ -150,7 +226,7 @@ append_notes <- function(notes, more) {
 # The deviance at a fit's best node is at least its minimum, and is set against the fewest degrees
 # of freedom that the test could have. NA where the core has no estimates.
 is_surely_accepted <- function(result, sketches, terms, plan) {
-  parameters <- ncol(plan$ranges)
+  parameters <- length(plan$ranges)
   is_below <- function(deviance, freedom) {
     distinct <- unique(freedom)
     limits <- stats::qchisq(false_alarm_rate, pmax.int(distinct, 1), lower.tail = FALSE)

@@ -2,10 +2,15 @@
 # without an SD is an ordinary sketch. Anything else is one projection that takes them all.
 summary_term <- function(data, model) {
   support <- summary_support(model)
-  figures <- readable_figures(summary_figures(data), support, model)
+  given <- with_atom_cell(summary_figures(data), model)
+  figures <- readable_figures(given, support, model)
   others <- other_facts(data)
-  order_figures <- sum(!names(figures$lower) %in% c("mean", "sd"))
-  freedom <- length(figures$lower) + count_facts(others)
+  has_width <- has_figure(given, "iqr")
+  if (has_width) {
+    figures$iqr <- quartile_width(given, others, support)
+  }
+  order_figures <- sum(!names(figures$lower) %in% c("mean", "sd")) + has_width
+  freedom <- length(figures$lower) + has_width + count_facts(others)
   if (freedom == 0L) {
     return(empty_term)
   }
@@ -15,6 +20,37 @@ summary_term <- function(data, model) {
     return(c(term, kind = "order"))
   }
   projected_summary_term(term, others, order_figures > 0L, model)
+}
+
+# A figure of exactly zero lies in the atom, if the model has one. The cell that stands for it is
+# this share of the largest figure, which is wide enough not to pass for rounding error.
+atom_share <- 1e-8
+
+with_atom_cell <- function(figures, model) {
+  if (has_atom(model)) {
+    is_zero <- is_order_figure(names(figures$upper)) & figures$upper == 0
+    figures$upper[is_zero] <- atom_share * max(figures$upper, atom_width)
+  }
+  figures
+}
+
+fewest_for_width <- 5L
+
+quartile_width <- function(figures, others, support) {
+  width <- figure_interval(figures, "iqr")
+  fault <- if (!is_dense(support)) {
+    "a continuous {.arg model}"
+  } else if (figures$n < fewest_for_width) {
+    "{fewest_for_width} or more observations"
+  } else if (count_facts(others) > 0L || any(has_figure(figures, c("q1", "q3")))) {
+    "a summary that {.fn c} has not joined to another sketch"
+  } else if (width[[2L]] == 0) {
+    "{.arg digits} if it is zero, since only rounded data tie"
+  }
+  if (!is.null(fault)) {
+    abort_sanov(c(paste0("An {.arg iqr} needs ", fault, "."), i = "Or give {.arg q1} and {.arg q3}."))
+  }
+  width
 }
 
 # `term` has the figures, and `known` the other facts.
@@ -61,10 +97,6 @@ summary_support <- function(model) {
     ))
   }
   if (is.list(support)) support else as_numeric_variable(support, "support")
-}
-
-support_limits <- function(support) {
-  if (is.list(support)) c(support$lower, support$upper) else range(support)
 }
 
 # The same knowledge in the fewest figures, which a sample from `model` must be able to have.

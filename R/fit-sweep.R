@@ -18,6 +18,12 @@ sweep_options <- function(control, saddlepoint) {
 
 # A plain list is several samples if it holds a sketch, and otherwise the sequences of one chain.
 as_samples <- function(data) {
+  if (is_table(data)) {
+    return(as.list(data))
+  }
+  if (inherits(data, "Surv")) {
+    return(list(reported_intervals(data)))
+  }
   if (!is.list(data) || is.object(data)) {
     return(list(data))
   }
@@ -30,7 +36,7 @@ are_sketches <- function(samples) {
 }
 
 are_reduced <- function(samples) {
-  vapply(samples, inherits, NA, c("sanov_sketch", "sanov_shares"))
+  vapply(samples, inherits, NA, c("sanov_sketch", "sanov_shares", "sanov_intervals"))
 }
 
 abort_unverified <- function(where) {

@@ -5,6 +5,9 @@ sample_term <- function(data, model) {
   if (has_summary(data)) {
     return(summary_term(data, model))
   }
+  if (is_intervals(data)) {
+    return(censored_term(data, model))
+  }
   if (!needs_nodes(model)) {
     return(finite_term(data, model))
   }
@@ -31,7 +34,8 @@ observations_term <- function(data, model) {
     return(path_term(data, model))
   }
   if (has_family(model)) {
-    return(raw_term(data, model))
+    term <- raw_term(data, model)
+    return(if (is_mixture(model)) with_ties_rounded(term, model) else term)
   }
   region_raw_term(data, model)
 }

@@ -45,6 +45,9 @@ interval_term <- function(sketch, model) {
   if (is.unsorted(breaks, strictly = TRUE)) {
     breaks <- sort.int(unique(breaks))
   }
+  if (has_atom(model)) {
+    return(atom_interval_term(sketch, unique(c(atom_width, breaks)), ends[[2L]]))
+  }
   term <- list(kind = "finite", is_ordered = FALSE, edges = c(ends[[1L]], breaks, ends[[2L]]))
   fact <- .subset2(sketch, "facts")[[1L]]
   if (!is_whole && length(parts) == 1L && bins_are_intervals(parts[[1L]], fact, term$edges)) {
@@ -53,6 +56,24 @@ interval_term <- function(sketch, model) {
   points <- interior_points(c(ends[[1L]], breaks), c(breaks, ends[[2L]]))
   space <- new_space(if (is_whole) round(points) else points)
   space$is_continuous <- !is_whole
+  c(sample_constraints(sketch, list(space = space)), term)
+}
+
+# In the core an atom lies just above zero, so a cell this narrow holds it alone.
+atom_width <- 1e-300
+
+# The first cell stands for the point zero, which may lie on a break.
+atom_interval_term <- function(sketch, breaks, upper) {
+  space <- new_space(c(0, interior_points(breaks, c(breaks[-1L], upper))))
+  space$is_continuous <- TRUE
+  for (i in seq_along(sketch$facts)) {
+    part <- sketch$statistic$parts[[i]]
+    # With no band below them, zeros can only be in the first.
+    if (identical(part$breaks[1L], 0)) {
+      sketch$statistic$parts[[i]]$breaks[[1L]] <- -atom_width
+    }
+  }
+  term <- list(kind = "finite", is_ordered = FALSE, edges = c(0, breaks, upper))
   c(sample_constraints(sketch, list(space = space)), term)
 }
 
@@ -89,8 +110,12 @@ raw_term <- function(data, model) {
     points <- values
   }
   term <- list(kind = "raw", n = data$n, points = points, counts = counts)
-  check_raw_poles(term, model, c(lapply(continuous_parameters(model), `[[`, "lower"), model$grid))
+  check_raw_poles(term, model, least_values(model))
   term
+}
+
+least_values <- function(model) {
+  c(lapply(continuous_parameters(model), `[[`, "lower"), model$grid)
 }
 
 # `at` is a list that holds the least value of each free parameter.

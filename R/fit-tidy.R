@@ -10,10 +10,13 @@
 #' @param ... Ignored, since callers of these generics pass their own arguments to every method.
 #' @return `tidy()`: a data frame with a row for each numeric parameter and derived quantity: its
 #'   `term`, posterior mean `estimate`, standard deviation `std.error`, `conf.low` and `conf.high`.
+#'   Where the far tail sets a mean or SD, the row has the median and half the width of the central
+#'   68% interval instead.
 #'
 #'   `glance()`: a data frame of one row, with the least `divergence`; the `statistic`, `df` and
 #'   `p.value` of [misfit()]; the `log_evidence`; and `nobs`. Use [compare_fits()] to weigh models,
-#'   as it checks that their evidence is on one scale. A sampled transition matrix has none.
+#'   as it checks that their evidence is on one scale. It is `NA` under an improper prior, for an
+#'   average of families, and for a sampled transition matrix.
 #' @seealso [as_draws.sanov_fit()] for draws.
 #' @examples
 #' fit <- sanov(model_poisson(continuous(0, 10)), sketch(discoveries, statistic_moments(2)))
@@ -34,7 +37,7 @@ tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL,
   estimates <- if (is_transition_fit(x)) {
     summary(x, derive, conf.level)$estimates
   } else {
-    summarise_fit(x, derive, conf.level, test = NULL)$estimates
+    with_stable_moments(fit_estimates(x, derive, conf.level))
   }
   columns <- c(term = "parameter", estimate = "mean", std.error = "sd")
   if (conf.int) {
@@ -47,9 +50,10 @@ tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL,
 #' @exportS3Method generics::glance
 glance.sanov_fit <- function(x, ...) {
   test <- misfit(x)
-  evidence <- if (is.null(x[["sampling"]])) fit_evidence(x, on_lattice = !needs_nodes(x$model))
+  has_evidence <- is.null(x[["sampling"]]) && !is_average(x) && !has_improper_prior(x$model, x$user_prior)
+  evidence <- if (has_evidence) fit_evidence(x, on_lattice = !needs_nodes(x$model))
   data.frame(
-    divergence = least_distances(list(x), list(test))$least,
+    divergence = least_distances(list(likeliest_fit(x)), list(test))$least,
     statistic = unname(test$statistic), df = unname(test$parameter), p.value = test$p.value,
     log_evidence = c(evidence$log_evidence, NA)[[1L]], nobs = nobs(x)
   )

@@ -43,9 +43,9 @@ summary.sanov_transitions <- function(object, derive = NULL, level = 0.95, ndraw
   probs <- c(0.5, interval_tails(level))
   estimates <- transition_estimates(object, probs)
   derived <- if (!is.null(derive)) derived_transitions(object, derive, ndraws)
-  derived <- estimate_table(derived, lapply(derived, posterior_quantiles, probs))
+  derived <- estimate_table(derived, lapply(derived, posterior_quantiles, estimate_probs(level)))
   summary <- list(
-    estimates = bind_points(list(estimates, derived)),
+    estimates = bind_points(list(estimates, derived[summary_columns])),
     matrix = cell_matrix(estimates$mean, object$model$space),
     n = object$samples$n, missing = count_dropped(object), sampling = object$sampling,
     notes = transition_notes(object, estimates), model = object$model, level = level

@@ -40,6 +40,8 @@ update.sanov_fit <- function(object, x = NULL, ..., model = object$model,
       "{.arg x} holds observations, but the fit has {length(old)} samples that they could join.",
       i = "Give {.code sketch(x, statistic)} to add them as a sample of their own."
     ))
+  } else if (is_intervals(old[[1L]])) {
+    c(old, list(x))
   } else if (are_sketches(old)) {
     update(old[[1L]], x, ..., wide = wide)
   } else {

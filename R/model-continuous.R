@@ -4,11 +4,12 @@
 #' parameter, [sanov()] finds the posterior wherever it lies in the range, so no grid is needed and
 #' a generous range costs little.
 #'
-#' @param lower,upper Numbers: the ends of the range. Those of a parameter must be finite, and are
-#'   never themselves evaluated, so a scale can start at 0. Those of a support may be infinite.
+#' @param lower,upper Numbers: the ends of the range. They may be infinite, except for a parameter
+#'   of a chain on a range. A parameter's ends are never evaluated, so a scale can start at 0. An
+#'   infinite end makes the prior improper.
 #' @param log `TRUE` or `FALSE`: whether a parameter is uniform over its logarithm, rather than over
 #'   the range itself, when [sanov()] is given no prior. It suits a scale or a rate whose order of
-#'   magnitude is unknown, and needs `lower` above 0.
+#'   magnitude is unknown, and needs `lower` above 0, or the range from 0 to `Inf`.
 #' @returns A `sanov_continuous`: a list of `lower`, `upper` and `log`.
 #' @examples
 #' model_cauchy(continuous(-10, 10), scale = continuous(0.1, 10, log = TRUE), support = -50:50)
@@ -23,7 +24,7 @@ continuous <- function(lower, upper, log = FALSE) {
       i = "Swap them, or give one number to fix a parameter."
     ))
   }
-  if (log && lower <= 0) {
+  if (log && (lower < 0 || (lower == 0 && upper < Inf))) {
     abort_argument(lower, "above 0 when `log` is TRUE", "lower", "Use a small positive number.")
   }
   range <- list(lower = as.double(lower), upper = as.double(upper), log = log)
@@ -43,6 +44,9 @@ is_continuous <- function(x) {
 
 #' @export
 format.sanov_continuous <- function(x, ...) {
+  if (is_default(x)) {
+    return("free")
+  }
   ends <- short_labels(c(x$lower, x$upper))
   kind <- if (isTRUE(x$whole)) "whole numbers" else "continuous"
   paste0(kind, " from ", ends[[1L]], " to ", ends[[2L]], if (x$log) ", on a log scale")
@@ -54,20 +58,16 @@ print.sanov_continuous <- function(x, ...) {
   invisible(x)
 }
 
-# The values that lie a share `position` of the way along a finite range, on its own scale.
+# The values at some positions from 0 to 1: see src/core/posterior/range.h.
 range_values <- function(range, position) {
-  values <- if (range$log) {
-    exp(log(range$lower) + position * range_length(range))
-  } else {
-    range$lower + position * range_length(range)
-  }
-  pmin.int(pmax.int(values, range$lower), range$upper)
+  core_range_values(range, position, FALSE)
 }
 
 range_positions <- function(range, values) {
-  (if (range$log) log(values) - log(range$lower) else values - range$lower) / range_length(range)
+  core_range_values(range, values, TRUE)
 }
 
-range_length <- function(range) {
-  if (range$log) log(range$upper) - log(range$lower) else range$upper - range$lower
+# A range, or the least and the greatest of some numbers.
+support_limits <- function(support) {
+  if (is.list(support)) c(support$lower, support$upper) else range(support)
 }

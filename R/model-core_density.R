@@ -8,17 +8,20 @@ core_density <- function(model, n = 1) {
   support <- model$space$support
   variables <- region_variables(support)
   places <- if (is.null(model$places)) list(NULL) else point_codes(model$places, support)
-  value_at <- function(theta) theta_values(model, matrix(theta, 1L))
-  last <- at <- NULL
+  last <- values <- NULL
+  value_at <- function(theta) {
+    if (!identical(theta, last)) {
+      last <<- theta
+      values <<- theta_values(model, matrix(theta, 1L))
+    }
+    values
+  }
   list(
     kind = "density", n = n, variables = Map(core_variable, variables, places),
     parameters = length(parameter_grid(model)), constants = density_constants(model),
     members = t(model_thetas(model, spread_values(model))),
     log_kernel = function(theta, codes, probe) {
-      if (!identical(theta, last)) {
-        last <<- theta
-        at <<- value_at(theta)
-      }
+      at <- value_at(theta)
       steps <- list(coded_points(codes, support))
       if (probe) {
         # Probes go far beyond any mass, where a formula may overflow through no fault of the user.
@@ -26,6 +29,7 @@ core_density <- function(model, n = 1) {
       }
       evaluate_log_density(model, steps, at)
     },
+    cdf = if (!is.null(model[["cdf"]])) function(theta, x) evaluate_cdf(model, x, value_at(theta)),
     has_no_integral = function(theta) abort_no_integral(support, value_at(theta))
   )
 }

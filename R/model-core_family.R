@@ -4,7 +4,7 @@ core_family <- function(model) {
   model <- unclass(model)
   support <- model$space$support
   if (model$kind == "family") {
-    return(built_in_family(model$source$family, support, names(model$ranges)))
+    return(source_family(model$source, support, names(model$ranges)))
   }
   if (needs_nodes(model)) {
     return(core_density(model))
@@ -20,6 +20,13 @@ core_family <- function(model) {
       evaluate_log_density(model, steps, theta_values(model, matrix(theta, 1L)))
     }
   )
+}
+
+# The same for a model's `source`, which may be made of other families.
+source_family <- function(source, support, parameters) {
+  family <- built_in_family(source$family, support, parameters)
+  family$components <- source[["components"]]
+  family
 }
 
 # `support` is a range, some points, or NULL for the family's own. With no `parameters`, the family

@@ -2,7 +2,8 @@
 # - name: as it is printed.
 # - ranges: of its parameters, in the core's order.
 # - either: two parameters of which the user gives one, to come last. `standard` then turns the
-#   user's values into those of the first parameterisation in the core, which sketches store.
+#   user's values into those of the first, which is the default and the one that sketches store.
+# - priors: for a parameter that is left out, where its range alone does not give the default.
 # - domain, whole: where its observations lie, if that is not the line.
 # - poles: the point at which the density is infinite when that parameter is below one.
 # - open_ends: the ends of its domain at which the density is always zero.
@@ -36,6 +37,7 @@ family_entries <- list(
   ),
   student_t = list(
     name = "Student t", ranges = c(df = "positive", location = "real", scale = "positive"),
+    priors = list(df = shape_prior(10, 1.25)),
     random = function(n, df, location, scale) location + scale * stats::rt(n, df),
     sql = function(x, p, ln) {
       ratio <- sql_square(x, c(p[[2L]], p[[3L]] * sqrt(p[[1L]])))
@@ -67,9 +69,53 @@ family_entries <- list(
     domain = c(0, Inf), poles = c(shape = 0),
     random = function(n, shape, scale) stats::rweibull(n, shape, scale),
     sql = function(x, p, ln) {
-      exponent <- sprintf("%s * (%s - %s)", sql_number(p[[1L]]), ln(x), sql_number(log(p[[2L]])))
-      paste(sql_number(p[[1L]] - 1), "*", ln(x), "-", sql_exp(exponent))
+      paste(sql_number(p[[1L]] - 1), "*", ln(x), "-", sql_exp(sql_log_power(ln(x), p)))
     }
+  ),
+  exponential = list(
+    name = "Exponential", ranges = c(rate = "positive"), domain = c(0, Inf),
+    random = function(n, rate) stats::rexp(n, rate),
+    sql = function(x, p, ln) paste0("-", sql_times(p[[1L]], x))
+  ),
+  loglogistic = list(
+    name = "Log-logistic", ranges = c(shape = "positive", scale = "positive"),
+    domain = c(0, Inf), poles = c(shape = 0),
+    random = function(n, shape, scale) scale * exp(stats::rlogis(n) / shape),
+    sql = function(x, p, ln) sql_gb2(x, c(p, 1, 1), ln)
+  ),
+  pareto = list(
+    name = "Pareto", ranges = c(shape = "positive", scale = "positive"),
+    domain = c(.Machine$double.xmin, Inf), open_ends = 0,
+    random = function(n, shape, scale) scale * exp(stats::rexp(n) / shape),
+    sql = function(x, p, ln) paste(sql_number(-p[[1L]]), "*", ln(x))
+  ),
+  gengamma = list(
+    name = "Generalised gamma",
+    ranges = c(shape = "positive", power = "positive", scale = "positive"),
+    # On the way to the lognormal, the scale falls by many orders of magnitude.
+    priors = list(shape = shape_prior(2, 1.5), scale = list(remote = 300)),
+    domain = c(.Machine$double.xmin, Inf), open_ends = 0,
+    random = function(n, shape, power, scale) scale * exp(random_log_gamma(n, shape) / power),
+    sql = function(x, p, ln) {
+      exponent <- sql_log_power(ln(x), p[-1L])
+      paste(sql_number(p[[1L]]), "*", exponent, "-", sql_exp(exponent))
+    }
+  ),
+  dagum = list(
+    name = "Dagum", ranges = c(a = "positive", b = "positive", p = "positive"),
+    priors = list(p = shape_prior(1, 1.25)),
+    domain = c(.Machine$double.xmin, Inf), open_ends = 0,
+    random = function(n, a, b, p) b * exp((random_log_gamma(n, p) - log(stats::rexp(n))) / a),
+    sql = function(x, p, ln) sql_gb2(x, c(p, 1), ln)
+  ),
+  gb2 = list(
+    name = "GB2", ranges = c(a = "positive", b = "positive", p = "positive", q = "positive"),
+    priors = list(p = shape_prior(1, 1.25), q = shape_prior(1, 1.25)),
+    domain = c(.Machine$double.xmin, Inf), open_ends = 0,
+    random = function(n, a, b, p, q) {
+      b * exp((random_log_gamma(n, p) - random_log_gamma(n, q)) / a)
+    },
+    sql = function(x, p, ln) sql_gb2(x, p, ln)
   ),
   beta = list(
     name = "Beta", ranges = c(shape1 = "positive", shape2 = "positive"),
@@ -81,11 +127,13 @@ family_entries <- list(
   ),
   poisson = list(
     name = "Poisson", ranges = c(lambda = "non_negative"), domain = c(0, Inf), whole = TRUE,
+    priors = list(lambda = list(prior = "rate")),
     random = function(n, lambda) stats::rpois(n, lambda)
   ),
   negbinomial = list(
     name = "Negative binomial", ranges = c(size = "positive"),
-    either = c(prob = "positive_probability", mu = "non_negative"),
+    either = c(mu = "non_negative", prob = "positive_probability"),
+    priors = list(size = shape_prior(2, 2.5)),
     standard = function(size, prob, mu = NULL) {
       if (is.null(mu)) {
         mu <- size * (1 - prob) / prob
@@ -101,3 +149,17 @@ family_entries <- list(
     random = function(n, size, prob) stats::rbinom(n, size, prob)
   )
 )
+
+# The logs of gamma draws, which a small shape would otherwise round to zero.
+random_log_gamma <- function(n, shape) {
+  log(stats::rgamma(n, shape + 1)) - stats::rexp(n) / shape
+}
+
+sql_gb2 <- function(x, p, ln) {
+  log_odds <- sql_log_power(ln(x), p)
+  size <- sprintf("ABS(%s)", log_odds)
+  paste(
+    sql_number((p[[3L]] - p[[4L]]) / 2), "*", log_odds, "-", sql_number(p[[3L]] + p[[4L]]),
+    sprintf("* (%s / 2 + %s)", size, ln(paste("1 +", sql_exp(paste0("-", size)))))
+  )
+}

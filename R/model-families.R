@@ -3,10 +3,18 @@
 #' Models of independent observations whose densities are evaluated in C++, one parameter value at
 #' a time, so that no table of points by parameter values is ever held.
 #'
-#' Each parameter is one number, which fixes it; several, which make a grid; or a [continuous()]
-#' range. Grids are crossed, the first varying fastest. Parameters mean what they do in
-#' [stats::dcauchy()] and its kin. The Laplace
-#' density is `exp(-abs(x - location) / scale) / (2 * scale)`.
+#' A parameter that is left out is free over its whole domain. Otherwise it is one number, which
+#' fixes it; several, which make a grid; or a [continuous()] range. Grids are crossed, the first
+#' varying fastest. Parameters mean what they do in [stats::dcauchy()] and its kin, and as follows.
+#'
+#' | Family | Definition |
+#' |---|---|
+#' | Laplace | The density is `exp(-abs(x - location) / scale) / (2 * scale)` |
+#' | Log-logistic | `P(X <= x)` is `1 / (1 + (x / scale)^-shape)` |
+#' | Pareto | `P(X > x)` is `(x / scale)^-shape`, from `x = scale` up |
+#' | Generalised gamma | `(X / scale)^power` is a gamma with that `shape` and a rate of 1 |
+#' | Dagum | `P(X <= x)` is `(1 + (x / b)^-a)^-p` |
+#' | GB2 | `(X / b)^a` is `B / (1 - B)`, where `B` is a beta with shapes `p` and `q` |
 #'
 #' Two bare numbers, such as `c(1, 60)`, are two values and not a range. A message says so, unless
 #' they are wrapped in [I()].
@@ -19,20 +27,47 @@
 #' family's domain have probability zero, and a point of infinite density is an error. An
 #' observation matches a point if it lies within 1e-6 of the spacing from it.
 #'
+#' @section The default prior:
+#' The prior of a parameter that is left out does not depend on the data's units. It is flat in a
+#' location and in the log of a scale, rate or shape, so a normal gives Student's interval. It is
+#' Jeffreys's for a Poisson mean and for a probability. Data that leave the posterior improper are
+#' an error that names the parameter.
+#'
+#' Some shapes lead to another family as they grow, which no data can rule out. They have lognormal
+#' priors:
+#'
+#' | Parameter | Median | SD of its log |
+#' |---|---|---|
+#' | A t's `df` | 10 | 1.25 |
+#' | A negative binomial's `size` | 2 | 2.5 |
+#' | A generalised gamma's `shape` | 2 | 1.5 |
+#' | `p` and `q` | 1 | 1.25 |
+#'
+#' In [model_average()] and [compare_fits()], families share one prior, so that their probabilities
+#' can be compared. It is flat in the log of the median. If `s` is the IQR over the median, the
+#' density of `log(s)` is in proportion to `1 / ((1 + 1e-4 / s) * (1 + (s / 2)^3))`. Families that
+#' are all on the whole line keep the default prior, and counts share one that is flat in their log
+#' mean.
+#'
 #' @param location,mean,meanlog Finite numbers.
-#' @param scale,sd,sdlog,df,shape,rate,shape1,shape2 Positive numbers. Give `model_gamma()` either
-#'   `rate` or `scale`.
+#' @param scale,sd,sdlog,df,shape,rate,shape1,shape2,power,a,b,p,q Positive numbers.
+#'   `model_gamma()` has a `rate`, unless it is given a `scale`.
 #' @param lambda,mu Means: numbers that are zero or more.
-#' @param size Positive numbers for the negative binomial; whole numbers of trials for the binomial.
-#' @param prob Probabilities of success. Give `model_negbinomial()` either `prob`, above zero, or
-#'   `mu`.
+#' @param size Positive numbers for the negative binomial. For the binomial, whole numbers of
+#'   trials, which cannot be left out.
+#' @param prob Probabilities of success. `model_negbinomial()` has a mean `mu`, unless it is given a
+#'   `prob` above zero.
 #' @param support `NULL` for the family's own, a [continuous()] range, or a numeric vector of the
 #'   distinct values that an observation can take: whole numbers for the Poisson, negative binomial
 #'   and binomial.
 #' @returns A model, of class `sanov_model`.
-#' @seealso [model_iid()] and [model_table()] for other distributions, [model_ar()] and
-#'   [model_markov()] for chains, and [model-methods].
+#' @seealso [model_average()] if the family is unknown; [model_mixture()], [model_iid()] and
+#'   [model_table()] for other distributions; [model_ar()] and [model_markov()] for chains; and
+#'   [model-methods].
 #' @examples
+#' model_lognormal()
+#' model_dagum(p = 1)
+#'
 #' model_cauchy(location = continuous(-10, 10), scale = 2)
 #' model_laplace(location = -2:2, scale = 1:3, support = seq(-20, 20, by = 0.5))
 #' model_logistic(location = 0, scale = 1:3)
@@ -100,6 +135,42 @@ model_weibull <- function(shape, scale, support = NULL) {
 
 #' @rdname families
 #' @export
+model_exponential <- function(rate, support = NULL) {
+  family_model("exponential", support)
+}
+
+#' @rdname families
+#' @export
+model_loglogistic <- function(shape, scale, support = NULL) {
+  family_model("loglogistic", support)
+}
+
+#' @rdname families
+#' @export
+model_pareto <- function(shape, scale, support = NULL) {
+  family_model("pareto", support)
+}
+
+#' @rdname families
+#' @export
+model_gengamma <- function(shape, power, scale, support = NULL) {
+  family_model("gengamma", support)
+}
+
+#' @rdname families
+#' @export
+model_dagum <- function(a, b, p, support = NULL) {
+  family_model("dagum", support)
+}
+
+#' @rdname families
+#' @export
+model_gb2 <- function(a, b, p, q, support = NULL) {
+  family_model("gb2", support)
+}
+
+#' @rdname families
+#' @export
 model_beta <- function(shape1, shape2, support = NULL) {
   family_model("beta", support)
 }
@@ -128,48 +199,4 @@ model_binomial <- function(size, prob, support = NULL) {
   }
   entry$domain <- c(0, max(size))
   family_model("binomial", support, entry)
-}
-
-#' Autoregressive chain
-#'
-#' The first-order autoregression `to = mean + coef * (from - mean) + scale * noise`, evaluated in
-#' C++. The density of `to` is renormalised on the support for each value of `from`.
-#'
-#' @param coef,mean Finite numbers: one to fix the parameter, several for a grid, or a
-#'   [continuous()] range. Grids are crossed in the order `coef`, `scale`, `mean`, `df`, the first
-#'   varying fastest.
-#' @param scale Positive numbers, likewise. For normal noise this is the standard deviation.
-#' @param noise One of `"normal"`, `"laplace"`, `"logistic"`, `"cauchy"` and, on a range,
-#'   `"student_t"`.
-#' @param df The degrees of freedom of Student t noise: positive numbers, as for `scale`.
-#' @param support `NULL` for the whole line, a [continuous()] range, or a numeric vector of the
-#'   distinct values that the chain can take. See [supports].
-#' @returns A model, of class `sanov_model`.
-#' @seealso [model_markov()] and [model_table()] for other chains, and [model-methods].
-#' @examples
-#' model <- model_ar(coef = seq(-1, 1, by = 0.1), scale = 1, noise = "laplace", support = -2:2)
-#' model
-#' predict(model, at = 0.5)
-#'
-#' model_ar(coef = continuous(-1, 1), scale = continuous(0.1, 10, log = TRUE))
-#' model_ar(coef = continuous(-1, 1), scale = 1, noise = "student_t", df = 4)
-#' @export
-model_ar <- function(coef, scale, mean = 0, noise = "normal", support = NULL, df) {
-  check_choice(noise, c("normal", "laplace", "logistic", "cauchy", "student_t"))
-  entry <- list(
-    name = paste("Autoregression with", sub("student_t", "Student t", noise), "noise"),
-    ranges = c(coef = "real", scale = "positive", mean = "real")
-  )
-  if (noise == "student_t") {
-    entry$ranges[["df"]] <- "positive"
-    if (!is.null(support) && !is_continuous(support)) {
-      abort_argument(
-        support, "NULL or a continuous() range for Student t noise", "support",
-        "On points, write the chain with model_markov()."
-      )
-    }
-  } else if (!missing(df)) {
-    abort_sanov("{.arg df} is for {.code noise = \"student_t\"}, not {.val {noise}}.")
-  }
-  family_model(noise, support, entry, order = 1L)
 }

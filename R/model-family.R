@@ -5,6 +5,9 @@ family_model <- function(family, support, entry = family_entries[[family]], orde
   ranges <- c(entry$ranges, if (!is.null(entry$either)) one_of(entry$either, frame))
   domain <- if (is.null(entry$domain)) c(-Inf, Inf) else entry$domain
   given <- lapply(rlang::set_names(names(ranges)), function(parameter) {
+    if (order == 0L && is_left_out(parameter, frame)) {
+      return(default_range(ranges[[parameter]], entry$priors[[parameter]]))
+    }
     eval(call("check_required", as.name(parameter), parameter), frame)
     frame[[parameter]]
   })
@@ -19,18 +22,23 @@ family_model <- function(family, support, entry = family_entries[[family]], orde
     "family", entry$name, space, as_parameters(values),
     ranges = ranges, poles = entry$poles, source = source
   )
+  check_chain_ranges(model)
   family_theta(model, model$grid) # For its checks.
   inform_two_numbers(given, support, counts = names(which(ranges == "count")))
   model
 }
 
-# The range of whichever of two alternative arguments the caller was given.
+# The range of whichever of two alternative arguments the caller was given, or else of the first.
 one_of <- function(ranges, frame) {
-  absent <- vapply(names(ranges), function(name) eval(call("missing", as.name(name)), frame), NA)
-  if (sum(absent) != 1L) {
-    abort_sanov("Give exactly one of {.arg {names(ranges)}}, not {sum(!absent)}.")
+  absent <- vapply(names(ranges), is_left_out, NA, frame)
+  if (!any(absent)) {
+    abort_sanov("Give only one of {.arg {names(ranges)}}, not both.")
   }
-  ranges[!absent]
+  ranges[which.min(absent)]
+}
+
+is_left_out <- function(name, frame) {
+  eval(call("missing", as.name(name)), frame)
 }
 
 as_family_support <- function(support, domain, whole) {

@@ -28,6 +28,9 @@
 #'   if it lies within 1e-6 of the spacing from it. See [supports].
 #' @param uniform `NULL`, or strings that name variables of `support` which are meant to be uniform.
 #'   The density is not changed.
+#' @param cdf `NULL`, or for one variable on a range a function `cdf(x, <parameters by name>)` that
+#'   returns `P(X <= x)`. Bands, quantiles and observations then need no integral, which is much
+#'   faster. `log_density` must be normalised as `cdf` is, though `support` may truncate them both.
 #' @returns A model, of class `sanov_model`.
 #' @seealso [families] for built-in densities, which are faster, and [model-methods].
 #' @examples
@@ -49,8 +52,8 @@
 #'   support = list(cured = 0:1, dose = 0:3), uniform = "dose"
 #' )
 #' @export
-model_iid <- function(log_density, parameters, support, uniform = NULL) {
-  model <- function_model(log_density, parameters, support, 0L)
+model_iid <- function(log_density, parameters, support, uniform = NULL, cdf = NULL) {
+  model <- function_model(log_density, parameters, support, 0L, cdf)
   if (!is.null(uniform)) {
     check_variable_names(uniform, support_points(model))
     model$uniform <- as.vector(uniform)
@@ -104,7 +107,7 @@ check_order <- function(order, min = 0) {
   check_number(order, min = min, max = 30, whole = TRUE)
 }
 
-function_model <- function(log_density, parameters, support, order) {
+function_model <- function(log_density, parameters, support, order, cdf = NULL) {
   check_function(log_density)
   values <- as_parameters(parameters)
   check_signature(log_density, order, c(names(values$grid), names(values$fixed)))
@@ -113,6 +116,10 @@ function_model <- function(log_density, parameters, support, order) {
   }
   space <- complete_space(as_support(support), order)
   model <- new_model("function", "Custom density", space, values, log_density = log_density)
+  check_chain_ranges(model)
+  if (!is.null(cdf)) {
+    model <- with_cdf(model, cdf)
+  }
   # One trial, so that a mistake shows where the model is written.
   first <- take_rows(model$grid, 1L)
   if (!needs_nodes(model)) {
@@ -172,17 +179,17 @@ evaluate_log_density <- function(model, steps, at, lenient = FALSE) {
 
 # What the user's function returns at each `row` of `at`. Its `leading` arguments are expressions
 # in `data`, which keeps the points out of the call that an error or a warning would print.
-log_density_by_row <- function(model, at, leading, data) {
-  frame <- list2env(c(data, list(log_density = model$log_density, at = unclass(at))))
+log_density_by_row <- function(model, at, leading, data, field = "log_density") {
+  frame <- list2env(c(data, unclass(model)[field], list(at = unclass(at))))
   parameters <- lapply(seq_along(at), function(j) call("[[", call("[[", quote(at), j), quote(row)))
   names(parameters) <- names(at)
-  call <- as.call(c(quote(log_density), leading, model$fixed, parameters))
+  call <- as.call(c(as.name(field), leading, model$fixed, parameters))
   evaluate <- function(row) {
     frame$row <- row
     eval(call, frame, NULL)
   }
   with_user_errors(
-    lapply(seq_len(nrow(at)), evaluate), "log_density",
+    lapply(seq_len(nrow(at)), evaluate), field,
     paste0(
       "It was given all the points at once, at ", parameter_labels(take_rows(at, frame$row)), "."
     )

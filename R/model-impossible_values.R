@@ -8,7 +8,7 @@ abort_impossible_values <- function(steps, arg, whose = "the model") {
     i = "If it stands for a missing value, replace it by {.code NA}.",
     i = "If it was rounded, or fell below a limit of detection, use {.fn statistic_bins}.",
     i = "Otherwise choose a model that gives it a positive probability."
-  ))
+  ), unexplained = TRUE)
 }
 
 describe_steps <- function(steps) {

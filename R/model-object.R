@@ -3,11 +3,13 @@
 # - the `grid` of its free parameters and the list of `fixed` ones: see as_parameters();
 # - `kind`, which says what `...` holds:
 #   - "family": the `ranges` of its parameters and its `poles`, as in `family_entries`, and a
-#     `source` with the `family`'s name, its points `x` on a finite support and a chain's `graph`;
-#   - "function": the user's `log_density`, to which model_iid() adds the `uniform` variables;
+#     `source` with the `family`'s name, its points `x` on a finite support, a chain's `graph`,
+#     and the `components` of a mixture or of a family with extra zeros;
+#   - "function": the user's `log_density`, to which model_iid() adds `uniform` and `cdf`;
 #   - "table": a `source` with the `table` of log probabilities, a column for each row of `grid`,
 #     and a chain's `graph`;
-#   - "transitions": the `concentration` of a free matrix's prior (see model-transitions.R).
+#   - "transitions": the `concentration` of a free matrix's prior (see model-transitions.R);
+#   - "average": its `members` and their prior `weights`.
 # While it is evaluated, a copy may also carry `label_levels` (see model-theta.R) and the `places`
 # where the data lie (see fit-places.R).
 new_model <- function(kind, name, space, parameters, ...) {
@@ -49,7 +51,7 @@ core_cells <- function(model) {
     cells$log_weights <- function(thetas) t(log(thetas))
   } else if (kind == "family") {
     parameters <- if (space$order == 0L) names(.subset2(model, "ranges")) else character()
-    cells$family <- built_in_family(.subset2(model, "source")$family, NULL, parameters)
+    cells$family <- source_family(.subset2(model, "source"), NULL, parameters)
     cells$points <- space$support
   } else {
     steps <- cell_steps(space)
@@ -131,7 +133,8 @@ print.sanov_model <- function(x, ...) {
     paste0("<sanov model> ", x$name, ", for ", describe_order(x$order)),
     paste("Support:", describe_support(support_points(x))),
     if (is.null(ranges)) paste("Parameter values:", format_count(nrow(x$grid))),
-    paste0("  ", names(c(free, fixed)), ": ", c(free, fixed))
+    paste0("  ", names(c(free, fixed)), ": ", c(free, fixed)),
+    if (any(vapply(ranges, is_default, NA))) paste("Default prior:", describe_prior(x, NULL))
   ))
   invisible(x)
 }

@@ -56,13 +56,21 @@ as_parameter_values <- function(values, arg) {
   if (isTRUE(values$whole)) {
     abort_whole_numbers("A parameter", "Give its values as a grid, such as 1:20.")
   }
-  if (!is.finite(range_length(values))) {
-    abort_sanov(c(
-      "{.arg {arg}} must have a finite range, but is {format(values)}.",
-      i = "Give generous finite ends: a wide range costs little."
-    ))
+  if (!is_open(values) && !values$log && values$upper - values$lower == Inf) {
+    abort_argument(values, "a range whose length is a number", arg, "Use Inf for an open end.")
   }
   values
+}
+
+# The nodes of a chain on a range are laid for the ends of its parameters' ranges.
+check_chain_ranges <- function(model) {
+  if (model$order > 0L && needs_nodes(model) && has_open_range(model)) {
+    open <- Filter(is_open, continuous_parameters(model))
+    abort_sanov(c(
+      "{.arg {names(open)[[1]]}} must have a finite range, but is {format(open[[1]])}.",
+      i = "A chain on a range needs finite ends. A wide range costs little."
+    ))
+  }
 }
 
 as_listed_values <- function(values, arg) {
@@ -103,8 +111,8 @@ check_ranges <- function(values, ranges) {
 
 # The ends are never evaluated, so a positive parameter may start at zero.
 check_continuous_range <- function(values, range, name) {
-  just_above <- values$lower + .Machine$double.xmin
-  if (!all(range$holds(c(just_above, range_values(values, 1 / pi), values$upper)))) {
+  ends <- clamp(c(values$lower + .Machine$double.xmin, values$upper), c(-1, 1) * .Machine$double.xmax)
+  if (!all(range$holds(c(ends, range_values(values, 1 / pi))))) {
     abort_sanov(c(
       "{.arg {name}} must hold {range$text}, but is {format(values)}.",
       i = "Change the range, or list the values."
@@ -121,6 +129,9 @@ parameter_grid <- function(model) {
 resolve_at <- function(model, at, arg = "at") {
   if (is_free_matrix(model)) {
     return(resolve_matrices(model, at, arg))
+  }
+  if (is_average(model)) {
+    check_model(model)
   }
   if (is.null(at)) {
     check_listed(model, arg)

@@ -82,7 +82,7 @@ draw_sample <- function(model, at_row, n, start = NULL) {
 # A data set for each row of `at`.
 draw_samples <- function(model, at, n, start) {
   is_family <- all(model$order == 0L, is.null(start), model$kind == "family", needs_nodes(model))
-  if (is_family && support_points(model)$is_domain) {
+  if (is_family && has_own_draws(model)) {
     return(family_draws(model, at, n))
   }
   # Values on a grid recur, and a sampler costs more to make than to use.

@@ -11,7 +11,7 @@ range_sampler <- function(model, at_row, start) {
 }
 
 family_sampler <- function(model, at_row) {
-  if (model$space$support$is_domain) {
+  if (has_own_draws(model)) {
     return(function(n) family_draws(model, at_row, n)[[1L]])
   }
   family <- core_family(model)
@@ -20,6 +20,10 @@ family_sampler <- function(model, at_row) {
     abort_no_mass(at_row)
   }
   function(n) as.vector(core_quantiles(family, stats::rnorm(n), theta))
+}
+
+has_own_draws <- function(model) {
+  model$space$support$is_domain && !is_compound(model)
 }
 
 # For each row of `at`, `n` draws from a family on its whole domain.

@@ -70,13 +70,16 @@ with_labels_of <- function(model, at) {
   model
 }
 
-# A column for each of the `ranges`: its place in theta, its ends, and whether it is on a log scale.
+# The `ranges`, each with the place in theta of its `parameter` and, for a family's location, of the
+# scale that is its `unit`.
 core_ranges <- function(model, ranges) {
-  if (length(ranges) == 0L) {
-    return(matrix(0, 4L, 0L))
+  domains <- .subset2(model, "ranges")
+  places <- match(names(ranges), names(if (is.null(domains)) parameter_grid(model) else domains))
+  described <- vector("list", length(ranges))
+  for (j in seq_along(ranges)) {
+    place <- places[[j]]
+    is_location <- !is.null(domains) && domains[[place]] == "real"
+    described[[j]] <- c(unclass(ranges[[j]]), parameter = place, unit = (place + 1) * is_location)
   }
-  parameters <- .subset2(model, if (.subset2(model, "kind") == "family") "ranges" else "grid")
-  fields <- c("lower", "upper", "log")
-  ends <- vapply(ranges, function(range) as.double(.subset(range, fields)), numeric(3L))
-  rbind(match(names(ranges), names(parameters)), ends)
+  described
 }

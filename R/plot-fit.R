@@ -14,7 +14,11 @@
 #'   * `"pairs"`: contours that hold 50%, 80% and 95% of each pair of numeric parameters' mass;
 #'   * `"divergence"`: the relative entropy `D`, with gaps where it is infinite. For a continuous
 #'     parameter it is the least at the fit's nodes, which lie only where the posterior has mass;
-#'   * `"predictive"`: the distribution of one new observation, or for a chain its transitions.
+#'   * `"predictive"`: the distribution of one new observation, or for a chain its transitions. A
+#'     single sample's bands, observations or figures are drawn under it;
+#'   * `"check"`: each reported band or figure, beside the interval that the fit predicts for it in
+#'     another sample of that size. Observations are counted in bands. Censored ones get the shares
+#'     that `survival::survfit()` estimates, which vary more than the intervals allow.
 #' @param parameters `NULL` for all free parameters, or the names or positions of some.
 #' @return A ggplot, invisibly from `plot()`.
 #' @examples
@@ -24,6 +28,9 @@
 #'
 #' model <- model_gamma(shape = continuous(0.1, 50), rate = continuous(0.01, 10))
 #' plot(sanov(model, reported_summary(n = 40, mean = 12.3, sd = 6.1)), type = "pairs")
+#'
+#' bands <- sketch(rivers, statistic_bins(c(0, 250, 350, 500, 750, 1000, 2000, Inf), right = TRUE))
+#' plot(sanov(model_gamma(), bands), type = "check")
 #' @exportS3Method ggplot2::autoplot
 autoplot.sanov_fit <- function(object, # nolint: object_name_linter.
                                ..., type = "posterior", parameters = NULL) {
@@ -39,10 +46,16 @@ plot.sanov_fit <- function(x, ..., type = "posterior", parameters = NULL) {
 }
 
 plot_fits <- function(fits, written, type, parameters) {
-  check_choice(type, c("posterior", "pairs", "divergence", "predictive"))
+  check_choice(type, c("posterior", "pairs", "divergence", "predictive", "check"))
   fits <- name_fits(fits, utils::tail(as.list(written), length(fits)))
   if (type == "predictive") {
     return(plot_predictive(fits))
+  }
+  if (type == "check") {
+    return(plot_check(fits))
+  }
+  if (any(vapply(fits, is_average, NA))) {
+    return(plot_averages(fits, type, parameters))
   }
   if (any(vapply(fits, is_transition_fit, NA))) {
     return(plot_transition_fits(fits, type, parameters))
@@ -69,6 +82,29 @@ plot_fits <- function(fits, written, type, parameters) {
     abort_no_pair()
   }
   plot_pairs(fits, points, free)
+}
+
+# The share of an average's posterior that a plot leaves out at each end, since its tails are heavy.
+unplotted_average <- 0.02
+
+plot_averages <- function(fits, type, parameters) {
+  if (type != "posterior" || !all(vapply(fits, is_average, NA))) {
+    abort_sanov(c(
+      "An average of families has no {.val {type}} plot, and can be overlaid only on another.",
+      i = "Plot one family's fit, from {.code fit$fits}."
+    ))
+  }
+  terms <- if (is.null(parameters)) average_terms else match_parameters(parameters, average_terms, "parameters")
+  points <- lapply(fits, average_points, terms, plotted_points / 4)
+  curves <- fit_curves(fits, unique(terms), function(fit, series, name) {
+    own <- defined_points(points[[series]]$at[[name]], name, points[[series]])
+    ends <- posterior_quantiles(own, c(unplotted_tail, 0.5, 1 - unplotted_average, 0.75))
+    is_shown <- own$value <= min(ends[[3L]], ends[[4L]] + 8 * (ends[[4L]] - ends[[2L]])) & is.finite(own$value)
+    range <- list(lower = -Inf, upper = max(own$value[is_shown]), log = FALSE)
+    density <- smooth_marginal(own$value[is_shown], own$weight[is_shown], range, 0.1)
+    new_curve(series, name, density$x, density$y)
+  })
+  plot_curves(curves, "Posterior density")
 }
 
 # `curve(fit, series, name)` for each parameter and each fit that has it.
@@ -135,21 +171,4 @@ as_density <- function(curve) {
     curve$y <- curve$y / cell_widths(curve$x)
   }
   curve
-}
-
-plot_predictive <- function(fits) {
-  is_chain <- vapply(fits, function(fit) fit$model$order > 0, NA)
-  mass <- tolower(mass_label(fits[[1L]]$model))
-  if (all(is_chain)) {
-    return(plot_matrices(lapply(fits, predict), paste0("Predictive\n", mass)))
-  }
-  if (any(is_chain)) {
-    abort_sanov(c(
-      "{.code type = \"predictive\"} cannot overlay a chain and independent data.",
-      i = "Plot {.val {names(fits)[is_chain]}} separately."
-    ))
-  }
-  shown <- lapply(fits, predictive_points)
-  supports <- Map(function(fit, x) if (is.null(x)) support_points(fit$model) else x, fits, shown)
-  plot_distributions(Map(predictive_at, fits, shown), supports, paste("Predictive", mass))
 }

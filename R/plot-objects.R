@@ -6,7 +6,7 @@
 #'   marginals, for several variables) and a map of transition probabilities for a chain.
 #' * A **statistic** shows each component over the support, in the same two ways.
 #' * A **sketch** shows the mean of each component as a point, or its bounds as a line, which runs
-#'   to the edge where there is no bound.
+#'   to the edge where there is no bound. Counts in bins are drawn as a histogram.
 #'
 #' @param object,x A model, a statistic or a sketch.
 #' @param at The parameter values to show, as in [divergence()]. `NULL` picks a few along the grid.
@@ -24,6 +24,7 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.sanov_model <- function(object, at = NULL, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
+  check_model(object)
   if (is_free_matrix(object)) {
     return(plot_free_matrix(object, at))
   }
@@ -97,6 +98,10 @@ autoplot.sanov_sketch <- function(object, ...) { # nolint: object_name_linter.
   check_dots_empty(...)
   if (nobs(object) == 0) {
     abort_sanov("{.arg object} is a sketch of no data, so there is nothing to plot.")
+  }
+  histogram <- plot_histogram(object)
+  if (!is.null(histogram)) {
+    return(histogram)
   }
   known <- as.data.frame(object)
   known$name <- factor(make.unique(known$name), rev(make.unique(known$name)))

@@ -30,6 +30,10 @@ describe_figures <- function(figures) {
 
 # NULL, or a sentence. They are in the order of the core's Conflict::Kind.
 find_conflict <- function(figures, limits) {
+  range <- figure_interval(figures, "max")[[2L]] - figure_interval(figures, "min")[[1L]]
+  if (figure_interval(figures, "iqr")[[1L]] > min(range, limits[[2L]] - limits[[1L]])) {
+    return("The IQR cannot be wider than the range.")
+  }
   conflict <- core_summary_conflict(figures, limits[[1L]], limits[[2L]])
   if (is.null(conflict)) {
     return(NULL)

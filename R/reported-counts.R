@@ -26,16 +26,32 @@
 #' Rows and columns are both states. A table in which most rows name no column, such as one of
 #' periods by states, is refused, unless its two sides are named `from` and `to`.
 #'
-#' @param counts Whole numbers. With `breaks`, a vector or one-way table of counts by band. Without,
+#' @param counts Whole numbers. With `breaks`, a vector or one-way table of counts by band, or a
+#'   matrix or data frame with a column for each band and a row for each group. Without,
 #'   a vector or one-way table of counts by value, or a `[from, to]` matrix (dense or sparse) or
 #'   two-way table of transition counts. Names are matched to the bands or to the model's support,
 #'   and what is not listed was not seen. Counts with no names must cover all of these, in order.
 #' @param breaks,right The bands, as in [statistic_bins()].
-#' @returns A sketch, of class `sanov_sketch`.
+#' @param cumulative `TRUE` if each count takes in those of the bands below it, as the buckets of a
+#'   Prometheus histogram do. Any names may then be the bands' upper ends.
+#' @param mean The mean of the same observations, or `NA` if it is not known. One for each group.
+#' @param design_effect A positive number, or one for each group: how many times the variance of a
+#'   survey's shares is that of a simple random sample's. The sample's size is divided by it. If it is
+#'   not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
+#'   effective size.
+#' @returns A sketch, of class `sanov_sketch`. For several groups, a [table of sketches][sketch_keys]
+#'   whose key `group` holds the row names.
 #' @seealso [reported()] for means and bounds, and [reported_summary()] for published figures.
 #' @examples
 #' reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
 #' reported_counts(c("50+" = 8, "10-49" = 30, "<10" = 12), breaks = c(0, 10, 50, Inf))
+#'
+#' # Requests served within 0.1, 0.5 and 2 seconds, and in all
+#' reported_counts(c(412, 880, 985, 1000), c(0, 0.1, 0.5, 2, Inf), cumulative = TRUE, mean = 0.26)
+#'
+#' incomes <- rbind(north = c(310, 420, 200, 70), south = c(450, 380, 130, 40))
+#' regions <- reported_counts(incomes, breaks = c(0, 25, 50, 100, Inf), design_effect = 1.5)
+#' sanov_each(model_lognormal(), regions, derive = "gini")
 #'
 #' # Two batches of parts, whose tests stopped after 100 and after 250 hours
 #' lives <- model_weibull(shape = continuous(0.3, 5), scale = continuous(50, 1000))
@@ -52,23 +68,32 @@
 #' weather <- c("dry", "dry", "wet", "dry", "wet", "wet")
 #' reported_counts(table(from = weather[-6], to = weather[-1]))
 #' @export
-reported_counts <- function(counts, breaks = NULL, right = NULL) {
+reported_counts <- function(counts, breaks = NULL, right = NULL, cumulative = FALSE, mean = NA,
+                            design_effect = 1) {
   check_required(counts)
+  check_flag(cumulative)
   counts <- decode_variable(counts)
+  if (!is.null(breaks)) {
+    return(banded_counts(counts, statistic_bins(breaks, right), cumulative, mean, design_effect))
+  }
+  if (!is.null(right) || cumulative || !identical(mean, NA)) {
+    given <- c("right", "cumulative", "mean")[c(!is.null(right), cumulative, !identical(mean, NA))]
+    abort_sanov("{.arg {given[[1]]}} needs {.arg breaks}: give the edges of the bands.")
+  }
   if (is.list(counts) || length(dim(counts)) > 2L) {
     abort_argument(
       counts, "a vector or a [from, to] matrix", "counts",
       "For a data frame or a table of several variables, use sketch() and its `weights`."
     )
   }
-  if (!is.null(breaks)) {
-    return(band_counts(counts, statistic_bins(breaks, right)))
-  }
-  if (!is.null(right)) {
-    abort_sanov("{.arg right} needs {.arg breaks}: give the edges of the bands.")
-  }
   is_matrix <- length(dim(counts)) == 2L && (ncol(counts) > 1L || is.table(counts))
-  if (is_matrix) transition_counts(as_transition_matrix(counts)) else value_counts(counts)
+  if (!is_matrix) {
+    return(with_design_effect(value_counts(counts), design_effect))
+  }
+  if (!isTRUE(design_effect == 1)) {
+    abort_argument(design_effect, "1 for a table of transitions", "design_effect")
+  }
+  transition_counts(as_transition_matrix(counts))
 }
 
 counts_sketch <- function(statistic, counts, ends = NULL, missing = 0) {
@@ -79,36 +104,6 @@ counts_sketch <- function(statistic, counts, ends = NULL, missing = 0) {
     return(empty_sketch(statistic, missing))
   }
   new_sketch(statistic, n, list(exact_fact(counts / n)), ends, missing)
-}
-
-band_counts <- function(counts, statistic) {
-  check_counts(counts)
-  part <- statistic$parts[[1L]]
-  labels <- count_names(counts)
-  if (NCOL(counts) > 1L || (is.null(labels) && length(counts) != part_size(part))) {
-    abort_argument(
-      counts, paste("one count for each of the", part_size(part), "bands"), "counts",
-      "There is one break more than there are bands; the outer ones may be infinite."
-    )
-  }
-  if (is.null(labels)) {
-    return(counts_sketch(statistic, counts))
-  }
-  is_named <- !is.na(labels)
-  check_unnamed_count(sum(as.double(counts[!is_named])))
-  matched <- match_bands(labels[is_named], part, "counts")
-  statistic$parts[[1L]] <- matched$part
-  counts_sketch(statistic, sum_by(counts[is_named], matched$band, part_size(part)))
-}
-
-check_unnamed_count <- function(count) {
-  if (count > 0) {
-    abort_sanov(c(
-      "{.arg counts} has {format_count(count)} under the name {.code NA}.",
-      i = "If those values are missing, leave that count out.",
-      i = "{.fn cut} also gives {.code NA} to values outside its breaks: those need a band."
-    ))
-  }
 }
 
 value_counts <- function(counts) {

@@ -1,8 +1,9 @@
 #' Sketch from a published summary
 #'
-#' For the figures that papers print: the sample size and any of the mean, the standard deviation,
-#' the extremes, the quartiles and the median. Figures that no sample could have, such as a mean
-#' above the maximum, are an error that names them.
+#' For the figures that papers print: the sample size and any of the mean, its standard error or
+#' confidence interval, the standard deviation, the extremes, the quartiles or their gap, the median
+#' and other percentiles. Figures that no sample could have, such as a mean above the maximum, are an
+#' error that names them.
 #'
 #' @section How the figures are read:
 #' `sd` has `n - 1` in its denominator, as in [stats::sd()]. Quartiles and medians may follow any
@@ -14,15 +15,30 @@
 #' tied with many observations, and then says less. A mean and SD are the first two moments. An SD
 #' with no mean is summed over the means that it might have had, which takes longer.
 #'
+#' A standard error is `sd / sqrt(n)`. A confidence interval is taken to be Student's, so it gives the
+#' SD and, if that is missing, the mean. An `iqr` is summed over the quartiles that it might have had.
+#'
+#' **Percentiles must be the sample's own.** Many papers, such as those on incubation periods, print
+#' the percentiles of a distribution that they fitted. Those have neither the error of a sample's nor
+#' its tails, and would only give back that paper's model.
+#'
 #' If the data themselves were rounded, as whole days are, and the model is continuous, give that
 #' precision as `digits` for the extremes and quantiles. Without it, figures that only equal
 #' observations could give, such as tied quartiles or an SD of zero, are an error under that model.
 #'
 #' @param n A whole number: the sample size. Or a data frame of studies, with a row for each and
-#'   columns named after these arguments, in any case. A column `study`, or else the row names,
-#'   names the result. Other numeric columns are left out, with a message.
-#' @param mean,sd,min,q1,median,q3,max Numbers, with `NA` for a figure that was not reported.
-#'   Vectors, with one element for each of several `n`, describe several studies.
+#'   columns named after these arguments, in any case. An interval is then `ci_low` and `ci_high`, and
+#'   percentiles are `p5`, `p97.5` and so on. A column `study`, or else the row names, names the
+#'   result. Every column that is not read is kept as a key, and a message says which.
+#' @param mean,sd,min,q1,median,q3,max Numbers, with `NA` for a figure that was not reported. Or
+#'   text, such as `"12.30"`, which is rounded to the decimals that it shows; `""` and `"NR"` are then
+#'   not reported. Vectors, with one element for each of several `n`, describe several studies.
+#' @param se,iqr Likewise: the standard error of the mean, and the upper quartile less the lower.
+#' @param ci `NULL`, or a confidence interval for the mean as `c(lower, upper)`. For several studies,
+#'   a matrix with a row for each.
+#' @param level A number between 0 and 1: the confidence of `ci`.
+#' @param quantiles `NULL`, or sample percentiles that are named as by [stats::quantile()]:
+#'   `c("5%" = 0.9, "95%" = 5.1)`. For several studies, a matrix with such column names.
 #' @param digits Whole numbers: the decimal places to which figures were rounded, which makes each
 #'   an interval. One number serves all figures; a named vector such as `c(mean = 1, sd = 2)` leaves
 #'   the others exact. `-1` means tens. A column `digits` of a data frame has one for each study.
@@ -31,14 +47,17 @@
 #'   averaged over types 6 (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the
 #'   other usual rules do. The rule matters only when many small studies are pooled, and they are
 #'   taken to share it. The median is that of [stats::median()] under every type.
-#' @returns A sketch, of class `sanov_sketch`. For a data frame or vectors, a list of sketches:
-#'   [sanov()] pools it, and [sanov_each()] fits each study alone. `as.data.frame()` of a sketch
+#' @returns A sketch, of class `sanov_sketch`. For a data frame or vectors, a
+#'   [table of sketches][sketch_keys]: [sanov()] pools it,
+#'   and [sanov_each()] fits each study alone. `as.data.frame()` of a sketch
 #'   gives the interval for each figure.
 #' @seealso [reported_counts()] for grouped counts, and `vignette("summaries")`.
 #' @examples
 #' reported_summary(n = 40, mean = 12.3, sd = 9.1, digits = 1)
+#' reported_summary(n = 25, mean = "12.30", ci = c("10.1", "14.5"))
+#' reported_summary(n = 120, median = 2.4, quantiles = c("5%" = 0.9, "95%" = 5.1))
 #'
-#' model <- model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
+#' model <- model_lognormal()
 #' sanov(model, reported_summary(n = 40, q1 = 6.1, median = 9.8, q3 = 15.9, digits = 1))
 #'
 #' studies <- data.frame(
@@ -47,128 +66,81 @@
 #' sanov(model, reported_summary(studies, digits = 1))
 #' @export
 reported_summary <- function(n, mean = NA, sd = NA, min = NA, q1 = NA, median = NA, q3 = NA,
-                             max = NA, digits = NULL, quantile_type = NULL) {
+                             max = NA, digits = NULL, quantile_type = NULL, se = NA, ci = NULL,
+                             level = 0.95, iqr = NA, quantiles = NULL) {
   check_required(n)
   if (!is.null(quantile_type)) {
     check_number(quantile_type, min = 1, max = 9, whole = TRUE)
   }
-  figures <- list(mean = mean, sd = sd, min = min, q1 = q1, median = median, q3 = q3, max = max)
+  settings <- list(digits = digits, quantile_type = quantile_type, level = level)
+  figures <- c(
+    list(mean = mean, sd = sd, min = min, q1 = q1, median = median, q3 = q3, max = max),
+    list(se = se, iqr = iqr), interval_figures(ci), percentile_figures(quantiles)
+  )
   figures <- figures[!vapply(figures, function(x) is.null(x) || identical(x, NA), NA)]
   if (is.data.frame(n)) {
-    return(summaries_from_table(n, figures, digits, quantile_type))
+    return(summaries_from_table(n, figures, settings))
   }
-  if (is.numeric(n) && length(n) > 1L) {
-    return(summaries_by_study(c(list(n = n), figures), names(n), digits, quantile_type))
+  if (is.atomic(n) && length(n) > 1L) {
+    return(summaries_by_study(c(list(n = n), figures), names(n), NULL, settings))
   }
-  study_summary(n, figures, digits, quantile_type)
+  study_summary(n, figures, settings)
 }
 
-figure_names <- c("mean", "sd", "min", "q1", "median", "q3", "max")
+# These two take a vector for one study, or a matrix or data frame with a row for each.
+figure_columns <- function(x) {
+  if (is.matrix(x)) matrix_columns(x) else as.list(x)
+}
 
-study_summary <- function(n, figures, digits, quantile_type) {
-  check_number(n, min = 1, max = 2^53, whole = TRUE)
-  values <- vapply(names(figures), function(name) as_figure(figures[[name]], name), 0)
-  values <- values[!is.na(values)]
-  half <- rounding_errors(digits, names(values))
-  lower <- values - half
-  lower[names(values) == "sd" & lower < 0] <- 0
-  part <- list(kind = "summary", figures = as.character(names(values)))
-  part$quantile_type <- if (!is.null(quantile_type)) as.integer(quantile_type)
-  fact <- list(lower = unname(lower), upper = unname(values + half))
-  if (length(values) == 0L) {
-    part$figures <- "mean"
-    fact <- list(lower = -Inf, upper = Inf)
+interval_figures <- function(ci) {
+  if (is.null(ci) || identical(ci, NA)) {
+    return(NULL)
   }
+  ends <- figure_columns(ci)
+  if (length(ends) != 2L) {
+    abort_argument(ci, "c(lower, upper), or a matrix with a row of them for each study", "ci")
+  }
+  stats::setNames(ends, c("ci_low", "ci_high"))
+}
+
+percentile_figures <- function(quantiles) {
+  if (is.null(quantiles)) {
+    return(NULL)
+  }
+  figures <- figure_columns(quantiles)
+  names <- sub("^([0-9.]+) ?%$", "p\\1", rlang::names2(figures))
+  check_each(
+    rlang::names2(figures), is_percentile_name(names), "percentages", "names(quantiles)",
+    "Name them as quantile() does: c(\"5%\" = 0.9, \"95%\" = 5.1)."
+  )
+  stats::setNames(figures, names)
+}
+
+study_summary <- function(n, figures, settings) {
+  if (is.character(n) || is.factor(n)) {
+    n <- read_figure(gsub(",", "", n, fixed = TRUE), "n")[["value"]]
+  }
+  n <- decode_variable(n)
+  check_number(n, min = 1, max = 2^53, whole = TRUE)
+  check_number(settings$level, above = 0, max = 1 - 1e-9, arg = "level")
+  ends <- with_sd(figure_intervals(figures, settings$digits), n, settings$level)
+  is_percentile <- startsWith(as.character(colnames(ends)), "p")
+  if (any(is_percentile)) {
+    percents <- parse_numbers(substring(colnames(ends)[is_percentile], 2L))
+    colnames(ends)[is_percentile] <- percentile_names(percents)
+    check_distinct(colnames(ends), "quantiles")
+  }
+  ends <- with_quartiles(ends)
+  if (ncol(ends) == 0L) {
+    ends <- cbind(mean = c(-Inf, Inf))
+  }
+  ends <- ends[, order(figure_places(colnames(ends))), drop = FALSE]
+  part <- list(kind = "summary", figures = colnames(ends))
+  part$quantile_type <- if (!is.null(settings$quantile_type)) as.integer(settings$quantile_type)
+  fact <- list(lower = unname(ends[1L, ]), upper = unname(ends[2L, ]))
   sketch <- new_sketch(new_statistic(list(part), 0L), n, list(fact))
   check_possible(summary_figures(sketch))
   sketch
-}
-
-as_figure <- function(x, name) {
-  if (is.atomic(x) && length(x) == 1L && is.na(x) && !is.nan(x)) {
-    return(NA_real_)
-  }
-  check_number(x, min = if (name == "sd") 0 else -Inf, arg = name)
-  as.double(x)
-}
-
-# Half a unit in the last place of each figure.
-rounding_errors <- function(digits, figures) {
-  if (is.null(digits) || (is.logical(digits) && all(is.na(digits)))) {
-    return(numeric(length(figures)))
-  }
-  if (!is.numeric(digits) || (is.null(names(digits)) && length(digits) != 1L)) {
-    abort_argument(digits, "one number, or named numbers such as c(mean = 1, sd = 2)", "digits")
-  }
-  valid <- is.na(digits) | (digits == round(digits) & abs(digits) <= 300)
-  check_each(digits, valid, "whole numbers of decimal places", "digits", "For 12.3, use 1.")
-  if (!is.null(names(digits))) {
-    advice <- paste0("The figures are ", format_values(figure_names, most = Inf), ".")
-    check_each(names(digits), names(digits) %in% figure_names, "figures", "names(digits)", advice)
-    check_distinct(names(digits), "names(digits)")
-    digits <- digits[figures]
-  }
-  half <- rep_len(10^-digits / 2, length(figures))
-  replace(half, is.na(half), 0)
-}
-
-summaries_from_table <- function(table, figures, digits, quantile_type) {
-  if (length(figures) > 0L) {
-    abort_sanov(c(
-      "{.arg {names(figures)}} cannot be given beside a data frame of studies.",
-      i = "Make {?it a column/them columns}: {.val {names(figures)}}."
-    ))
-  }
-  columns <- stats::setNames(as.list(table), tolower(names(table)))
-  known <- names(columns) %in% c("n", figure_names, "digits", "study")
-  check_distinct(names(columns)[known], "tolower(names(n))")
-  if (!"n" %in% names(columns) || !any(figure_names %in% names(columns)) || nrow(table) == 0L) {
-    abort_sanov(c(
-      "A data frame of studies needs a column {.field n} and some of {.field {figure_names}}.",
-      x = "It has {nrow(table)} row{?s} and the columns {format_values(names(table), most = 12L)}.",
-      i = "Rename them, or give them as vectors: {.code reported_summary(n = , mean = )}."
-    ))
-  }
-  if (!is.null(digits) && "digits" %in% names(columns)) {
-    abort_sanov("{.arg digits} is both an argument and a column: give one of them.")
-  }
-  # A column called `med` or `se` would otherwise be lost in silence.
-  unused <- names(table)[!known & vapply(columns, is.numeric, NA)]
-  if (length(unused) > 0L) {
-    cli::cli_inform("Leaving out {.field {unused}}: the figures are {.field {figure_names}}.")
-  }
-  labels <- columns[["study"]]
-  if (is.null(labels) && .row_names_info(table) > 0L) {
-    labels <- row.names(table)
-  }
-  summaries_by_study(columns[known], labels, digits, quantile_type)
-}
-
-summaries_by_study <- function(columns, labels, digits, quantile_type) {
-  size <- length(columns[["n"]])
-  figures <- columns[intersect(figure_names, names(columns))]
-  for (name in names(figures)) {
-    if (length(figures[[name]]) != size) {
-      abort_argument(figures[[name]], paste("a number for each of the", size, "studies"), name)
-    }
-  }
-  labels <- if (!is.null(labels)) as.character(labels)
-  sketches <- lapply(seq_len(size), function(i) {
-    places <- if (is.null(digits)) columns[["digits"]][[i]] else digits
-    with_study(
-      study_summary(columns[["n"]][[i]], lapply(figures, `[[`, i), places, quantile_type),
-      i, labels[i]
-    )
-  })
-  stats::setNames(sketches, labels)
-}
-
-# Says which of several studies an error comes from.
-with_study <- function(code, position, label) {
-  withCallingHandlers(code, sanov_error = function(error) {
-    named <- if (length(label) == 1L && nzchar(label)) " ({.val {label}})"
-    abort_sanov(paste0("In study {position}", named, ":"), parent = error, call = error$call)
-  })
 }
 
 has_summary <- function(data) {
@@ -183,7 +155,7 @@ has_summary <- function(data) {
 }
 
 # The known figures of a sketch: `n`, `quantile_type`, and `lower` and `upper` by name, in the order
-# of `figure_names`. A figure that c() has joined twice keeps what both allow.
+# of figure_places(). A figure that c() has joined twice keeps what both allow.
 summary_figures <- function(sketch) {
   sketch <- unclass(sketch)
   parts <- .subset2(sketch$statistic, "parts")
@@ -193,7 +165,9 @@ summary_figures <- function(sketch) {
       return(figures)
     }
   }
-  lower <- stats::setNames(rep(-Inf, length(figure_names)), figure_names)
+  names <- unique(unlist(lapply(parts, `[[`, "figures")))
+  names <- names[order(figure_places(names))]
+  lower <- rlang::rep_named(names, -Inf)
   upper <- -lower
   type <- NULL
   for (i in which(vapply(parts, is_summary_part, NA))) {
@@ -203,13 +177,13 @@ summary_figures <- function(sketch) {
     type <- c(type, part$quantile_type)
   }
   figures <- list(n = sketch$n, quantile_type = type[1L], lower = lower, upper = upper)
-  keep_figures(figures, figure_names[upper < Inf])
+  keep_figures(figures, names[upper < Inf])
 }
 
 # The usual case, which sanov_each() meets once for each study; NULL for any other.
 lone_summary_figures <- function(part, fact, n) {
   places <- match(part$figures, figure_names)
-  if (length(places) > 0L && all(fact$upper < Inf, places[-1L] > places[-length(places)])) {
+  if (length(places) > 0L && isTRUE(all(fact$upper < Inf, places[-1L] > places[-length(places)]))) {
     names(fact$lower) <- names(fact$upper) <- part$figures
     list(n = n, quantile_type = part$quantile_type, lower = fact$lower, upper = fact$upper)
   }

@@ -71,7 +71,7 @@ ratio_formula <- function(model, anchors) {
   support <- model$space$support
   # The sums in the core and in databases take a chain's noise to have only a scale.
   is_plain_chain <- isTRUE(support$is_domain) && length(model$ranges) == 3L
-  if (model$kind == "family" && (model$order == 0L || is_plain_chain)) {
+  if (model$kind == "family" && !is_compound(model) && (model$order == 0L || is_plain_chain)) {
     family <- model$source$family
     theta <- family_theta(model, anchors)
     constants <- family_log_constants(
@@ -87,7 +87,7 @@ ratio_formula <- function(model, anchors) {
     }
     formula$definition <- capture_function(model$log_density)
   }
-  model$grid <- model$log_density <- model$source$theta <- model$uniform <- NULL
+  model$grid <- model$log_density <- model$cdf <- model$source$theta <- model$uniform <- NULL
   c(formula, list(model = model))
 }
 

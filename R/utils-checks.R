@@ -71,6 +71,12 @@ check_model <- function(x, arg = rlang::caller_arg(x)) {
     x, "sanov_model", "a model", arg,
     "Make one with model_iid(), model_table() or a family such as model_cauchy()."
   )
+  if (inherits(x, "sanov_average_model")) {
+    abort_sanov(c(
+      "{.arg {arg}} must be one family here, not an average of several.",
+      i = "{.fn model_average} is for {.fn sanov}, {.fn sanov_each} and their results."
+    ))
+  }
 }
 
 check_statistic <- function(x, arg = rlang::caller_arg(x)) {

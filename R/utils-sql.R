@@ -48,3 +48,8 @@ sql_distance <- function(x, p) {
 sql_square <- function(x, p) {
   paste(sql_distance(x, p), "*", sql_distance(x, p))
 }
+
+# log((x / scale) ^ power), where `p` starts with the power and the scale.
+sql_log_power <- function(log_x, p) {
+  sprintf("(%s * (%s - %s))", sql_number(p[[1L]]), log_x, sql_number(log(p[[2L]])))
+}

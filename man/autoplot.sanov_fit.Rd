@@ -22,7 +22,11 @@ autoplot.sanov_fit(object, ..., type = "posterior", parameters = NULL)
 \item \code{"pairs"}: contours that hold 50\%, 80\% and 95\% of each pair of numeric parameters' mass;
 \item \code{"divergence"}: the relative entropy \code{D}, with gaps where it is infinite. For a continuous
 parameter it is the least at the fit's nodes, which lie only where the posterior has mass;
-\item \code{"predictive"}: the distribution of one new observation, or for a chain its transitions.
+\item \code{"predictive"}: the distribution of one new observation, or for a chain its transitions. A
+single sample's bands, observations or figures are drawn under it;
+\item \code{"check"}: each reported band or figure, beside the interval that the fit predicts for it in
+another sample of that size. Observations are counted in bands. Censored ones get the shares
+that \code{survival::survfit()} estimates, which vary more than the intervals allow.
 }}
 
 \item{parameters}{\code{NULL} for all free parameters, or the names or positions of some.}
@@ -43,4 +47,7 @@ ggplot2::autoplot(example$compressed, type = "divergence") + ggplot2::ggtitle("T
 
 model <- model_gamma(shape = continuous(0.1, 50), rate = continuous(0.01, 10))
 plot(sanov(model, reported_summary(n = 40, mean = 12.3, sd = 6.1)), type = "pairs")
+
+bands <- sketch(rivers, statistic_bins(c(0, 250, 350, 500, 750, 1000, 2000, Inf), right = TRUE))
+plot(sanov(model_gamma(), bands), type = "check")
 }

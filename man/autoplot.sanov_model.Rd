@@ -44,7 +44,7 @@ A ggplot, invisibly from \code{plot()}.
 marginals, for several variables) and a map of transition probabilities for a chain.
 \item A \strong{statistic} shows each component over the support, in the same two ways.
 \item A \strong{sketch} shows the mean of each component as a point, or its bounds as a line, which runs
-to the edge where there is no bound.
+to the edge where there is no bound. Counts in bins are drawn as a histogram.
 }
 }
 \examples{

@@ -42,7 +42,9 @@ each parameter. \code{nobs()}: the number of observations, or of transitions, in
 marginal posterior, and \code{confint()} equal-tailed credible intervals. The quantiles of a parameter
 on a grid are grid values, so that an interval holds at least \code{level} of the mass. Those of a
 \code{\link[=continuous]{continuous()}} parameter are interpolated between the nodes.
-Label-valued parameters are left out: \code{\link[=summary.sanov_fit]{summary.sanov_fit()}} gives their probabilities.
+Label-valued parameters are left out: \code{\link[=summary.sanov_fit]{summary.sanov_fit()}} gives their probabilities. Where the
+far tail sets a mean or a variance, \code{coef()} gives the median and \code{vcov()} gives \code{NA}, with a
+warning.
 }
 \examples{
 model <- model_normal(

@@ -44,7 +44,8 @@ minimised over the others, and a model with no free parameter is a level line.
 \details{
 The evidence is the marginal likelihood of what is known of the data, under each fit's own prior.
 It always includes the saddlepoint term, so a fit made with \code{correction = "none"} is made again.
-As with any Bayes factor, a range much wider than is plausible counts against its model.
+As with any Bayes factor, a range much wider than is plausible counts against its model. Families
+whose parameters were left out are fitted again under one prior that they share: see \link{families}.
 
 Counts and raw observations get their probability, or density. Other means get the probability of
 their sums if all the models share one finite support, and otherwise the density of the sums. It

@@ -7,12 +7,13 @@
 continuous(lower, upper, log = FALSE)
 }
 \arguments{
-\item{lower, upper}{Numbers: the ends of the range. Those of a parameter must be finite, and are
-never themselves evaluated, so a scale can start at 0. Those of a support may be infinite.}
+\item{lower, upper}{Numbers: the ends of the range. They may be infinite, except for a parameter
+of a chain on a range. A parameter's ends are never evaluated, so a scale can start at 0. An
+infinite end makes the prior improper.}
 
 \item{log}{\code{TRUE} or \code{FALSE}: whether a parameter is uniform over its logarithm, rather than over
 the range itself, when \code{\link[=sanov]{sanov()}} is given no prior. It suits a scale or a rate whose order of
-magnitude is unknown, and needs \code{lower} above 0.}
+magnitude is unknown, and needs \code{lower} above 0, or the range from 0 to \code{Inf}.}
 }
 \value{
 A \code{sanov_continuous}: a list of \code{lower}, \code{upper} and \code{log}.

@@ -7,11 +7,13 @@
 divergence(model, data, at = NULL, control = sanov_control())
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_cauchy]{model_cauchy()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}} or \code{\link[=model_table]{model_table()}}.}
+\item{model}{A model, such as \code{\link[=model_lognormal]{model_lognormal()}}, \code{\link[=model_average]{model_average()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}}
+or \code{\link[=model_table]{model_table()}}.}
 
 \item{data}{What is known of the data. One of:
 \itemize{
-\item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}}, \code{\link[=reported_summary]{reported_summary()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item censored observations, from \code{\link[=reported_intervals]{reported_intervals()}} or \code{survival::Surv()};
 \item for \code{\link[=model_transitions]{model_transitions()}}, counts by period from \code{\link[=reported_shares]{reported_shares()}};
 \item a list of sketches of independent samples that share one parameter value, whose statistics
 may differ. Raw samples may stand beside them, as event times do beside a censored count;

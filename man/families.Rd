@@ -10,6 +10,12 @@
 \alias{model_lognormal}
 \alias{model_gamma}
 \alias{model_weibull}
+\alias{model_exponential}
+\alias{model_loglogistic}
+\alias{model_pareto}
+\alias{model_gengamma}
+\alias{model_dagum}
+\alias{model_gb2}
 \alias{model_beta}
 \alias{model_poisson}
 \alias{model_negbinomial}
@@ -32,6 +38,18 @@ model_gamma(shape, rate, support = NULL, scale)
 
 model_weibull(shape, scale, support = NULL)
 
+model_exponential(rate, support = NULL)
+
+model_loglogistic(shape, scale, support = NULL)
+
+model_pareto(shape, scale, support = NULL)
+
+model_gengamma(shape, power, scale, support = NULL)
+
+model_dagum(a, b, p, support = NULL)
+
+model_gb2(a, b, p, q, support = NULL)
+
 model_beta(shape1, shape2, support = NULL)
 
 model_poisson(lambda, support = NULL)
@@ -43,8 +61,8 @@ model_binomial(size, prob, support = NULL)
 \arguments{
 \item{location, mean, meanlog}{Finite numbers.}
 
-\item{scale, sd, sdlog, df, shape, rate, shape1, shape2}{Positive numbers. Give \code{model_gamma()} either
-\code{rate} or \code{scale}.}
+\item{scale, sd, sdlog, df, shape, rate, shape1, shape2, power, a, b, p, q}{Positive numbers.
+\code{model_gamma()} has a \code{rate}, unless it is given a \code{scale}.}
 
 \item{support}{\code{NULL} for the family's own, a \code{\link[=continuous]{continuous()}} range, or a numeric vector of the
 distinct values that an observation can take: whole numbers for the Poisson, negative binomial
@@ -52,10 +70,11 @@ and binomial.}
 
 \item{lambda, mu}{Means: numbers that are zero or more.}
 
-\item{size}{Positive numbers for the negative binomial; whole numbers of trials for the binomial.}
+\item{size}{Positive numbers for the negative binomial. For the binomial, whole numbers of
+trials, which cannot be left out.}
 
-\item{prob}{Probabilities of success. Give \code{model_negbinomial()} either \code{prob}, above zero, or
-\code{mu}.}
+\item{prob}{Probabilities of success. \code{model_negbinomial()} has a mean \code{mu}, unless it is given a
+\code{prob} above zero.}
 }
 \value{
 A model, of class \code{sanov_model}.
@@ -65,10 +84,18 @@ Models of independent observations whose densities are evaluated in C++, one par
 a time, so that no table of points by parameter values is ever held.
 }
 \details{
-Each parameter is one number, which fixes it; several, which make a grid; or a \code{\link[=continuous]{continuous()}}
-range. Grids are crossed, the first varying fastest. Parameters mean what they do in
-\code{\link[stats:Cauchy]{stats::dcauchy()}} and its kin. The Laplace
-density is \code{exp(-abs(x - location) / scale) / (2 * scale)}.
+A parameter that is left out is free over its whole domain. Otherwise it is one number, which
+fixes it; several, which make a grid; or a \code{\link[=continuous]{continuous()}} range. Grids are crossed, the first
+varying fastest. Parameters mean what they do in \code{\link[stats:Cauchy]{stats::dcauchy()}} and its kin, and as follows.\tabular{ll}{
+   Family \tab Definition \cr
+   Laplace \tab The density is \code{exp(-abs(x - location) / scale) / (2 * scale)} \cr
+   Log-logistic \tab \code{P(X <= x)} is \code{1 / (1 + (x / scale)^-shape)} \cr
+   Pareto \tab \code{P(X > x)} is \code{(x / scale)^-shape}, from \code{x = scale} up \cr
+   Generalised gamma \tab \code{(X / scale)^power} is a gamma with that \code{shape} and a rate of 1 \cr
+   Dagum \tab \code{P(X <= x)} is \code{(1 + (x / b)^-a)^-p} \cr
+   GB2 \tab \code{(X / b)^a} is \code{B / (1 - B)}, where \code{B} is a beta with shapes \code{p} and \code{q} \cr
+}
+
 
 Two bare numbers, such as \code{c(1, 60)}, are two values and not a range. A message says so, unless
 they are wrapped in \code{\link[=I]{I()}}.
@@ -81,7 +108,34 @@ On a support of points, the density is evaluated at them and renormalised. Point
 family's domain have probability zero, and a point of infinite density is an error. An
 observation matches a point if it lies within 1e-6 of the spacing from it.
 }
+\section{The default prior}{
+
+The prior of a parameter that is left out does not depend on the data's units. It is flat in a
+location and in the log of a scale, rate or shape, so a normal gives Student's interval. It is
+Jeffreys's for a Poisson mean and for a probability. Data that leave the posterior improper are
+an error that names the parameter.
+
+Some shapes lead to another family as they grow, which no data can rule out. They have lognormal
+priors:\tabular{lll}{
+   Parameter \tab Median \tab SD of its log \cr
+   A t's \code{df} \tab 10 \tab 1.25 \cr
+   A negative binomial's \code{size} \tab 2 \tab 2.5 \cr
+   A generalised gamma's \code{shape} \tab 2 \tab 1.5 \cr
+   \code{p} and \code{q} \tab 1 \tab 1.25 \cr
+}
+
+
+In \code{\link[=model_average]{model_average()}} and \code{\link[=compare_fits]{compare_fits()}}, families share one prior, so that their probabilities
+can be compared. It is flat in the log of the median. If \code{s} is the IQR over the median, the
+density of \code{log(s)} is in proportion to \code{1 / ((1 + 1e-4 / s) * (1 + (s / 2)^3))}. Families that
+are all on the whole line keep the default prior, and counts share one that is flat in their log
+mean.
+}
+
 \examples{
+model_lognormal()
+model_dagum(p = 1)
+
 model_cauchy(location = continuous(-10, 10), scale = 2)
 model_laplace(location = -2:2, scale = 1:3, support = seq(-20, 20, by = 0.5))
 model_logistic(location = 0, scale = 1:3)
@@ -98,6 +152,7 @@ model_negbinomial(size = 1:3, mu = 1:5)
 predict(model_binomial(size = 2, prob = c(0.1, 0.5, 0.9)))
 }
 \seealso{
-\code{\link[=model_iid]{model_iid()}} and \code{\link[=model_table]{model_table()}} for other distributions, \code{\link[=model_ar]{model_ar()}} and
-\code{\link[=model_markov]{model_markov()}} for chains, and \link{model-methods}.
+\code{\link[=model_average]{model_average()}} if the family is unknown; \code{\link[=model_mixture]{model_mixture()}}, \code{\link[=model_iid]{model_iid()}} and
+\code{\link[=model_table]{model_table()}} for other distributions; \code{\link[=model_ar]{model_ar()}} and \code{\link[=model_markov]{model_markov()}} for chains; and
+\link{model-methods}.
 }

@@ -13,7 +13,8 @@ information_loss(
   prior = NULL,
   nsim = NULL,
   seed = NULL,
-  control = sanov_control()
+  control = sanov_control(),
+  pilot = NULL
 )
 
 autoplot.sanov_loss(object, ...)
@@ -21,7 +22,8 @@ autoplot.sanov_loss(object, ...)
 \method{plot}{sanov_loss}(x, ...)
 }
 \arguments{
-\item{model}{A model with a free parameter, of independent data or of a chain.}
+\item{model}{A model with a free parameter, of independent data or of a chain. Or a fit, which is
+then the \code{pilot} of its own model.}
 
 \item{statistic}{A statistic; a list of them, whose names label the result; or whole numbers,
 the sizes at which to try \code{\link[=statistic_design]{statistic_design()}}.}
@@ -36,6 +38,8 @@ the sizes at which to try \code{\link[=statistic_design]{statistic_design()}}.}
 \item{seed}{As in \code{\link[=simulate.sanov_model]{simulate.sanov_model()}}.}
 
 \item{control}{Settings from \code{\link[=sanov_control]{sanov_control()}}.}
+
+\item{pilot}{As in \code{\link[=statistic_design]{statistic_design()}}.}
 
 \item{object, x}{The result of \code{information_loss()}.}
 

@@ -56,7 +56,7 @@ rests on values as rare as that;
 \item a parameter sets the statistic's spread but is not measured, as a normal's SD for means alone;
 \item a \strong{table is coarser than the posterior}, or its values are scattered;
 \item the data are order statistics that are tied, discrete or of fewer than ten observations, or
-raw observations that cannot be binned.
+raw observations that cannot be binned, as censored ones cannot.
 }
 
 A model can still be too far from the data for any of this to matter. If a cautious upper bound

@@ -4,7 +4,7 @@
 \alias{model_iid}
 \title{Model of independent data from a log density}
 \usage{
-model_iid(log_density, parameters, support, uniform = NULL)
+model_iid(log_density, parameters, support, uniform = NULL, cdf = NULL)
 }
 \arguments{
 \item{log_density}{A function \verb{log_density(x, <parameters by name>)}. It gets many points at once
@@ -23,6 +23,10 @@ if it lies within 1e-6 of the spacing from it. See \link{supports}.}
 
 \item{uniform}{\code{NULL}, or strings that name variables of \code{support} which are meant to be uniform.
 The density is not changed.}
+
+\item{cdf}{\code{NULL}, or for one variable on a range a function \verb{cdf(x, <parameters by name>)} that
+returns \code{P(X <= x)}. Bands, quantiles and observations then need no integral, which is much
+faster. \code{log_density} must be normalised as \code{cdf} is, though \code{support} may truncate them both.}
 }
 \value{
 A model, of class \code{sanov_model}.

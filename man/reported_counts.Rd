@@ -4,18 +4,37 @@
 \alias{reported_counts}
 \title{Sketch from counts}
 \usage{
-reported_counts(counts, breaks = NULL, right = NULL)
+reported_counts(
+  counts,
+  breaks = NULL,
+  right = NULL,
+  cumulative = FALSE,
+  mean = NA,
+  design_effect = 1
+)
 }
 \arguments{
-\item{counts}{Whole numbers. With \code{breaks}, a vector or one-way table of counts by band. Without,
+\item{counts}{Whole numbers. With \code{breaks}, a vector or one-way table of counts by band, or a
+matrix or data frame with a column for each band and a row for each group. Without,
 a vector or one-way table of counts by value, or a \verb{[from, to]} matrix (dense or sparse) or
 two-way table of transition counts. Names are matched to the bands or to the model's support,
 and what is not listed was not seen. Counts with no names must cover all of these, in order.}
 
 \item{breaks, right}{The bands, as in \code{\link[=statistic_bins]{statistic_bins()}}.}
+
+\item{cumulative}{\code{TRUE} if each count takes in those of the bands below it, as the buckets of a
+Prometheus histogram do. Any names may then be the bands' upper ends.}
+
+\item{mean}{The mean of the same observations, or \code{NA} if it is not known. One for each group.}
+
+\item{design_effect}{A positive number, or one for each group: how many times the variance of a
+survey's shares is that of a simple random sample's. The sample's size is divided by it. If it is
+not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
+effective size.}
 }
 \value{
-A sketch, of class \code{sanov_sketch}.
+A sketch, of class \code{sanov_sketch}. For several groups, a \link[=sketch_keys]{table of sketches}
+whose key \code{group} holds the row names.
 }
 \description{
 Counts by band, counts by value, or a table of transition counts. Each gives the exact posterior
@@ -52,6 +71,13 @@ periods by states, is refused, unless its two sides are named \code{from} and \c
 \examples{
 reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)
 reported_counts(c("50+" = 8, "10-49" = 30, "<10" = 12), breaks = c(0, 10, 50, Inf))
+
+# Requests served within 0.1, 0.5 and 2 seconds, and in all
+reported_counts(c(412, 880, 985, 1000), c(0, 0.1, 0.5, 2, Inf), cumulative = TRUE, mean = 0.26)
+
+incomes <- rbind(north = c(310, 420, 200, 70), south = c(450, 380, 130, 40))
+regions <- reported_counts(incomes, breaks = c(0, 25, 50, 100, Inf), design_effect = 1.5)
+sanov_each(model_lognormal(), regions, derive = "gini")
 
 # Two batches of parts, whose tests stopped after 100 and after 250 hours
 lives <- model_weibull(shape = continuous(0.3, 5), scale = continuous(50, 1000))

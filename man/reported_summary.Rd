@@ -14,16 +14,23 @@ reported_summary(
   q3 = NA,
   max = NA,
   digits = NULL,
-  quantile_type = NULL
+  quantile_type = NULL,
+  se = NA,
+  ci = NULL,
+  level = 0.95,
+  iqr = NA,
+  quantiles = NULL
 )
 }
 \arguments{
 \item{n}{A whole number: the sample size. Or a data frame of studies, with a row for each and
-columns named after these arguments, in any case. A column \code{study}, or else the row names,
-names the result. Other numeric columns are left out, with a message.}
+columns named after these arguments, in any case. An interval is then \code{ci_low} and \code{ci_high}, and
+percentiles are \code{p5}, \code{p97.5} and so on. A column \code{study}, or else the row names, names the
+result. Every column that is not read is kept as a key, and a message says which.}
 
-\item{mean, sd, min, q1, median, q3, max}{Numbers, with \code{NA} for a figure that was not reported.
-Vectors, with one element for each of several \code{n}, describe several studies.}
+\item{mean, sd, min, q1, median, q3, max}{Numbers, with \code{NA} for a figure that was not reported. Or
+text, such as \code{"12.30"}, which is rounded to the decimals that it shows; \code{""} and \code{"NR"} are then
+not reported. Vectors, with one element for each of several \code{n}, describe several studies.}
 
 \item{digits}{Whole numbers: the decimal places to which figures were rounded, which makes each
 an interval. One number serves all figures; a named vector such as \code{c(mean = 1, sd = 2)} leaves
@@ -34,16 +41,28 @@ the quartiles, if it is known. Otherwise, on a continuous support, the likelihoo
 averaged over types 6 (SPSS and Minitab), 7 (R and Excel) and 5, which lies between them as the
 other usual rules do. The rule matters only when many small studies are pooled, and they are
 taken to share it. The median is that of \code{\link[stats:median]{stats::median()}} under every type.}
+
+\item{se, iqr}{Likewise: the standard error of the mean, and the upper quartile less the lower.}
+
+\item{ci}{\code{NULL}, or a confidence interval for the mean as \code{c(lower, upper)}. For several studies,
+a matrix with a row for each.}
+
+\item{level}{A number between 0 and 1: the confidence of \code{ci}.}
+
+\item{quantiles}{\code{NULL}, or sample percentiles that are named as by \code{\link[stats:quantile]{stats::quantile()}}:
+\code{c("5\%" = 0.9, "95\%" = 5.1)}. For several studies, a matrix with such column names.}
 }
 \value{
-A sketch, of class \code{sanov_sketch}. For a data frame or vectors, a list of sketches:
-\code{\link[=sanov]{sanov()}} pools it, and \code{\link[=sanov_each]{sanov_each()}} fits each study alone. \code{as.data.frame()} of a sketch
+A sketch, of class \code{sanov_sketch}. For a data frame or vectors, a
+\link[=sketch_keys]{table of sketches}: \code{\link[=sanov]{sanov()}} pools it,
+and \code{\link[=sanov_each]{sanov_each()}} fits each study alone. \code{as.data.frame()} of a sketch
 gives the interval for each figure.
 }
 \description{
-For the figures that papers print: the sample size and any of the mean, the standard deviation,
-the extremes, the quartiles and the median. Figures that no sample could have, such as a mean
-above the maximum, are an error that names them.
+For the figures that papers print: the sample size and any of the mean, its standard error or
+confidence interval, the standard deviation, the extremes, the quartiles or their gap, the median
+and other percentiles. Figures that no sample could have, such as a mean above the maximum, are an
+error that names them.
 }
 \section{How the figures are read}{
 
@@ -56,6 +75,13 @@ them. An interpolated quantile has a fractional rank. On a discrete support a qu
 tied with many observations, and then says less. A mean and SD are the first two moments. An SD
 with no mean is summed over the means that it might have had, which takes longer.
 
+A standard error is \code{sd / sqrt(n)}. A confidence interval is taken to be Student's, so it gives the
+SD and, if that is missing, the mean. An \code{iqr} is summed over the quartiles that it might have had.
+
+\strong{Percentiles must be the sample's own.} Many papers, such as those on incubation periods, print
+the percentiles of a distribution that they fitted. Those have neither the error of a sample's nor
+its tails, and would only give back that paper's model.
+
 If the data themselves were rounded, as whole days are, and the model is continuous, give that
 precision as \code{digits} for the extremes and quantiles. Without it, figures that only equal
 observations could give, such as tied quartiles or an SD of zero, are an error under that model.
@@ -63,8 +89,10 @@ observations could give, such as tied quartiles or an SD of zero, are an error u
 
 \examples{
 reported_summary(n = 40, mean = 12.3, sd = 9.1, digits = 1)
+reported_summary(n = 25, mean = "12.30", ci = c("10.1", "14.5"))
+reported_summary(n = 120, median = 2.4, quantiles = c("5\%" = 0.9, "95\%" = 5.1))
 
-model <- model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
+model <- model_lognormal()
 sanov(model, reported_summary(n = 40, q1 = 6.1, median = 9.8, q3 = 15.9, digits = 1))
 
 studies <- data.frame(

@@ -14,11 +14,13 @@ sanov(
 )
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_cauchy]{model_cauchy()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}} or \code{\link[=model_table]{model_table()}}.}
+\item{model}{A model, such as \code{\link[=model_lognormal]{model_lognormal()}}, \code{\link[=model_average]{model_average()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}}
+or \code{\link[=model_table]{model_table()}}.}
 
 \item{data}{What is known of the data. One of:
 \itemize{
-\item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}}, \code{\link[=reported_summary]{reported_summary()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item censored observations, from \code{\link[=reported_intervals]{reported_intervals()}} or \code{survival::Surv()};
 \item for \code{\link[=model_transitions]{model_transitions()}}, counts by period from \code{\link[=reported_shares]{reported_shares()}};
 \item a list of sketches of independent samples that share one parameter value, whose statistics
 may differ. Raw samples may stand beside them, as event times do beside a censored count;
@@ -28,14 +30,16 @@ posterior.
 
 \item{prior}{One of:
 \itemize{
-\item \code{NULL}, for equal weight on each value of the grid, and a uniform density over each
-\code{\link[=continuous]{continuous()}} range (over its logarithm with \code{log = TRUE});
+\item \code{NULL}, for equal weight on each value of the grid, a uniform density over each
+\code{\link[=continuous]{continuous()}} range (over its logarithm with \code{log = TRUE}), and the default prior of
+\link{families} for a parameter that was left out;
 \item a numeric vector of non-negative weights, one for each value of the grid, the first
 parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 \item a function of some or all of the parameters, by name, that returns a density on their natural
 scale, up to a constant. On a crossed grid each value gets the density times the width of its
 cell, so \code{function(scale) 1 / scale} is uniform on a log-spaced grid. The density is flat on
-the natural scale in any parameter that it does not name, even one with \code{log = TRUE}.
+the natural scale in any parameter that it does not name, even one with \code{log = TRUE},
+except that one which was left out keeps its default prior.
 }}
 
 \item{correction}{A string: \code{"saddlepoint"}, or \code{"none"} for the paper's equations (7) and (17).}
@@ -85,6 +89,8 @@ both. A posterior that does not converge is an error.
 }
 
 \examples{
+sanov(model_lognormal(), reported_summary(n = 40, mean = 12.3, sd = 9.1))
+
 points <- seq(-20, 20, by = 0.5)
 model <- model_cauchy(location = continuous(-10, 10), scale = 2, support = points)
 h <- statistic_log_ratios(model, anchors = c(-2, 0, 2))

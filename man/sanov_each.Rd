@@ -15,36 +15,39 @@ sanov_each(
 )
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_cauchy]{model_cauchy()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}} or \code{\link[=model_table]{model_table()}}.}
+\item{model}{A model, such as \code{\link[=model_lognormal]{model_lognormal()}}, \code{\link[=model_average]{model_average()}}, \code{\link[=model_iid]{model_iid()}}, \code{\link[=model_ar]{model_ar()}}
+or \code{\link[=model_table]{model_table()}}.}
 
-\item{data}{A list of sketches, such as \code{\link[=reported_summary]{reported_summary()}} makes from a data frame, or of
-anything else that \code{\link[=sanov]{sanov()}} takes as \code{data}. Its names, if any, label the studies.}
+\item{data}{A \link[=sketch_keys]{table of sketches}, such as \code{\link[=reported_summary]{reported_summary()}} makes from a data
+frame, or a list of anything that \code{\link[=sanov]{sanov()}} takes as \code{data}. Its names label the studies.}
 
 \item{prior}{One of:
 \itemize{
-\item \code{NULL}, for equal weight on each value of the grid, and a uniform density over each
-\code{\link[=continuous]{continuous()}} range (over its logarithm with \code{log = TRUE});
+\item \code{NULL}, for equal weight on each value of the grid, a uniform density over each
+\code{\link[=continuous]{continuous()}} range (over its logarithm with \code{log = TRUE}), and the default prior of
+\link{families} for a parameter that was left out;
 \item a numeric vector of non-negative weights, one for each value of the grid, the first
 parameter varying fastest. With one label-valued parameter, names are matched to the labels;
 \item a function of some or all of the parameters, by name, that returns a density on their natural
 scale, up to a constant. On a crossed grid each value gets the density times the width of its
 cell, so \code{function(scale) 1 / scale} is uniform on a log-spaced grid. The density is flat on
-the natural scale in any parameter that it does not name, even one with \code{log = TRUE}.
+the natural scale in any parameter that it does not name, even one with \code{log = TRUE},
+except that one which was left out keeps its default prior.
 }}
 
 \item{correction}{A string: \code{"saddlepoint"}, or \code{"none"} for the paper's equations (7) and (17).}
 
 \item{control}{Settings from \code{\link[=sanov_control]{sanov_control()}}.}
 
-\item{derive}{\code{NULL}, or a function of the parameters that gives other quantities to estimate, as
-in \code{\link[=summary.sanov_fit]{summary.sanov_fit()}}.}
+\item{derive}{\code{NULL}, or other quantities to estimate, by name or as a function of the parameters:
+see \code{\link[=summary.sanov_fit]{summary.sanov_fit()}}.}
 
 \item{level}{A number between 0 and 1: the mass of the credible intervals.}
 }
 \value{
 A data frame with a row for each study and each numeric parameter or derived quantity:
 \itemize{
-\item \code{study}: the study's name, or its position; \code{n}: its size;
+\item \code{study}: the study's name, or its position; then a table's other keys; \code{n}: its size;
 \item \code{term}: the parameter or derived quantity;
 \item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high};
 \item \code{yi} and \code{vi}: the estimate and its variance, under the names that metafor looks for;
@@ -58,9 +61,10 @@ tabulates the results, ready for a random-effects meta-analysis such as
 \code{metafor::rma(estimate, sei = std.error, data = )}.
 }
 \details{
-Estimates and standard errors are posterior means and standard deviations. They reflect the
-prior wherever a study says little, as when it gives a median and nothing about spread, so read
-the column \code{note} before passing them on.
+An estimate is a posterior median, and its standard error is half the width of the central 68\%
+interval. Neither follows the far tail, but both reflect the prior wherever a study says little,
+so read the column \code{note} before passing them on. A study that cannot be fitted gets \code{NA}, and the
+reason as its note. It is an error if none can be.
 
 The studies are fitted side by side on the threads that \code{control} allows. A \code{prior}, density or
 statistic that is an R function can only be called on one of them.
@@ -72,11 +76,8 @@ studies <- reported_summary(data.frame(
   min = c(NA, 2, NA), q1 = c(NA, NA, 7), median = c(NA, 9, 11), q3 = c(NA, NA, 17),
   max = c(NA, 41, NA)
 ))
-model <- model_lognormal(meanlog = continuous(-2, 5), sdlog = continuous(0.1, 3))
-each <- sanov_each(model, studies, derive = function(meanlog, sdlog) {
-  list(log_mean = meanlog + sdlog^2 / 2)
-})
-each[each$term == "log_mean", c("study", "estimate", "std.error")]
+each <- sanov_each(model_lognormal(), studies, derive = "mean")
+each[each$term == "mean", c("study", "estimate", "std.error")]
 }
 \seealso{
 \code{vignette("summaries")}

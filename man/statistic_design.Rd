@@ -4,15 +4,20 @@
 \alias{statistic_design}
 \title{The statistic that loses least}
 \usage{
-statistic_design(model, size, prior = NULL)
+statistic_design(model, size, prior = NULL, pilot = NULL)
 }
 \arguments{
-\item{model}{A model with a free parameter, of independent data or of a chain.}
+\item{model}{A model with a free parameter, of independent data or of a chain. Or a fit, which is
+then the \code{pilot} of its own model.}
 
 \item{size}{A whole number from 1 to 100: the most components to keep.}
 
 \item{prior}{As in \code{\link[=sanov]{sanov()}}: the parameter values to serve. A narrower prior needs fewer
 components.}
+
+\item{pilot}{\code{NULL}, or what says where to look when parameters were left out: an earlier fit of
+\code{model}, or any data that \code{\link[=sanov]{sanov()}} takes. Each continuous parameter is then given a range
+about one and a half times as wide as the pilot's 99.8\% interval, and never a very narrow one.}
 }
 \value{
 A statistic of the model's order, of class \code{sanov_statistic}. Components come in order
@@ -45,6 +50,8 @@ h <- statistic_design(model, size = 6)
 set.seed(1)
 x <- rcauchy(1000, 1, 2)
 rbind(sketch = confint(sanov(model, sketch(x, h))), exact = confint(sanov(model, x)))
+
+statistic_design(model_weibull(), size = 4, pilot = rweibull(50, 2, 10))
 
 # Two components are sufficient here
 statistic_design(model_gamma(shape = continuous(1, 5), rate = continuous(1, 5)), size = 6)

@@ -16,21 +16,30 @@ glance.sanov_fit(x, ...)
 
 \item{conf.level}{A number between 0 and 1: the mass that an interval holds.}
 
-\item{derive}{\code{NULL}, or a vectorised function of some or all of the parameters, by name. It
-returns a numeric or logical vector, or a named list, data frame or matrix of several. Each is
-summarised like a parameter; the mean of a logical is its posterior probability. For a chain on
-points it may be the strings \code{"stationary"}, for the long-run share of each state, or
-\code{"absorption"}, for the chance of ending in each closed set of states from each other state.}
+\item{derive}{Other quantities to summarise like the parameters. \code{NULL}, or one of:
+\itemize{
+\item strings that name features of the model's distribution: \code{"mean"}, \code{"sd"}, \code{"median"}, any
+percentile as \code{"q95"} or \code{"q2.5"}, and \code{"gini"}. A parameter of the same name gives way to it.
+If the two differ, as a truncated normal's mean does, it becomes \code{mean_parameter};
+\item for a chain on points, \code{"stationary"} for the long-run share of each state, or \code{"absorption"}
+for the chance of ending in each closed set of states from each other state;
+\item a vectorised function of some or all of the parameters, by name. It returns a numeric or
+logical vector, or a named list, data frame or matrix of several. The mean of a logical is its
+posterior probability.
+}}
 
 \item{...}{Ignored, since callers of these generics pass their own arguments to every method.}
 }
 \value{
 \code{tidy()}: a data frame with a row for each numeric parameter and derived quantity: its
 \code{term}, posterior mean \code{estimate}, standard deviation \code{std.error}, \code{conf.low} and \code{conf.high}.
+Where the far tail sets a mean or SD, the row has the median and half the width of the central
+68\% interval instead.
 
 \code{glance()}: a data frame of one row, with the least \code{divergence}; the \code{statistic}, \code{df} and
 \code{p.value} of \code{\link[=misfit]{misfit()}}; the \code{log_evidence}; and \code{nobs}. Use \code{\link[=compare_fits]{compare_fits()}} to weigh models,
-as it checks that their evidence is on one scale. A sampled transition matrix has none.
+as it checks that their evidence is on one scale. It is \code{NA} under an improper prior, for an
+average of families, and for a sampled transition matrix.
 }
 \description{
 Methods for \code{generics::tidy()} and \code{generics::glance()}, which broom also exports. They appear

@@ -198,6 +198,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_quantities
+SEXP core_quantities(SEXP description, SEXP wanted, SEXP thetas);
+RcppExport SEXP _sanov_core_quantities(SEXP descriptionSEXP, SEXP wantedSEXP, SEXP thetasSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type thetas(thetasSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quantities(description, wanted, thetas));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_landmarks
 std::vector<double> core_landmarks(SEXP description, const std::vector<double>& theta);
 RcppExport SEXP _sanov_core_landmarks(SEXP descriptionSEXP, SEXP thetaSEXP) {
@@ -206,6 +218,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
     rcpp_result_gen = Rcpp::wrap(core_landmarks(description, theta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_range_values
+SEXP core_range_values(SEXP range, const Rcpp::NumericVector& x, bool is_inverse);
+RcppExport SEXP _sanov_core_range_values(SEXP rangeSEXP, SEXP xSEXP, SEXP is_inverseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type range(rangeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_inverse(is_inverseSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_range_values(range, x, is_inverse));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -518,18 +542,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_estimate_each
-SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& seeds, SEXP plan, const std::vector<double>& probabilities, SEXP options, SEXP tick);
-RcppExport SEXP _sanov_core_estimate_each(SEXP modelSEXP, SEXP describeSEXP, SEXP seedsSEXP, SEXP planSEXP, SEXP probabilitiesSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& seeds, SEXP plan, const Rcpp::List& estimands, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_estimate_each(SEXP modelSEXP, SEXP describeSEXP, SEXP seedsSEXP, SEXP planSEXP, SEXP estimandsSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type describe(describeSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type seeds(seedsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type estimands(estimandsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_estimate_each(model, describe, seeds, plan, probabilities, options, tick));
+    rcpp_result_gen = Rcpp::wrap(core_estimate_each(model, describe, seeds, plan, estimands, options, tick));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -698,7 +722,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_log_constant", (DL_FUNC) &_sanov_core_log_constant, 2},
     {"_sanov_core_log_masses", (DL_FUNC) &_sanov_core_log_masses, 4},
     {"_sanov_core_quantiles", (DL_FUNC) &_sanov_core_quantiles, 3},
+    {"_sanov_core_quantities", (DL_FUNC) &_sanov_core_quantities, 3},
     {"_sanov_core_landmarks", (DL_FUNC) &_sanov_core_landmarks, 2},
+    {"_sanov_core_range_values", (DL_FUNC) &_sanov_core_range_values, 3},
     {"_sanov_core_evaluate", (DL_FUNC) &_sanov_core_evaluate, 5},
     {"_sanov_core_divergence", (DL_FUNC) &_sanov_core_divergence, 8},
     {"_sanov_core_fit", (DL_FUNC) &_sanov_core_fit, 5},

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/family/mixture.h"
+#include "core/family/mixture_quantiles.h"
 #include "core/quadrature/region.h"
 #include "core/quadrature/user_family.h"
 #include "glue_family.h"
@@ -27,6 +27,7 @@ sanov::UserModel known_by_density(const sanov::FamilyPointer& family, const Doub
           {},
           family->landmarks(theta.data()),
           log_kernel,
+          {},
           [](const double* /*theta*/) {}};
 }
 
@@ -54,6 +55,14 @@ sanov::UserModel user_model(const Rcpp::List& description) {
         call(Rcpp::NumericVector(theta, theta + parameters), columns, probe);
     std::copy_n(values.begin(), count, out);
   };
+  if (SEXP cdf = field(description, "cdf"); cdf != R_NilValue) {
+    model.cdf = [call = Rcpp::Function(cdf), parameters](const double* theta, const double* x,
+                                                         std::size_t count, double* out) {
+      const Rcpp::NumericVector values =
+          call(Rcpp::NumericVector(theta, theta + parameters), Rcpp::NumericVector(x, x + count));
+      std::copy_n(values.begin(), count, out);
+    };
+  }
   model.has_no_integral = [call = Rcpp::Function(description["has_no_integral"]),
                            parameters](const double* theta) {
     call(Rcpp::NumericVector(theta, theta + parameters));

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/family/mixture.h"
 #include "core/family/registry.h"
 #include "core/family/restricted.h"
 #include "core/family/special.h"
@@ -13,10 +14,19 @@ namespace {
 
 using Doubles = std::vector<double>;
 
+sanov::FamilyPointer unrestricted(const Rcpp::List& description) {
+  const auto name = Rcpp::as<std::string>(description["name"]);
+  SEXP given = field(description, "components");
+  if (given == R_NilValue) {
+    return sanov::built_in_family(name, Rcpp::as<sanov::ParameterNames>(description["parameters"]));
+  }
+  std::vector<sanov::FamilyPointer> components;
+  for (SEXP component : Rcpp::List(given)) components.push_back(family(component));
+  return name == "mixture" ? sanov::mixture(components) : sanov::zero_inflated(components.at(0));
+}
+
 sanov::FamilyPointer built_in(const Rcpp::List& description) {
-  const sanov::FamilyPointer family =
-      sanov::built_in_family(Rcpp::as<std::string>(description["name"]),
-                             Rcpp::as<sanov::ParameterNames>(description["parameters"]));
+  const sanov::FamilyPointer family = unrestricted(description);
   if (description.containsElementNamed("points")) {
     return sanov::on_points(family, Rcpp::as<Doubles>(description["points"]));
   }
@@ -78,6 +88,15 @@ sanov::FamilyPointer family(SEXP description) {
   throw std::invalid_argument("The core has no family of kind " + kind + ".");
 }
 
+std::vector<sanov::Quantity> quantities(const Rcpp::List& description) {
+  const sanov::Indices kinds = indices(description["kind"]);
+  const sanov::VectorView probabilities = vector_view(description["probability"]);
+  std::vector<sanov::Quantity> all(kinds.size());
+  for (sanov::Index i = 0; i < sanov::length(all); ++i)
+    all[i] = {static_cast<sanov::Quantity::Kind>(kinds[i]), probabilities[i]};
+  return all;
+}
+
 }  // namespace glue
 
 // Each of these has a column for each row of `thetas`.
@@ -124,6 +143,16 @@ SEXP core_quantiles(SEXP description, const std::vector<double>& scores, SEXP th
       const sanov::Side side = z <= 0 ? sanov::Side::kLower : sanov::Side::kUpper;
       *out++ = family->quantile(sanov::normal_log_lower(-std::abs(z)), theta, side);
     }
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_quantities(SEXP description, SEXP wanted, SEXP thetas) {
+  const sanov::FamilyPointer family = glue::family(description);
+  const std::vector<sanov::Quantity> all = glue::quantities(wanted);
+  sanov::Quantities find(family);
+  return glue::by_value(*family, thetas, all.size(), [&](const double* theta, double* out) {
+    for (const sanov::Quantity& quantity : all) *out++ = find(quantity, theta);
   });
 }
 

@@ -4,12 +4,15 @@
 
 #include <Rcpp/Light>
 
-#include "core/family/family.h"
+#include "core/quadrature/quantities.h"
 
 namespace glue {
 
 // The description must outlive the family.
 sanov::FamilyPointer family(SEXP description);
+
+// From named_quantities().
+std::vector<sanov::Quantity> quantities(const Rcpp::List& description);
 
 }  // namespace glue
 

@@ -1,14 +1,20 @@
 #include "glue_fit.h"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 
 #include "core/posterior/refine.h"
+#include "glue_family.h"
 #include "glue_posterior.h"
 
 using Rcpp::Named;
 
 namespace glue {
 namespace {
+
+// A factor of about ten million.
+constexpr double kUsualRemote = 16;
 
 // `coordinates` are NULL, unless the parameters in the core say nothing of which values are near.
 sanov::Route route(SEXP rows, SEXP coordinates) {
@@ -19,6 +25,39 @@ sanov::Route route(SEXP rows, SEXP coordinates) {
 Rcpp::List failed(const char* reason, const sanov::Vector& theta) {
   return Rcpp::List::create(Named("failure") = Rcpp::List::create(Named("reason") = reason,
                                                                   Named("theta") = numeric(theta)));
+}
+
+sanov::ParameterRange range(const Rcpp::List& given) {
+  const auto number = [&](const char* name, double otherwise) {
+    SEXP value = field(given, name);
+    return value == R_NilValue ? otherwise : Rf_asReal(value);
+  };
+  // In the order of sanov::RangePrior.
+  constexpr std::array<std::string_view, 6> kPriors{"even",  "flat",  "rate",
+                                                    "share", "shape", "near"};
+  SEXP prior = field(given, "prior");
+  const std::string_view name = prior == R_NilValue ? kPriors[0] : CHAR(Rf_asChar(prior));
+  return {static_cast<sanov::Index>(number("parameter", 1)) - 1,
+          number("lower", 0),
+          number("upper", 1),
+          number("log", 0) != 0,
+          static_cast<sanov::RangePrior>(std::find(kPriors.begin(), kPriors.end(), name) -
+                                         kPriors.begin()),
+          number("width", 0),
+          number("centre", 0),
+          number("scale", 1),
+          number("remote", kUsualRemote),
+          static_cast<sanov::Index>(number("unit", 0)) - 1};
+}
+
+// A column for each range: its centre and its scale.
+Rcpp::NumericMatrix placement(const sanov::ParameterMap& map) {
+  Rcpp::NumericMatrix result(2, static_cast<int>(map.ranges.size()));
+  for (int j = 0; j < result.ncol(); ++j) {
+    result(0, j) = map.ranges[j].centre;
+    result(1, j) = map.ranges[j].scale;
+  }
+  return result;
 }
 
 Rcpp::List grid_fields(const sanov::GridFit& fit) {
@@ -35,11 +74,7 @@ Rcpp::List grid_fields(const sanov::GridFit& fit) {
 
 sanov::ParameterMap parameter_map(SEXP rows, SEXP ranges) {
   sanov::ParameterMap map{thetas(rows), {}};
-  const sanov::MatrixView given = matrix_view(ranges);
-  for (sanov::Index j = 0; j < given.cols(); ++j) {
-    map.ranges.emplace_back(static_cast<sanov::Index>(given(0, j)) - 1, given(1, j), given(2, j),
-                            given(3, j) != 0);
-  }
+  for (SEXP given : Rcpp::List(ranges)) map.ranges.push_back(range(given));
   return map;
 }
 
@@ -48,6 +83,10 @@ Rcpp::List or_failure(const std::function<Rcpp::List()>& work) {
     return work();
   } catch (const sanov::PosteriorFailure& error) {
     return failure(error);
+  } catch (const sanov::Runaway& error) {
+    return Rcpp::List::create(
+        Named("failure") = Rcpp::List::create(Named("reason") = "improper",
+                                              Named("axis") = static_cast<int>(error.axis + 1)));
   } catch (const sanov::Unverified& error) {
     return failed("unverified_theta", error.theta);
   } catch (const sanov::NotConverged&) {
@@ -61,7 +100,8 @@ Rcpp::List FitResult::as_list() const {
     return Rcpp::List::create(
         Named("fields") = on_grid ? grid_fields(*on_grid) : posterior(on_ranges->posterior),
         Named("least") = on_grid ? on_grid->least : on_ranges->least,
-        Named("error") = on_grid ? on_grid->error : on_ranges->posterior.error);
+        Named("error") = on_grid ? on_grid->error : on_ranges->posterior.error,
+        Named("placement") = placement(on_grid ? sanov::ParameterMap() : on_ranges->map));
   });
 }
 
@@ -72,27 +112,33 @@ Fitter::Fitter(const Rcpp::List& plan) : slack_(Rcpp::as<double>(plan["slack"]))
     return;
   }
   map_ = parameter_map(plan["thetas"], plan["ranges"]);
+  prior_.uses_ranges = true;
+  if (SEXP shared = field(plan, "shared"); shared != R_NilValue) prior_.shared = family(shared);
   SEXP given = field(plan, "log_density");
   if (given == R_NilValue) return;
-  prior_.log_density = [call = Rcpp::Function(given)](const sanov::Points& points) {
-    Rcpp::IntegerVector rows(sanov::length(points.row));
-    std::transform(points.row.begin(), points.row.end(), rows.begin(),
+  prior_.log_density = [call = Rcpp::Function(given)](const sanov::Matrix& thetas,
+                                                      const sanov::Indices& grid_rows) {
+    Rcpp::IntegerVector rows(sanov::length(grid_rows));
+    std::transform(grid_rows.begin(), grid_rows.end(), rows.begin(),
                    [](sanov::Index row) { return static_cast<int>(row + 1); });
-    const Rcpp::NumericVector values = call(matrix(points.u.transpose()), rows);
+    const Rcpp::NumericVector values = call(matrix(thetas.transpose()), rows);
     return vector_or_empty(values);
   };
 }
 
 FitResult Fitter::operator()(const sanov::Terms& terms, const std::function<std::uint64_t()>& seed,
-                             const sanov::Resources& resources) const {
+                             const sanov::Resources& resources, bool is_coarse) const {
   FitResult result;
   try {
     if (route_) {
       result.on_grid = sanov::fit_grid(terms, *route_, prior_.log_weights, resources);
     } else {
-      result.on_ranges = sanov::fit_ranges(terms, map_, prior_, {slack_, seed, {}}, resources);
+      result.on_ranges =
+          sanov::fit_ranges(terms, map_, prior_, {slack_, seed, {}, is_coarse}, resources);
     }
   } catch (const sanov::PosteriorFailure&) {
+    result.failure = std::current_exception();
+  } catch (const sanov::Runaway&) {
     result.failure = std::current_exception();
   } catch (const sanov::Unverified&) {
     result.failure = std::current_exception();
@@ -103,6 +149,15 @@ FitResult Fitter::operator()(const sanov::Terms& terms, const std::function<std:
 }
 
 }  // namespace glue
+
+// The values at some positions in a range or, if `is_inverse`, the positions of some values.
+// [[Rcpp::export(rng = false)]]
+SEXP core_range_values(SEXP range, const Rcpp::NumericVector& x, bool is_inverse) {
+  const sanov::ParameterRange read = glue::range(range);
+  Rcpp::NumericVector result = Rcpp::clone(x);
+  for (double& each : result) each = is_inverse ? read.position(each) : read.value(each);
+  return result;
+}
 
 // One term's outcomes in full, whatever their status.
 // [[Rcpp::export(rng = false)]]

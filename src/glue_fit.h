@@ -35,7 +35,7 @@ class Fitter {
 
   // Any thread may call it, unless the prior, the terms or `seed` call R.
   FitResult operator()(const sanov::Terms& terms, const std::function<std::uint64_t()>& seed,
-                       const sanov::Resources& resources) const;
+                       const sanov::Resources& resources, bool is_coarse = false) const;
 
  private:
   sanov::ParameterMap map_;

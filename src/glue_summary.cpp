@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/likelihood/order_term.h"
+#include "core/likelihood/quartile_width.h"
 #include "core/likelihood/summary_conflicts.h"
 #include "core/likelihood/summary_term.h"
 #include "glue_sums.h"
@@ -16,15 +17,17 @@ namespace {
 constexpr std::array<std::pair<const char*, double>, 5> kShares{
     {{"min", 0}, {"q1", 0.25}, {"median", 0.5}, {"q3", 0.75}, {"max", 1}}};
 
-const char* name_of(const sanov::OrderFigure& figure) {
-  return std::find_if(kShares.begin(), kShares.end(),
-                      [&](const auto& entry) { return entry.second == figure.share; })
-      ->first;
+// As percentile_names() in R.
+std::string name_of(const sanov::OrderFigure& figure) {
+  for (const auto& [name, share] : kShares) {
+    if (share == figure.share) return name;
+  }
+  return tfm::format("p%.10g", 100 * figure.share);
 }
 
 // The inverse of summary().
 Rcpp::List figures(const sanov::Summary& summary) {
-  std::vector<std::pair<const char*, sanov::Interval>> all;
+  std::vector<std::pair<std::string, sanov::Interval>> all;
   if (summary.mean) all.emplace_back("mean", *summary.mean);
   if (summary.sd) all.emplace_back("sd", *summary.sd);
   for (const sanov::OrderFigure& figure : summary.order)
@@ -69,6 +72,16 @@ bool is_suspect(const sanov::OrderFigure& figure, const sanov::Support& support,
   return figure.is_extreme() && within.lower > within.upper;
 }
 
+// The term that `make` gives of the figures, summed over the quartiles if only their gap is known.
+sanov::TermPointer with_width(const Rcpp::List& description, const Context& context,
+                              const sanov::SummaryTermMaker& make) {
+  SEXP iqr = field(description, "iqr");
+  if (iqr == R_NilValue) return make(summary(description));
+  const sanov::VectorView ends = vector_view(iqr);
+  return sanov::quartile_width_term(*context.family, summary(description), {ends[0], ends[1]}, make,
+                                    context.settings.saddlepoint);
+}
+
 }  // namespace
 
 sanov::Summary summary(const Rcpp::List& figures) {
@@ -85,6 +98,7 @@ sanov::Summary summary(const Rcpp::List& figures) {
     const sanov::Interval value{lower[i], upper[i]};
     if (name == "mean") result.mean = value;
     if (name == "sd") result.sd = value;
+    if (name[0] == 'p') result.order.push_back({std::stod(name.substr(1)) / 100, value});
     for (const auto& [known, share] : kShares) {
       if (name == known) result.order.push_back({share, value});
     }
@@ -93,15 +107,21 @@ sanov::Summary summary(const Rcpp::List& figures) {
 }
 
 sanov::TermPointer order_term(const Rcpp::List& description, const Context& context) {
-  return sanov::order_term(context.family, summary(description), context.settings.saddlepoint);
+  return with_width(description, context, [&context](const sanov::Summary& figures) {
+    return sanov::order_term(context.family, figures, context.settings.saddlepoint);
+  });
 }
 
 sanov::TermPointer summary_term(const Rcpp::List& description, const Context& context) {
   const Rcpp::List facts(field(description, "sums"));
   const double* typical = vector_view(context.model["typical"]).data();
-  return checked(sanov::summary_term(context.family, summary(description), sums(facts), typical,
-                                     context.settings, context.monitor),
-                 facts);
+  const auto make = [&context, typical, known = sums(facts)](const sanov::Summary& figures) {
+    return sanov::summary_term(context.family, figures, known, typical, context.settings,
+                               context.monitor);
+  };
+  if (field(description, "iqr") == R_NilValue) return checked(make(summary(description)), facts);
+  return with_width(description, context,
+                    [make](const sanov::Summary& figures) { return make(figures).term; });
 }
 
 }  // namespace glue

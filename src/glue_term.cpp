@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "core/likelihood/censored.h"
 #include "core/likelihood/finite.h"
 #include "core/likelihood/order_scores.h"
 #include "core/likelihood/raw.h"
@@ -62,6 +63,12 @@ sanov::TermPointer raw_term(const Rcpp::List& description, const Context& contex
                          Rcpp::as<Doubles>(description["counts"]));
 }
 
+sanov::TermPointer censored_term(const Rcpp::List& description, const Context& context) {
+  const auto column = [&](const char* name) { return Rcpp::as<Doubles>(description[name]); };
+  return sanov::censored_term(context.family,
+                              {column("left"), column("right"), column("counts"), column("entry")});
+}
+
 sanov::TermPointer region_raw_term(const Rcpp::List& description, const Context& context) {
   const auto density =
       [normaliser = context.density, codes = Rcpp::as<Doubles>(description["codes"])](
@@ -100,6 +107,7 @@ Context::Context(const Rcpp::List& description, const Rcpp::List& options, SEXP 
 sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   using Builder = sanov::TermPointer (*)(const Rcpp::List&, const Context&);
   static const std::map<std::string, Builder> builders = {
+      {"censored", censored_term},
       {"chain", chain_term},
       {"path", path_term},
       {"finite", finite_term},
@@ -113,7 +121,7 @@ sanov::TermPointer term(const Rcpp::List& description, const Context& context) {
   };
   sanov::TermPointer built =
       builders.at(Rcpp::as<std::string>(description["kind"]))(description, context);
-  if (!context.density) return built;
+  if (!context.density || context.density->model().cdf) return built;
   return sanov::with_total_error(built, [density = context.density](const double* theta) {
     return density->integral(theta).error;
   });

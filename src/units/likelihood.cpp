@@ -1,6 +1,7 @@
 // core/likelihood, compiled as one unit so that the headers of its libraries are read once.
 #include "../core/likelihood/likelihood.cpp"
 #include "../core/likelihood/cell_model.cpp"
+#include "../core/likelihood/censored.cpp"
 #include "../core/likelihood/chain.cpp"
 #include "../core/likelihood/chain_closed_form.cpp"
 #include "../core/likelihood/chain_ends.cpp"
@@ -25,6 +26,7 @@
 #include "../core/likelihood/path_saddlepoint.cpp"
 #include "../core/likelihood/path_sums.cpp"
 #include "../core/likelihood/pool.cpp"
+#include "../core/likelihood/quartile_width.cpp"
 #include "../core/likelihood/raw.cpp"
 #include "../core/likelihood/shares.cpp"
 #include "../core/likelihood/spread.cpp"

@@ -1,4 +1,5 @@
 // core/quadrature, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/quadrature/atom.cpp"
 #include "../core/quadrature/cumulative.cpp"
 #include "../core/quadrature/gauss.cpp"
 #include "../core/quadrature/jumps.cpp"
@@ -12,6 +13,7 @@
 #include "../core/quadrature/node_tree.cpp"
 #include "../core/quadrature/panels.cpp"
 #include "../core/quadrature/place.cpp"
+#include "../core/quadrature/quantities.cpp"
 #include "../core/quadrature/region.cpp"
 #include "../core/quadrature/region_nodes.cpp"
 #include "../core/quadrature/region_tails.cpp"

@@ -21,11 +21,12 @@ calibration_families <- list(
 )
 
 five_numbers <- c("min", "q1", "median", "q3", "max")
+seven_figures <- c("mean", "sd", five_numbers)
 
 # The summary that a paper would print of `x`. Type 10 stands for fivenum().
-summary_of <- function(x, figures = c("mean", "sd", five_numbers), digits = NULL, type = 7, ...) {
+summary_of <- function(x, figures = seven_figures, digits = NULL, type = 7, ...) {
   quantiles <- if (type == 10) stats::fivenum(x) else stats::quantile(x, type = type)
-  values <- stats::setNames(c(mean(x), stats::sd(x), quantiles), c("mean", "sd", five_numbers))
+  values <- stats::setNames(c(mean(x), stats::sd(x), quantiles), seven_figures)
   if (!is.null(digits)) {
     values <- round(values, digits)
   }

@@ -104,7 +104,7 @@ test_that("different data, different scales and bad arguments are refused", {
   expect_sanov_error(compare_fits(other(x), sanov(model_normal(3, 1), x)), "not on one scale")
   expect_sanov_error(compare_fits(fit), "two or more")
   expect_sanov_error(compare_fits(fit, 3), "fits from sanov")
-  expect_sanov_error(compare_fits(fit, fit, prior = 1:3), "a weight for each fit")
+  expect_sanov_error(compare_fits(fit, fit, prior = 1:3), "a weight for each model")
 })
 
 test_that("a comparison prints, and plots a curve for each model", {

@@ -5,7 +5,7 @@ each_studies <- function() {
 }
 
 test_that("each study is fitted alone", {
-  model <- model_normal(seq(-3, 7, by = 0.1), 2)
+  model <- model_normal(sd = 2)
   each <- sanov_each(model, each_studies(), level = 0.9)
   expect_named(each, c(
     "study", "n", "term", "estimate", "std.error", "conf.low", "conf.high", "yi", "vi",
@@ -22,7 +22,7 @@ test_that("each study is fitted alone", {
 
 test_that("priors and derived quantities reach every study", {
   each <- sanov_each(
-    model_normal(seq(-3, 7, by = 0.1), 2), each_studies(),
+    model_normal(sd = 2), each_studies(),
     prior = function(mean) dnorm(mean), derive = function(mean) list(double = 2 * mean)
   )
   shrunk <- c(1, 2, 4) * c(40, 25, 60) / (c(40, 25, 60) + 4)
@@ -32,19 +32,23 @@ test_that("priors and derived quantities reach every study", {
 
 test_that("metafor's common effect from the table is the pooled fit", {
   skip_if_not_installed("metafor")
-  model <- model_normal(seq(-3, 7, by = 0.1), 2)
+  model <- model_normal(sd = 2)
   common <- metafor::rma(yi, vi, data = sanov_each(model, each_studies()), method = "FE")
   pooled <- sanov(model, each_studies())
   expect_equal(coef(common)[[1]], coef(pooled)[[1]], tolerance = 1e-4)
   expect_equal(common$se^2, vcov(pooled)[[1]], tolerance = 1e-4)
 })
 
-test_that("errors name the study", {
+test_that("a study that fails gets NA and the reason, unless all do", {
   model <- model_poisson(1:5)
   studies <- list(fine = reported_summary(9, 2), odd = reported_summary(9, -2))
-  expect_sanov_error(sanov_each(model, studies), "study 2 \\(\"odd\"\\).*mean = -2")
+  each <- sanov_each(model, studies)
+  expect_identical(is.na(each$yi), c(FALSE, TRUE))
+  expect_identical(each$n, c(9, 9))
+  expect_match(each$note[2], "mean = -2")
+  expect_sanov_error(sanov_each(model, studies[2]), "study 1 \\(\"odd\"\\).*mean = -2")
   expect_sanov_error(sanov_each(model, data.frame(n = 9, mean = 2)), "reported_summary")
-  expect_sanov_error(sanov_each(model, list(studies$fine, 1.5)), "study 2.*1.5")
+  expect_match(sanov_each(model, list(studies$fine, 1.5))$note[2], "1.5")
   expect_sanov_error(sanov_each(model_binomial(4, 0.5), studies[1]), "no numeric parameter")
 })
 
@@ -74,9 +78,10 @@ test_that("every row is what the study's own fit and summary give, notes include
     expect_identical(each$study, rep(names(studies), each = 2))
     expect_identical(each$term, estimates$parameter)
     expect_equal(
-      unname(as.list(each[c("estimate", "std.error", "conf.low", "conf.high")])),
-      unname(as.list(estimates[c("mean", "sd", "lower", "upper")]))
+      unname(as.list(each[c("estimate", "conf.low", "conf.high")])),
+      unname(as.list(estimates[c("median", "lower", "upper")]))
     )
+    expect_equal(each$std.error, unlist(lapply(alone, function(x) x$stable$spread), FALSE, FALSE))
     first <- each[each$term == "meanlog", ]
     expect_equal(first$divergence, unname(vapply(alone, `[[`, 0, "divergence")))
     notes <- vapply(alone, function(summary) paste(summary$notes, collapse = " "), "")
@@ -99,7 +104,49 @@ test_that("a failure is laid to its own study, on any thread", {
   model <- model_normal(continuous(-5, 5), 1, support = continuous(0, Inf))
   fine <- rep(list(reported_summary(20, median = 1)), 30)
   impossible <- reported(statistic_moments(1), 20, -1)
-  expect_sanov_error(sanov_each(model, c(fine, list(impossible), fine)), "study 31.*can explain")
+  each <- sanov_each(model, c(fine, list(impossible), fine))
+  expect_identical(which(is.na(each$estimate)), 31L)
+  expect_match(each$note[31], "can explain")
   refused <- reported_summary(20, median = -1)
-  expect_sanov_error(sanov_each(model, c(fine, list(refused), fine)), "study 31.*median = -1")
+  expect_match(sanov_each(model, c(fine, list(refused), fine))$note[31], "median = -1")
+})
+
+test_that("a grid's quantiles are interpolated, and an event has its probability", {
+  grid <- model_normal(seq(-3.03, 7, by = 0.1), 2)
+  each <- sanov_each(grid, each_studies(), derive = function(mean) list(high = mean > 2.02))
+  means <- each[each$term == "mean", ]
+  expect_equal(means$estimate, c(1, 2, 4), tolerance = 1e-3)
+  expect_equal(means$std.error, 2 / sqrt(means$n), tolerance = 0.01)
+  expect_equal(each$estimate[4], pnorm(-0.02 / 0.4), tolerance = 1e-3)
+})
+
+test_that("widening a range that the data have ruled out hardly moves an estimate", {
+  arm <- list(reported_summary(11, mean = 57, sd = 36.8))
+  rows <- lapply(c(3, 10, 30), function(widest) {
+    model <- model_lognormal(continuous(-5, 10), continuous(0.01, widest))
+    sanov_each(model, arm, derive = "mean")[3, c("yi", "std.error", "conf.low", "conf.high")]
+  })
+  for (row in rows) {
+    expect_equal(unlist(row[1:2] / rows[[1]][1:2]), c(yi = 1, std.error = 1), tolerance = 0.05)
+    expect_true(row$conf.low < row$yi && row$yi < row$conf.high)
+  }
+})
+
+test_that("named quantities in the core are those of each study's own fit", {
+  studies <- mixed_studies()[c("five", "bands", "moments")]
+  each <- sanov_each(model_gamma(), studies, derive = c("mean", "q95", "gini"))
+  alone <- do.call(rbind, lapply(studies, function(data) {
+    summary(sanov(model_gamma(), data), derive = c("mean", "q95", "gini"))$estimates
+  }))
+  expect_identical(each$term, alone$parameter)
+  expect_lt(max(abs(each$estimate - alone$median) / each$std.error), 0.02)
+  expect_lt(max(abs(each$conf.high - alone$upper) / each$std.error), 0.06)
+})
+
+test_that("a table's keys come with its rows, and give way to the result's own columns", {
+  table <- data.frame(arm = factor(c("a", "b")), note = 1:2, n = 20, mean = 1:2, sd = 1)
+  each <- sanov_each(model_normal(), suppressMessages(reported_summary(table)), derive = "mean")
+  expect_identical(names(each)[1:4], c("study", "arm", "note_1", "n"))
+  expect_identical(each$arm, rep(table$arm, each = 2))
+  expect_identical(each$term, rep(c("sd", "mean"), 2))
 })

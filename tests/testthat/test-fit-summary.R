@@ -33,7 +33,7 @@ test_that("bad derived quantities are refused with the cause", {
   refuses <- function(derive, cause) {
     expect_sanov_error(summary(fit, derive = derive), cause)
   }
-  refuses("odds", "`derive` must be a function")
+  refuses("odds", "`derive` must hold .*odds")
   refuses(function(p) p, "`p`")
   refuses(function(prob) range(prob), "each of the 19")
   refuses(function(prob) 1 / (prob - 0.5), "Inf for prob = 0.5")

@@ -65,7 +65,7 @@ test_that("units change nothing", {
     model <- model_logistic(shift + scale * -3:6 / 5, scale * 3:8 / 5)
     sanov(model, summary_of(shift + scale * x, figures))
   }
-  for (figures in list(five_numbers, figure_names, c("median", "sd"))) {
+  for (figures in list(five_numbers, seven_figures, c("median", "sd"))) {
     plain <- fit_in(1, 0, figures)
     for (units in list(c(1e6, 0), c(1e-6, 0), c(1, 1e6))) {
       expect_lt(apart(fit_in(units[1], units[2], figures), plain), 1e-3)
@@ -86,7 +86,7 @@ test_that("every real sample's summary can be fitted, and says no more than the 
   for (run in 1:150) {
     case <- cases[[run %% 6 + 1]]
     x <- case[[2]](sample(c(1:9, 30, 1000), 1))
-    figures <- c(sample(figure_names[-2], 1), figure_names[runif(7) < 0.6])
+    figures <- c(sample(seven_figures[-2], 1), seven_figures[runif(7) < 0.6])
     is_rounded <- run %% 6 %in% c(1, 3)
     digits <- if (runif(1) < 0.4) sample(0:2, 1) else if (is_rounded) 0
     summary <- summary_of(x, unique(figures), digits, sample(10, 1))
@@ -138,7 +138,7 @@ test_that("a light tail is cut once order figures hold the rest of the sample in
 test_that("the likelihood of a summary does not depend on the other values of the grid", {
   x <- qgamma(ppoints(60), 2)
   model <- model_gamma(c(0.5, 2, 8), c(0.3, 1, 3))
-  for (figures in list("sd", c("sd", "median"), figure_names)) {
+  for (figures in list("sd", c("sd", "median"), seven_figures)) {
     known <- summary_of(x, figures)
     alone <- vapply(1:9, function(row) divergence(model, known, at = model$grid[row, ]), 0)
     expect_equal(divergence(model, known), alone, tolerance = 1e-5)

@@ -8,8 +8,9 @@ test_that("a range checks its ends", {
   expect_output(print(continuous(0.1, 10, log = TRUE)), "from 0.1 to 10, on a log scale")
 })
 
-test_that("a parameter's range must be finite and valid for its family", {
-  expect_sanov_error(model_normal(continuous(0, Inf), 1, -3:3), "finite range")
+test_that("a parameter's range must be valid for its family", {
+  expect_sanov_error(model_ar(continuous(0, Inf), 1), "finite range")
+  expect_sanov_error(model_normal(0, continuous(-Inf, Inf)), "positive numbers")
   expect_sanov_error(model_normal(0, continuous(-1, 1), -3:3), "positive numbers")
   expect_sanov_error(model_binomial(continuous(2, 10), 0.5), "whole numbers")
   expect_sanov_error(model_binomial(4, continuous(0, 2)), "from 0 to 1")

@@ -57,7 +57,7 @@ test_that("no real sample's summary is refused, in any units", {
     x <- x * sample(c(1, 0.1, 1e-6, 1e6), 1) + sample(c(0, 0, 1e6), 1)
     type <- sample(10, 1)
     summary <- summary_of(
-      x, figure_names[runif(7) < 0.7], if (run %% 2 == 0) sample(-1:3, 1), type,
+      x, seven_figures[runif(7) < 0.7], if (run %% 2 == 0) sample(-1:3, 1), type,
       quantile_type = if (type < 10 && run %% 3 == 0) type
     )
     expect_equal(nobs(summary), n)

@@ -27,7 +27,7 @@ test_that("figures may come straight from quantile() and length()", {
   )
 })
 
-test_that("a data frame or vectors give a list of studies", {
+test_that("a data frame or vectors give a table of studies", {
   studies <- data.frame(
     Study = factor(c("b", "a")), N = c(40L, 25L), Mean = c(12.3, NA), SD = c(9.1, NA),
     median = c(NA, 9.5), q1 = NA, digits = c(1, NA), country = "NZ"
@@ -35,23 +35,25 @@ test_that("a data frame or vectors give a list of studies", {
   expected <- list(
     b = reported_summary(40, 12.3, 9.1, digits = 1), a = reported_summary(25, median = 9.5)
   )
-  expect_identical(reported_summary(studies), expected)
-  expect_identical(reported_summary(studies[2, ]), expected[2])
+  expect_message(table <- reported_summary(studies), "Reading N.*keeping Study and country")
+  expect_identical(as.list(table), expected)
+  expect_identical(sketch_keys(table), studies[c("Study", "country")])
+  expect_identical(suppressMessages(reported_summary(studies[2, ])), table[2])
   expect_named(reported_summary(data.frame(n = 3, mean = 1, row.names = "x")), "x")
   expect_identical(
-    reported_summary(c(40, 25), mean = c(1, NA), max = c(3, 4)),
+    as.list(reported_summary(c(40, 25), mean = c(1, NA), max = c(3, 4))),
     list(reported_summary(40, 1, max = 3), reported_summary(25, max = 4))
   )
-  expect_message(reported_summary(data.frame(n = 9, mean = 1, se = 2)), "Leaving out se")
+  expect_message(reported_summary(data.frame(n = 9, mean = 1, med = 2)), "keeping med")
   skip_if_not_installed("tibble")
-  expect_identical(reported_summary(tibble::as_tibble(studies)), expected)
+  expect_identical(suppressMessages(reported_summary(tibble::as_tibble(studies))), table)
 })
 
 test_that("bad input is named", {
   expect_sanov_error(reported_summary(mean = 1), "`n` is missing")
   expect_sanov_error(reported_summary(2.5, mean = 1), "`n` must be a whole number.*2.5")
   expect_sanov_error(reported_summary(9, sd = -1), "`sd`.*-1")
-  expect_sanov_error(reported_summary(9, mean = "NR"), "`mean`.*NR")
+  expect_sanov_error(reported_summary(9, mean = "<5"), "`mean`.*<5")
   expect_sanov_error(reported_summary(9, mean = NaN), "`mean`.*NaN")
   expect_sanov_error(reported_summary(9, mean = 1:2), "`mean`.*length 2")
   expect_sanov_error(reported_summary(9, 1, digits = 0.1), "`digits`.*0.1")

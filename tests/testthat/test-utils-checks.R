@@ -1,5 +1,5 @@
 test_that("a missing argument is a sanov_error", {
-  expect_sanov_error(model_cauchy(0, support = 1:3), "`scale` is missing")
+  expect_sanov_error(model_ar(0, support = 1:3), "`scale` is missing")
   expect_sanov_error(model_iid(function(x, a) x, list(a = 1)), "`support` is missing")
   expect_sanov_error(model_binomial(prob = 0.5), "`size` is missing")
   expect_sanov_error(model_iid(function(x, a) x), "`parameters` is missing")

@@ -32,7 +32,7 @@ double rough_quantile(double a, double b, const Score& score) {
 
 class Beta final : public BuiltIn {
  public:
-  Beta() : BuiltIn(built_in_traits({0, 1, false, {}}, 2, Likelihood::kOneMode, {1, 1})) {}
+  Beta() : BuiltIn(built_in_traits({0, 1, false, {}}, 2, Modes::kOne, {1, 1})) {}
 
   // It is a b / ((a + b) x (1 - x)) times the binomial probability of a successes and b failures.
   LogDensity density_at(const std::vector<double>& points) const override {
@@ -70,6 +70,11 @@ class Beta final : public BuiltIn {
   void sufficient_statistics(double x, double* out) const override {
     out[0] = std::log(x);
     out[1] = std::log1p(-x);
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    const double total = theta[0] + theta[1];
+    return MeanAndSd{theta[0] / total, std::sqrt(theta[0] / (total + 1) * theta[1]) / total};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -7,7 +7,7 @@ namespace {
 
 class Binomial final : public BuiltIn {
  public:
-  Binomial() : BuiltIn(built_in_traits(counts(), 0, Likelihood::kOneMode, {1, 0.5})) {
+  Binomial() : BuiltIn(built_in_traits(counts(), 0, Modes::kOne, {1, 0.5})) {
     own_traits().holds_sums = true;
   }
 
@@ -39,6 +39,11 @@ class Binomial final : public BuiltIn {
 
   std::vector<double> sum_parameters(double n, const double* theta) const override {
     return {n * theta[0], theta[1]};
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    const double mean = theta[0] * theta[1];
+    return MeanAndSd{mean, std::sqrt(mean * (1 - theta[1]))};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -26,13 +26,13 @@ bool has_name(const ParameterNames& names, const char* name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-Traits built_in_traits(Support support, int sufficient_statistics, Likelihood likelihood,
+Traits built_in_traits(Support support, int sufficient_statistics, Modes modes,
                        std::vector<double> heaviest_tails) {
   Traits traits;
   traits.parameters = static_cast<int>(heaviest_tails.size());
   traits.support = std::move(support);
   traits.sufficient_statistics = sufficient_statistics;
-  traits.has_one_mode = likelihood == Likelihood::kOneMode;
+  traits.modes = modes;
   traits.heaviest_tails = std::move(heaviest_tails);
   return traits;
 }
@@ -49,6 +49,17 @@ std::vector<double> BuiltIn::landmarks(const double* theta) const {
     if (marks.empty() || mark > marks.back()) marks.push_back(mark);
   }
   return marks;
+}
+
+MeanAndSd moments_from_logs(double log_scale, double log_first, double log_second) {
+  const double mean = std::exp(log_scale + log_first);
+  if (log_second == kEndless) return {mean, kEndless};
+  return {mean, mean * std::sqrt(std::max(std::expm1(log_second - 2 * log_first), 0.0))};
+}
+
+MeanAndSd moments_of_log(double mean, double sd) {
+  const double variance = std::log1p((sd / mean) * (sd / mean));
+  return {std::log(mean) - variance / 2, std::sqrt(variance)};
 }
 
 double rough_gamma_quantile(double shape, const Score& score) {

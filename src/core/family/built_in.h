@@ -76,6 +76,16 @@ struct PositivePoints {
   std::vector<std::size_t> zeros;
 };
 
+// The kernel's exp() takes no more than this, and a density is zero to any precision beyond it.
+constexpr double kLargestExponent = 700;
+
+// log((x / scale) ^ power), as a function of the index of x.
+inline auto log_power(const PositivePoints& at, double power, double scale) {
+  return [log_x = at.log_x.data(), power, log_scale = std::log(scale)](std::size_t i) {
+    return power * (log_x[i] - log_scale);
+  };
+}
+
 // out[i] = value(i, deviance), where `deviance` is half_deviance(). While the `typical` count is
 // small its terms cancel little, and the plain formula is much the quicker.
 template <class Value>
@@ -130,9 +140,13 @@ class CountPoints {
 inline Support half_line() { return {0, kEndless, false, {}}; }
 inline Support counts() { return {0, kEndless, true, {}}; }
 
-enum class Likelihood : std::uint8_t { kOneMode, kAnyModes };
+// Of a positive variable, from the logs of its scale and of the first two moments at unit scale.
+MeanAndSd moments_from_logs(double log_scale, double log_first, double log_second);
 
-Traits built_in_traits(Support support, int sufficient_statistics, Likelihood likelihood,
+// The mean and SD of the log of a lognormal that has these of its own.
+MeanAndSd moments_of_log(double mean, double sd);
+
+Traits built_in_traits(Support support, int sufficient_statistics, Modes modes,
                        std::vector<double> heaviest_tails);
 
 }  // namespace sanov

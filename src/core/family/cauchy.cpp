@@ -7,7 +7,7 @@ namespace {
 
 class Cauchy final : public Symmetric {
  public:
-  Cauchy() : Symmetric(built_in_traits({}, 0, Likelihood::kAnyModes, {0, 1})) {
+  Cauchy() : Symmetric(built_in_traits({}, 0, Modes::kAny, {0, 1})) {
     own_traits().holds_sums = true;
   }
 
@@ -32,6 +32,10 @@ class Cauchy final : public Symmetric {
 
   std::vector<double> sum_parameters(double n, const double* theta) const override {
     return {n * theta[0], n * theta[1]};
+  }
+
+  std::optional<MeanAndSd> moments(const double* /*theta*/) const override {
+    return MeanAndSd{std::nan(""), kEndless};
   }
 
   // It has no moments, so it is given the quartiles of a normal that has these.

@@ -7,6 +7,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,15 @@ struct Support {
   bool is_dense() const { return !is_whole && points.empty(); }
 };
 
+// How many modes a likelihood may have, and so how hard a search must look for them.
+enum class Modes : std::uint8_t { kOne, kFew, kAny };
+
+// One that diverges is infinite, and a mean that diverges both ways is NaN.
+struct MeanAndSd {
+  double mean = 0;
+  double sd = 0;
+};
+
 struct Traits {
   int parameters = 0;
   Support support;
@@ -33,10 +43,11 @@ struct Traits {
   int sufficient_statistics = 0;
   // A sum of observations is from the same family: see sum_parameters().
   bool holds_sums = false;
-  // A sample's squares about its mean add up to variance() times a chi-squared, whatever that mean.
+  // A sample's squares about its mean add up to the variance times a chi-squared, whatever that
+  // mean.
   bool has_chi_squared_spread = false;
-  // The likelihood of observations, exact or in intervals, has a single mode.
-  bool has_one_mode = false;
+  // Of the likelihood of observations, exact or in intervals.
+  Modes modes = Modes::kAny;
   // A user's R function can be called only on the main thread.
   bool is_thread_safe = true;
   // The parameters of a member whose tails are of the heaviest kind that the family has, or of
@@ -47,7 +58,7 @@ struct Traits {
   Traits confined_to(Support part) const {
     Traits traits = *this;
     traits.support = std::move(part);
-    traits.has_one_mode = has_one_mode && sufficient_statistics > 0;
+    if (sufficient_statistics == 0) traits.modes = Modes::kAny;
     traits.holds_sums = traits.has_chi_squared_spread = false;
     return traits;
   }
@@ -93,13 +104,19 @@ class Family {
 
   virtual void sufficient_statistics(double /*x*/, double* /*out*/) const {}
 
-  // These two are needed only where the traits say so.
+  // Needed only where the traits say so.
   virtual std::vector<double> sum_parameters(double /*n*/, const double* /*theta*/) const {
     return {};
   }
-  virtual double variance(const double* /*theta*/) const {
-    return std::numeric_limits<double>::quiet_NaN();
-  }
+
+  // Closed forms. Without them, these are found by quadrature.
+  virtual std::optional<MeanAndSd> moments(const double* /*theta*/) const { return {}; }
+  virtual std::optional<double> gini(const double* /*theta*/) const { return {}; }
+
+  // A family on a range may have an atom at its lower end. The density there is the atom's mass,
+  // which counts as lying just inside the range. This is then the family of the other values, and
+  // it takes the same `theta`.
+  virtual std::shared_ptr<const Family> beyond_atom() const { return nullptr; }
 
   // Roughly the parameters of data with this mean and SD, to start a search; empty if unknown.
   virtual std::vector<double> guess(double /*mean*/, double /*sd*/) const { return {}; }

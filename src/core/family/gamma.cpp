@@ -9,8 +9,7 @@ double rate(const double* theta, bool by_scale) { return by_scale ? 1 / theta[1]
 class Gamma final : public BuiltIn {
  public:
   explicit Gamma(bool by_scale)
-      : BuiltIn(built_in_traits(half_line(), 2, Likelihood::kOneMode, {1, 1})),
-        by_scale_(by_scale) {
+      : BuiltIn(built_in_traits(half_line(), 2, Modes::kOne, {1, 1})), by_scale_(by_scale) {
     own_traits().holds_sums = true;
   }
 
@@ -54,6 +53,20 @@ class Gamma final : public BuiltIn {
 
   std::vector<double> sum_parameters(double n, const double* theta) const override {
     return {n * theta[0], theta[1]};
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    const double scale = 1 / rate(theta, by_scale_);
+    return MeanAndSd{theta[0] * scale, std::sqrt(theta[0]) * scale};
+  }
+
+  std::optional<double> gini(const double* theta) const override {
+    return std::exp(-log_beta(theta[0], 0.5)) / theta[0];
+  }
+
+  double quantile(double log_p, const double* theta, Side side) const override {
+    const std::optional<double> x = gamma_quantile(theta[0], log_p, side);
+    return x ? *x / rate(theta, by_scale_) : Family::quantile(log_p, theta, side);
   }
 
   std::vector<double> guess(double mean, double sd) const override {

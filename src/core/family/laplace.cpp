@@ -13,7 +13,7 @@ auto laplace_kernel(const std::vector<double>& points, const double* theta) {
 
 class Laplace final : public Symmetric {
  public:
-  Laplace() : Symmetric(built_in_traits({}, 0, Likelihood::kOneMode, {0, 1})) {}
+  Laplace() : Symmetric(built_in_traits({}, 0, Modes::kOne, {0, 1})) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
@@ -33,6 +33,10 @@ class Laplace final : public Symmetric {
   double log_constant(const double* theta) const override { return constant(theta); }
 
   std::vector<double> kinks(const double* theta) const override { return {theta[0]}; }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    return MeanAndSd{theta[0], std::sqrt(2.0) * theta[1]};
+  }
 
   std::vector<double> guess(double mean, double sd) const override {
     return {mean, sd / std::sqrt(2.0)};

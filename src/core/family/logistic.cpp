@@ -14,7 +14,7 @@ auto minus_distance(const std::vector<double>& points, const double* theta, doub
 
 class Logistic final : public Symmetric {
  public:
-  Logistic() : Symmetric(built_in_traits({}, 0, Likelihood::kOneMode, {0, 1})) {}
+  Logistic() : Symmetric(built_in_traits({}, 0, Modes::kOne, {0, 1})) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
@@ -39,6 +39,10 @@ class Logistic final : public Symmetric {
       kernel().exp(roots.data(), size, 0);
       return 2 * (log_roots - kernel().sum_log1p_square(roots.data(), size, 0, 1));
     };
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    return MeanAndSd{theta[0], kPi / std::sqrt(3.0) * theta[1]};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -15,7 +15,7 @@ auto lognormal_kernel(const PositivePoints& at, const double* theta) {
 
 class Lognormal final : public BuiltIn {
  public:
-  Lognormal() : BuiltIn(built_in_traits(half_line(), 2, Likelihood::kOneMode, {0, 1})) {}
+  Lognormal() : BuiltIn(built_in_traits(half_line(), 2, Modes::kOne, {0, 1})) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [at = PositivePoints(points)](const double* theta, double* out) {
@@ -51,10 +51,17 @@ class Lognormal final : public BuiltIn {
     out[1] = out[0] * out[0];
   }
 
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    const double variance = theta[1] * theta[1];
+    return moments_from_logs(theta[0], variance / 2, 2 * variance);
+  }
+
+  std::optional<double> gini(const double* theta) const override { return std::erf(theta[1] / 2); }
+
   std::vector<double> guess(double mean, double sd) const override {
     if (!(mean > 0)) return {};
-    const double variance = std::log1p((sd / mean) * (sd / mean));
-    return {std::log(mean) - variance / 2, std::sqrt(variance)};
+    const MeanAndSd of_log = moments_of_log(mean, sd);
+    return {of_log.mean, of_log.sd};
   }
 
  private:

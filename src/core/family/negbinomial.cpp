@@ -17,7 +17,7 @@ struct Trial {
 class NegativeBinomial final : public BuiltIn {
  public:
   explicit NegativeBinomial(bool by_prob)
-      : BuiltIn(built_in_traits(counts(), 0, Likelihood::kOneMode, {1, by_prob ? 0.5 : 1})),
+      : BuiltIn(built_in_traits(counts(), 0, Modes::kOne, {1, by_prob ? 0.5 : 1})),
         by_prob_(by_prob) {
     own_traits().holds_sums = true;
   }
@@ -47,6 +47,11 @@ class NegativeBinomial final : public BuiltIn {
 
   std::vector<double> sum_parameters(double n, const double* theta) const override {
     return {n * theta[0], by_prob_ ? theta[1] : n * theta[1]};
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    const Trial trial(theta, by_prob_);
+    return MeanAndSd{theta[0] * trial.q / trial.p, std::sqrt(theta[0] * trial.q) / trial.p};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -14,7 +14,7 @@ auto normal_kernel(const std::vector<double>& points, const double* theta) {
 
 class Normal final : public Symmetric {
  public:
-  Normal() : Symmetric(built_in_traits({}, 2, Likelihood::kOneMode, {0, 1})) {
+  Normal() : Symmetric(built_in_traits({}, 2, Modes::kOne, {0, 1})) {
     own_traits().holds_sums = true;
     own_traits().has_chi_squared_spread = true;
   }
@@ -44,7 +44,9 @@ class Normal final : public Symmetric {
     return {n * theta[0], std::sqrt(n) * theta[1]};
   }
 
-  double variance(const double* theta) const override { return theta[1] * theta[1]; }
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    return MeanAndSd{theta[0], theta[1]};
+  }
 
   std::vector<double> guess(double mean, double sd) const override { return {mean, sd}; }
 

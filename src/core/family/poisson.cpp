@@ -6,7 +6,7 @@ namespace {
 
 class Poisson final : public BuiltIn {
  public:
-  Poisson() : BuiltIn(built_in_traits(counts(), 1, Likelihood::kOneMode, {1})) {
+  Poisson() : BuiltIn(built_in_traits(counts(), 1, Modes::kOne, {1})) {
     own_traits().holds_sums = true;
   }
 
@@ -38,6 +38,10 @@ class Poisson final : public BuiltIn {
 
   std::vector<double> sum_parameters(double n, const double* theta) const override {
     return {n * theta[0]};
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    return MeanAndSd{theta[0], std::sqrt(theta[0])};
   }
 
   std::vector<double> guess(double mean, double /*sd*/) const override {

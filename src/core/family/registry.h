@@ -16,18 +16,25 @@ using ParameterNames = std::vector<std::string>;
 // Throws std::invalid_argument if there is none of that name.
 FamilyPointer built_in_family(const std::string& name, const ParameterNames& parameters = {});
 
-// Each of these is in the file of its name.
+// Each of these is in the file of its name, except that the special cases of the GB2 are in its
+// own.
 // clang-format off
 #define SANOV_FAMILIES(FAMILY) \
   FAMILY(beta) \
   FAMILY(binomial) \
   FAMILY(cauchy) \
+  FAMILY(dagum) \
+  FAMILY(exponential) \
   FAMILY(gamma) \
+  FAMILY(gb2) \
+  FAMILY(gengamma) \
   FAMILY(laplace) \
   FAMILY(logistic) \
+  FAMILY(loglogistic) \
   FAMILY(lognormal) \
   FAMILY(negbinomial) \
   FAMILY(normal) \
+  FAMILY(pareto) \
   FAMILY(poisson) \
   FAMILY(student_t) \
   FAMILY(weibull)

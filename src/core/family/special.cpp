@@ -150,6 +150,16 @@ double gamma_log_tail(double shape, double x, Side side) {
   return side == outer ? log_p : log_complement(log_p);
 }
 
+std::optional<double> gamma_quantile(double shape, double log_p, Side side) {
+  if (log_p > -kLogTwo) return gamma_quantile(shape, log_complement(log_p), opposite(side));
+  const double p = std::exp(log_p);
+  if (!(p > kLeastProbability && shape < kLargeParameter)) return {};
+  const double x = side == Side::kLower ? math::gamma_p_inv(shape, p, Policy())
+                                        : math::gamma_q_inv(shape, p, Policy());
+  if (!(x > kLeastProbability && x < kEndless)) return {};
+  return x;
+}
+
 double beta_log_tail(double a, double b, double x, double y, Side side) {
   if (x <= 0) return log_tail_beyond(Side::kUpper, side);
   if (y <= 0) return log_tail_beyond(Side::kLower, side);

@@ -71,6 +71,9 @@ double normal_lower_quantile(double log_p);
 double gamma_log_tail(double shape, double x, Side side);
 double beta_log_tail(double a, double b, double x, double y, Side side);
 
+// For unit scale. Nothing where a search would do better: in the far tails, or at a huge shape.
+std::optional<double> gamma_quantile(double shape, double log_p, Side side);
+
 }  // namespace sanov
 
 #endif

@@ -7,7 +7,7 @@ namespace {
 
 class StudentT final : public BuiltIn {
  public:
-  StudentT() : BuiltIn(built_in_traits({}, 0, Likelihood::kAnyModes, {1, 0, 1})) {}
+  StudentT() : BuiltIn(built_in_traits({}, 0, Modes::kAny, {1, 0, 1})) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [points](const double* theta, double* out) {
@@ -38,6 +38,12 @@ class StudentT final : public BuiltIn {
             ? -theta[0] * std::log(std::abs(t)) - std::log(half_df) - log_beta(half_df, 0.5)
             : beta_log_tail(half_df, 0.5, 1 / (1 + t * t), t * t / (1 + t * t), Side::kLower);
     return t <= 0 ? log_both_tails - kLogTwo : log_complement(log_both_tails - kLogTwo);
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    const double df = theta[0];
+    if (df > 2) return MeanAndSd{theta[1], theta[2] * std::sqrt(df / (df - 2))};
+    return MeanAndSd{df > 1 ? theta[1] : std::nan(""), kEndless};
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -5,22 +5,13 @@
 namespace sanov {
 namespace {
 
-// The kernel's exp() takes no more than this, and the density is zero to any precision beyond it.
-constexpr double kLargestExponent = 700;
-
-// log((x / scale) ^ shape), as a function of the index of x.
-auto log_hazard(const PositivePoints& at, const double* theta) {
-  return [log_x = at.log_x.data(), shape = theta[0],
-          log_scale = std::log(theta[1])](std::size_t i) { return shape * (log_x[i] - log_scale); };
-}
-
 class Weibull final : public BuiltIn {
  public:
-  Weibull() : BuiltIn(built_in_traits(half_line(), 0, Likelihood::kOneMode, {0.05, 1})) {}
+  Weibull() : BuiltIn(built_in_traits(half_line(), 0, Modes::kOne, {0.05, 1})) {}
 
   LogDensity density_at(const std::vector<double>& points) const override {
     return [at = PositivePoints(points)](const double* theta, double* out) {
-      const auto exponent = log_hazard(at, theta);
+      const auto exponent = log_power(at, theta[0], theta[1]);
       const std::size_t size = at.x.size();
       fill(size, out, [=](std::size_t i) { return std::min(exponent(i), kLargestExponent); });
       kernel().exp(out, static_cast<std::ptrdiff_t>(size), 0);
@@ -46,7 +37,7 @@ class Weibull final : public BuiltIn {
     const double largest = kernel().range(at.log_x.data(), size).most;
     return [=, at = std::move(at), hazards = x](const double* theta) mutable {
       if (theta[0] * (largest - std::log(theta[1])) > kLargestExponent) return -kEndless;
-      fill(hazards.size(), hazards.data(), log_hazard(at, theta));
+      fill(hazards.size(), hazards.data(), log_power(at, theta[0], theta[1]));
       return (theta[0] - 1) * logs - kernel().exp(hazards.data(), size, 0);
     };
   }
@@ -63,6 +54,15 @@ class Weibull final : public BuiltIn {
                             : log_p < -kLargestExponent ? log_p
                                                         : std::log(-log_complement(log_p));
     return theta[1] * std::exp(exponent / theta[0]);
+  }
+
+  std::optional<MeanAndSd> moments(const double* theta) const override {
+    return moments_from_logs(std::log(theta[1]), log_gamma(1 + 1 / theta[0]),
+                             log_gamma(1 + 2 / theta[0]));
+  }
+
+  std::optional<double> gini(const double* theta) const override {
+    return -std::expm1(-kLogTwo / theta[0]);
   }
 
   std::vector<double> guess(double mean, double sd) const override {

@@ -178,7 +178,7 @@ TermTraits share_traits(const Family& family, const std::vector<double>& lower,
     within += weights.back() * width * width * kUniformVariance;
   }
   TermTraits traits;
-  traits.modes = are_runs && family.traits().has_one_mode ? Modes::kOne : Modes::kAny;
+  traits.modes = are_runs ? family.traits().modes : Modes::kAny;
   traits.starts = starts_for(family, middles, weights, within);
   return traits;
 }

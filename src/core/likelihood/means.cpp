@@ -103,7 +103,7 @@ class Means : public Term {
     if (!shared_ && settings_.saddlepoint)
       law_ = MomentLaw::of_sums(pointer, sums_, nodes_->points());
     if (law_) traits_.has_levels = false;
-    if (shared_ && traits.has_one_mode) traits_.modes = Modes::kOne;
+    if (shared_) traits_.modes = traits.modes;
     if (shared_) traits_.is_thread_safe = traits.is_thread_safe;
   }
 

@@ -139,7 +139,8 @@ Outcome MomentLaw::complete(Outcome outcome, const double* theta) const {
   if (!sum_ && !squares_) outcome.log_term += log_all_equal(theta);
   if (sum_) outcome.log_term += sum_->log_likelihood(family_->sum_parameters(n_, theta).data());
   if (squares_) {
-    const std::array<double, 2> chi_squared{(n_ - 1) / 2, 2 * family_->variance(theta)};
+    const double sd = family_->moments(theta).value().sd;
+    const std::array<double, 2> chi_squared{(n_ - 1) / 2, 2 * (sd * sd)};
     outcome.log_term += squares_->log_likelihood(chi_squared.data());
   }
   if (family_->traits().support.is_whole) {

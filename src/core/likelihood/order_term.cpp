@@ -169,7 +169,7 @@ Outcome OrderDivergence::operator()(const Vector& log_mass) {
 TermTraits summary_traits(const Summary& summary, const Family& family) {
   TermTraits traits;
   traits.n = summary.n;
-  traits.modes = family.traits().has_one_mode ? Modes::kOne : Modes::kAny;
+  traits.modes = family.traits().modes;
   traits.is_thread_safe = family.traits().is_thread_safe;
   const Place place = rough_place(summary);
   std::vector<double> start = family.guess(place.centre, place.scale);

@@ -17,19 +17,16 @@ constexpr Index kWorthCondensing = 100;
 // How well the condensed sample must give a mean log density that it was not fitted to.
 constexpr double kCondensedAgreement = 1e-12;
 
-struct Moments {
-  double mean = 0;
-  double variance = 0;
-};
-
-Moments moments_of(const Doubles& points, const Doubles& weights) {
+MeanAndSd moments_of(const Doubles& points, const Doubles& weights, double extra_variance = 0) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  Moments moments;
+  MeanAndSd moments;
   for (Index i = 0; i < length(points); ++i) moments.mean += weights[i] / total * points[i];
+  double variance = 0;
   for (Index i = 0; i < length(points); ++i) {
     const double gap = points[i] - moments.mean;
-    moments.variance += weights[i] / total * gap * gap;
+    variance += weights[i] / total * gap * gap;
   }
+  moments.sd = std::sqrt(variance + extra_variance);
   return moments;
 }
 
@@ -64,9 +61,9 @@ void eliminate(Matrix& system) {
 // likelihood, up to a constant. Log ratios between members near the data span the same statistics,
 // and unlike plain powers they keep their digits when the spread is small beside the mean.
 std::optional<Sample> condensed(const Family& family, const Sample& whole, const Doubles& points,
-                                const Moments& moments) {
+                                const MeanAndSd& moments) {
   const Index size = family.traits().sufficient_statistics + 1;
-  const double sd = std::sqrt(moments.variance);
+  const double sd = moments.sd;
   const auto [least, most] = std::minmax_element(points.begin(), points.end());
   const double low = std::max(moments.mean - sd, (*least + moments.mean) / 2);
   const double high = std::min(moments.mean + 2 * sd, (*most + moments.mean) / 2);
@@ -122,7 +119,7 @@ class RawTerm : public Term {
       : family_(std::move(family)) {
     const Traits& own = family_->traits();
     traits_.n = std::accumulate(counts.begin(), counts.end(), 0.0);
-    traits_.modes = own.has_one_mode ? Modes::kOne : Modes::kAny;
+    traits_.modes = own.modes;
     traits_.is_thread_safe = own.is_thread_safe;
     traits_.is_relative = own.support.is_dense();
     traits_.starts = starts_for(*family_, points, counts);
@@ -170,10 +167,9 @@ TermPointer raw_term(LogDensity density, const Doubles& counts) {
 
 std::vector<Doubles> starts_for(const Family& family, const Doubles& points, const Doubles& weights,
                                 double extra_variance) {
-  const Moments moments = moments_of(points, weights);
-  const double sd = std::sqrt(moments.variance + extra_variance);
+  const auto [mean, sd] = moments_of(points, weights, extra_variance);
   if (!(sd > 0 && sd < kInfinity)) return {};
-  Doubles theta = family.guess(moments.mean, sd);
+  Doubles theta = family.guess(mean, sd);
   if (theta.empty()) return {};
   return {std::move(theta)};
 }

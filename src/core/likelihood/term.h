@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "../family/family.h"
 #include "../kernel/parallel.h"
 
 namespace sanov {
@@ -45,9 +46,6 @@ class Evaluator {
   // `turning` says that `theta` does not go on in the direction of the last two values.
   virtual Outcome operator()(const double* theta, Effort effort, bool turning) = 0;
 };
-
-// How many modes a likelihood may have, and so how hard a search must look for them.
-enum class Modes : std::uint8_t { kOne, kFew, kAny };
 
 struct TermTraits {
   double n = 0;

@@ -38,6 +38,9 @@ class Density {
   // Good places to start a search; there may be none.
   virtual Points starts() const = 0;
 
+  // False for an axis whose ends stand for infinity, or for zero on a log scale.
+  virtual bool has_edges(Index /*axis*/) const { return true; }
+
   // A value whose log density is clearly below `floor` may come from a lesser effort. A floor of
   // infinity asks for a survey, and one of minus infinity for every value in full.
   virtual std::vector<Value> operator()(const Points& points, double floor) = 0;

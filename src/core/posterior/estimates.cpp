@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "../family/special.h"
 #include "../likelihood/cells.h"
+#include "algebra.h"
+#include "near_normal.h"
+#include "surface.h"
 
 namespace sanov {
 namespace {
@@ -14,50 +19,140 @@ constexpr double kLeastExpected = 5;
 // The best node is only near the minimum, where those counts are taken.
 constexpr double kExpectedMargin = 1.25;
 
+// The most that a coarse fit's two rules may differ. The finer is several times nearer the truth.
+constexpr double kCoarseError = 0.02;
+
+Matrix thetas_at(const Points& points, const ParameterMap& map) {
+  Matrix thetas(map.rows.rows(), length(points.row));
+  for (Index i = 0; i < thetas.cols(); ++i)
+    map.write_theta(points.u.col(i).data(), points.row[i], thetas.col(i).data());
+  return thetas;
+}
+
+Points even_points(const Shape& shape, Index size) {
+  Matrix uniforms(length(shape.axes), size);
+  const integration::EvenPoints even(size, uniforms.rows());
+  for (Index i = 0; i < size; ++i) even.get(i, uniforms.col(i).data());
+  return transform_uniforms(shape, uniforms);
+}
+
+std::optional<std::vector<double>> near_normal_positions(const Posterior& posterior, Index axis,
+                                                         const std::vector<double>& scores) {
+  std::vector<double> logits(posterior.weight.size());
+  for (Index i = 0; i < length(logits); ++i)
+    logits[i] = integration::to_logit(posterior.nodes.u(axis, i));
+  const auto found = near_normal_quantiles(logits, posterior.weight, scores);
+  if (!found) return {};
+  return integration::from_logits(*found);
+}
+
 }  // namespace
 
-Estimates::Estimates(Index studies, Index axes, Index probabilities)
-    : mean(Matrix::Constant(axes, studies, NAN)),
-      sd(mean),
-      positions(axes, Matrix::Zero(probabilities, studies)),
+Estimates::Estimates(Index studies, Index axes, Estimands wanted)
+    : estimands(std::move(wanted)),
+      quantiles(Matrix::Zero((axes + length(estimands.derived)) * length(estimands.probabilities),
+                             studies)),
+      positions(axes, Matrix::Zero(length(estimands.outline), studies)),
       divergence(Vector::Constant(studies, NAN)),
       full_groups(Vector::Zero(studies)),
       score_deviance(full_groups),
-      score_count(full_groups) {}
+      score_count(full_groups),
+      deviance(divergence),
+      freedom(divergence),
+      all_(estimands.outline) {
+  all_.insert(all_.end(), estimands.probabilities.begin(), estimands.probabilities.end());
+  for (const double p : all_) {
+    all_scores_.push_back(
+        std::copysign(normal_lower_quantile(std::log(std::min(p, 1 - p))), p - 0.5));
+  }
+  scores_.assign(all_scores_.begin() + length(estimands.outline), all_scores_.end());
+}
 
-Vector Estimates::record(Index study, const Posterior& posterior, const ParameterMap& map,
-                         const std::vector<double>& probabilities) {
-  const VectorView weight(posterior.weight.data(), length(posterior.weight));
+std::optional<Vector> Estimates::record(Index study, const Fit& fit, bool is_coarse) {
+  const Posterior& posterior = fit.posterior;
+  if (is_coarse && (posterior.modes.size() > 1 || posterior.error > kCoarseError)) return {};
+  const Index outline = length(estimands.outline);
+  double* out = quantiles.col(study).data();
+  for (Index axis = 0; axis < length(positions); ++axis) {
+    const auto found = is_coarse ? near_normal_positions(posterior, axis, all_scores_)
+                                 : marginal_quantiles(posterior.shape, axis, all_);
+    if (!found) return {};
+    std::copy_n(found->begin(), outline, positions[axis].col(study).data());
+    for (Index i = outline; i < length(*found); ++i)
+      *out++ = fit.map.ranges[axis].value((*found)[i]);
+  }
+  if (!estimands.derived.empty() && !record_derived(fit, is_coarse, out)) return {};
   Index best = 0;
-  for (Index node = 0; node < weight.size(); ++node) {
+  for (Index node = 0; node < length(posterior.values); ++node) {
     if (posterior.values[node].divergence < posterior.values[best].divergence) best = node;
   }
   divergence[study] = posterior.values[best].divergence;
-  Vector gaps(weight.size());
-  for (Index axis = 0; axis < mean.rows(); ++axis) {
-    // From one node, so that a parameter near 1e9 keeps its small spread.
-    const double origin = map.ranges[axis].value(posterior.nodes.u(axis, best));
-    for (Index node = 0; node < gaps.size(); ++node) {
-      gaps[node] = map.ranges[axis].value(posterior.nodes.u(axis, node)) - origin;
-    }
-    const double shift = weight.dot(gaps);
-    mean(axis, study) = origin + shift;
-    sd(axis, study) = std::sqrt(weight.dot((gaps.array() - shift).square().matrix()));
-    const std::vector<double> quantiles = marginal_quantiles(posterior.shape, axis, probabilities);
-    std::copy(quantiles.begin(), quantiles.end(), positions[axis].col(study).data());
-  }
-  return map.theta(posterior.nodes.u.col(best).data(), posterior.nodes.row[best]);
+  return fit.map.theta(posterior.nodes.u.col(best).data(), posterior.nodes.row[best]);
 }
 
-Index count_full_groups(const Term& term, const Vector& theta) {
+// A quantity that is NaN at any point has quantiles of NaN.
+bool Estimates::record_derived(const Fit& fit, bool is_coarse, double* out) const {
+  Quantities find(estimands.family);
+  const auto values_at = [&](const Quantity& quantity, const Matrix& thetas) {
+    std::vector<double> values(thetas.cols());
+    for (Index i = 0; i < thetas.cols(); ++i) values[i] = find(quantity, thetas.col(i).data());
+    return values;
+  };
+  const Matrix nodes = thetas_at(fit.posterior.nodes, fit.map);
+  Matrix even;
+  for (const Quantity& quantity : estimands.derived) {
+    if (const auto found =
+            near_normal_quantiles(values_at(quantity, nodes), fit.posterior.weight, scores_)) {
+      out = std::copy(found->begin(), found->end(), out);
+      continue;
+    }
+    if (is_coarse) return false;
+    if (even.size() == 0)
+      even = thetas_at(even_points(fit.posterior.shape, estimands.points), fit.map);
+    std::vector<double> values = values_at(quantity, even);
+    const bool is_known =
+        std::none_of(values.begin(), values.end(), [](double x) { return std::isnan(x); });
+    if (is_known) std::sort(values.begin(), values.end());
+    for (const double probability : estimands.probabilities) {
+      const auto rank =
+          static_cast<Index>(std::ceil(probability * static_cast<double>(even.cols())));
+      *out++ = is_known ? values[std::clamp<Index>(rank, 1, even.cols()) - 1] : std::nan("");
+    }
+  }
+  return true;
+}
+
+void Estimates::record_shares(Index study, const Terms& terms, const Fit& fit, const Vector& best,
+                              const Resources& resources) {
   Cells cells;
-  if (!term.cells(theta, 0, cells)) return 0;
+  if (!terms[0]->cells(best, 0, cells)) return;
   Vector expected = Vector::Zero(cells.share.size());
   for (Index cell = 0; cell < length(cells.group); ++cell) {
     if (cells.group[cell] >= 0) expected[cells.group[cell]] += std::exp(cells.log_p(cell, 0));
   }
+  const double n = terms[0]->traits().n;
   const double least = std::max(kLeastExpected, std::sqrt(length(cells.group)));
-  return (term.traits().n * expected.array() > kExpectedMargin * least).count();
+  const Index full = (n * expected.array() > kExpectedMargin * least).count();
+  full_groups[study] = static_cast<double>(full);
+
+  // No test rejects a deviance that is below its degrees of freedom.
+  const Index spare = full - 1 - length(positions);
+  if (full < length(cells.group) || spare < 1 ||
+      2 * n * divergence[study] < static_cast<double>(spare))
+    return;
+  Points start{Matrix(length(positions), 1), {0}};
+  for (Index axis = 0; axis < length(positions); ++axis) {
+    start.u(axis, 0) = fit.map.ranges[axis].position(best[fit.map.ranges[axis].parameter]);
+  }
+  try {
+    const Maximum top =
+        least_distances(terms, {2 * n}, fit.map, start, kInfinity, resources).maxima[0];
+    if (std::count(top.is_interior.begin(), top.is_interior.end(), 0) > 0) return;
+    deviance[study] = -top.value.log_likelihood;
+    freedom[study] = static_cast<double>(spare);
+  } catch (const Unverified&) {
+    // Then misfit() says why there is no test.
+  }
 }
 
 }  // namespace sanov

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
+#include <functional>
 #include <utility>
 
 #include "baseline.h"
@@ -13,6 +15,9 @@ namespace {
 // About one standard deviation, in the steps of a Maximum.
 constexpr double kStepsInReach = 100;
 
+// Open ranges follow a rising posterior this many times, each by a factor of ten million or more.
+constexpr int kMostPlacements = 4;
+
 Points best_node(const Posterior& posterior) {
   const auto best =
       std::min_element(posterior.values.begin(), posterior.values.end(),
@@ -21,17 +26,31 @@ Points best_node(const Posterior& posterior) {
   return {posterior.nodes.u.col(node), {posterior.nodes.row[node]}};
 }
 
-}  // namespace
+Posterior integrate_target(Target& target, const ParameterMap& map,
+                           const IntegrationSettings& settings, Monitor& monitor) {
+  const bool is_proper = std::none_of(map.ranges.begin(), map.ranges.end(),
+                                      std::mem_fn(&ParameterRange::may_be_improper));
+  WatchedDensity watched(target, map);
+  try {
+    return integrate(is_proper ? static_cast<Density&>(target) : watched, settings, monitor);
+  } catch (const PosteriorFailure& failure) {
+    if (failure.reason != PosteriorFailure::Reason::kUnverified) throw;
+    const Vector theta = map.theta(failure.u.data(), failure.row);
+    if (const auto axis = watched.remote_axis(failure.u.data())) throw Runaway(*axis, theta, false);
+    throw Unverified(theta);
+  }
+}
 
-Fit fit_ranges(const Terms& terms, const ParameterMap& map, const Prior& prior,
+Fit fit_placed(const Terms& terms, const ParameterMap& map, const Prior& prior,
                IntegrationSettings settings, const Resources& resources) {
   Fit fit;
+  fit.map = map;
   Posterior& posterior = fit.posterior;
   PosteriorChange change;
   const auto solve = [&](int level) {
     Target target(terms, map, prior, level, resources);
     settings.modes = posterior.modes;
-    posterior = integrate(target, settings, resources.monitor);
+    posterior = integrate_target(target, map, settings, resources.monitor);
     fit.least = target.least();
   };
   const auto measure_change = [&](int level) {
@@ -53,6 +72,30 @@ Fit fit_ranges(const Terms& terms, const ParameterMap& map, const Prior& prior,
     value.divergence = std::max(value.divergence - baseline, 0.0);
   }
   return fit;
+}
+
+}  // namespace
+
+Fit fit_ranges(const Terms& terms, ParameterMap map, const Prior& prior,
+               const IntegrationSettings& settings, const Resources& resources) {
+  place_ranges(map, terms);
+  std::exception_ptr first_runaway;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return fit_placed(terms, map, prior, settings, resources);
+    } catch (const Runaway& runaway) {
+      if (!first_runaway) first_runaway = std::current_exception();
+      if (!runaway.is_rising || attempt == kMostPlacements) break;
+      place_ranges(map, runaway);
+    } catch (const PosteriorFailure&) {
+      if (!first_runaway) throw;
+      break;
+    } catch (const Unverified&) {
+      if (!first_runaway) throw;
+      break;
+    }
+  }
+  std::rethrow_exception(first_runaway);
 }
 
 Minima least_distances(const Terms& terms, const std::vector<double>& sizes,

@@ -1,11 +1,12 @@
 // Fits with continuous parameters, and the least divergence over them. These throw
-// PosteriorFailure, Unverified or NotConverged.
+// PosteriorFailure, Runaway, Unverified or NotConverged.
 #ifndef SANOV_CORE_FIT_H
 #define SANOV_CORE_FIT_H
 
 #include <vector>
 
 #include "maximum.h"
+#include "open_ranges.h"
 #include "posterior.h"
 #include "target.h"
 
@@ -17,10 +18,11 @@ struct Fit {
   Posterior posterior;
   std::vector<double> least;  // By term: the least divergence that was seen.
   int level = 0;
+  ParameterMap map;  // With its open ranges placed.
 };
 
-Fit fit_ranges(const Terms& terms, const ParameterMap& map, const Prior& prior,
-               IntegrationSettings settings, const Resources& resources);
+Fit fit_ranges(const Terms& terms, ParameterMap map, const Prior& prior,
+               const IntegrationSettings& settings, const Resources& resources);
 
 struct Minima {
   std::vector<Maximum> maxima;  // Of minus the distance, one for each start.

@@ -20,6 +20,9 @@ Posterior sample(Surface& surface, const std::vector<Mode>& modes, std::uint64_t
 void set_nodes(Posterior& posterior, const Batch& points, const std::vector<Value>& values,
                Indices kept);
 
+// A few nodes about one mode. The result has no shape, and its error covers its first two moments.
+Posterior integrate_near_mode(Surface& surface, const Mode& mode);
+
 }  // namespace sanov::integration
 
 #endif

@@ -18,6 +18,7 @@ constexpr double kLeastWeight = 1e-11;
 
 Posterior integrate_from(Surface& surface, const std::vector<Mode>& modes,
                          const IntegrationSettings& settings) {
+  if (settings.is_coarse) return integrate_near_mode(surface, modes.front());
   if (surface.dimension() <= kMostLevels) {
     try {
       return integrate_lines(surface, modes, settings.slack);

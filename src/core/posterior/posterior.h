@@ -23,6 +23,8 @@ struct IntegrationSettings {
   std::function<std::uint64_t()> seed;
   // Those of a density that differs little from this one. They take the place of a search.
   std::vector<Mode> modes;
+  // Few nodes, which are enough for the moments of a nearly normal posterior but not for its shape.
+  bool is_coarse = false;
 };
 
 struct Posterior {

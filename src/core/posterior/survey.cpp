@@ -222,7 +222,7 @@ std::vector<Sighting> look_at_edges(Surface& surface, const std::vector<Mode>& m
   std::vector<Sighting> points;
   for (const Mode& mode : modes) {
     for (Index axis = 0; axis < surface.dimension(); ++axis) {
-      if (mode.root.row_norm(axis) < kBroadSpread) continue;
+      if (mode.root.row_norm(axis) < kBroadSpread || !surface.density().has_edges(axis)) continue;
       for (const double step : {-kEdgeStep, kEdgeStep}) {
         for (int k = 1; k <= kEdgeSteps; ++k) {
           points.push_back({mode.z, mode.row, kEdgeSpacing});

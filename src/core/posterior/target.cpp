@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "shared_prior.h"
+
 namespace sanov {
 namespace {
 
@@ -85,7 +87,7 @@ Points Target::starts() const {
       for (Index row = 0; row < rows(); ++row) {
         points.row.push_back(row);
         for (const ParameterRange& range : map_.ranges) {
-          const double u = range.position(theta[range.parameter()]);
+          const double u = range.position(theta[range.parameter]);
           places.push_back(u > 0 && u < 1 ? u : std::abs(u - kInsideEdge));
         }
       }
@@ -95,15 +97,32 @@ Points Target::starts() const {
   return points;
 }
 
+Vector Target::log_priors(const Points& points) const {
+  const Index size = length(points.row);
+  Vector result = Vector::Zero(size);
+  Matrix thetas(map_.rows.rows(), prior_.log_density || prior_.shared ? size : 0);
+  for (Index j = 0; j < size; ++j) {
+    const double* u = points.u.data() + j * dimension();
+    if (prior_.log_weights.size() > 0) result[j] = prior_.log_weights[points.row[j]];
+    for (Index axis = 0; prior_.uses_ranges && axis < dimension(); ++axis) {
+      result[j] += map_.ranges[axis].log_prior(u[axis]);
+    }
+    if (thetas.size() > 0) map_.write_theta(u, points.row[j], thetas.col(j).data());
+    if (prior_.shared && result[j] > -kInfinity)
+      result[j] += shared_log_prior(*prior_.shared, map_, thetas.col(j).data());
+  }
+  if (prior_.log_density) result += prior_.log_density(thetas, points.row);
+  return result;
+}
+
 std::vector<Value> Target::operator()(const Points& points, double floor) {
   const Index size = length(points.row);
   std::vector<Value> values(size);
-  const Vector log_density = prior_.log_density ? prior_.log_density(points) : Vector();
+  const Vector log_prior = log_priors(points);
   Indices batch;
   batch.reserve(std::min(size, batch_size_));
   for (Index j = 0; j < size; ++j) {
-    if (prior_.log_weights.size() > 0) values[j].log_prior = prior_.log_weights[points.row[j]];
-    if (log_density.size() > 0) values[j].log_prior += log_density[j];
+    values[j].log_prior = log_prior[j];
     if (values[j].log_prior > -kInfinity) batch.push_back(j);
     if (length(batch) == batch_size_ || (j + 1 == size && !batch.empty())) {
       evaluate_batch(points, std::exchange(batch, {}), floor, values);

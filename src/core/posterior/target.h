@@ -13,11 +13,13 @@
 
 namespace sanov {
 
-// With neither part, it is flat.
+// As it is first made, it is flat on the box.
 struct Prior {
-  Vector log_weights;  // By row of the grid.
-  // A user's R function, which gives the log density at a batch of points.
-  std::function<Vector(const Points&)> log_density;
+  bool uses_ranges = false;  // Whether each range's own prior counts.
+  FamilyPointer shared;      // For shared_log_prior().
+  Vector log_weights;        // By row of the grid.
+  // A user's R function, which gives the log density at columns of parameters and their rows.
+  std::function<Vector(const Matrix& thetas, const Indices& rows)> log_density;
 };
 
 class Target : public Density {
@@ -33,6 +35,7 @@ class Target : public Density {
   Index rows() const override { return map_.rows.cols(); }
   Modes modes() const override;
   Points starts() const override;
+  bool has_edges(Index axis) const override { return !map_.ranges[axis].is_open(); }
 
   // Nothing is solved where the prior is zero.
   std::vector<Value> operator()(const Points& points, double floor) override;
@@ -44,6 +47,7 @@ class Target : public Density {
   bool has_failed_near(const std::vector<double>& u, Index row, const Vector& reach) const;
 
  private:
+  Vector log_priors(const Points& points) const;
   void evaluate_batch(const Points& points, Indices batch, double floor,
                       std::vector<Value>& values);
   // Fills in the outcomes at some `columns` of thetas_; with `only_doubtful`, only those that are.

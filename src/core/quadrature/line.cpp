@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "atom.h"
 #include "rule.h"
 
 namespace sanov {
@@ -199,7 +200,10 @@ class PointNodes : public Nodes {
 }  // namespace
 
 std::unique_ptr<Nodes> line_nodes(FamilyPointer family, const Panels& panels, const Tails& tails) {
-  return std::make_unique<LineNodes>(std::move(family), panels, tails);
+  const FamilyPointer rest = family->beyond_atom();
+  if (!rest || panels.range().lower > family->traits().support.lower)
+    return std::make_unique<LineNodes>(std::move(family), panels, tails);
+  return with_atom(std::move(family), line_nodes(rest, panels, tails));
 }
 
 std::unique_ptr<Nodes> point_nodes(const FamilyPointer& family, Interval range) {

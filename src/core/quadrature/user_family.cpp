@@ -19,6 +19,9 @@ constexpr double kInterpolatedTail = 1e-5;
 // The landmarks are the breaks between these tails.
 constexpr double kLandmarkTail = 1e-11;
 
+// A difference of a distribution function's values has enough digits above this share of them.
+constexpr double kLeastDifference = 1e-9;
+
 constexpr std::size_t kMostRemembered = 1024;
 
 class UserFamily : public Family {
@@ -132,10 +135,7 @@ class UserFamily : public Family {
   }
 
  protected:
-  std::shared_ptr<Normaliser> normaliser_;
-
- private:
-  void log_densities(const double* theta, const std::vector<double>& x, double* out) const {
+  virtual void log_densities(const double* theta, const std::vector<double>& x, double* out) const {
     if (normaliser_->order().size() == 1) return normaliser_->log_density(theta, x, out);
     std::vector<Task> tasks;
     for (const double value : x) {
@@ -147,7 +147,66 @@ class UserFamily : public Family {
     }
   }
 
+  std::shared_ptr<Normaliser> normaliser_;
+
+ private:
   Traits traits_;
+};
+
+// One whose distribution function is given.
+class ClosedFormFamily : public UserFamily {
+ public:
+  using UserFamily::UserFamily;
+
+  void log_masses(const double* edges, std::size_t cells, const double* theta,
+                  double* out) const override {
+    const std::vector<double> below = shares_below({edges, edges + cells + 1}, theta);
+    const double log_total = std::log(below.back() - below.front());
+    for (std::size_t i = 0; i < cells; ++i) {
+      const double mass = below[i + 2] - below[i + 1];
+      // Near one, a distribution function has no digits left for the upper tail.
+      const bool is_lost =
+          edges[i + 1] > edges[i] && !(mass > kLeastDifference * below[i + 2]) && below[i + 2] > 0;
+      if (is_lost && edges[i] < traits().support.upper) {
+        UserFamily::log_masses(edges + i, 1, theta, out + i);
+      } else {
+        out[i] = mass > 0 ? std::log(mass) - log_total : -kEndless;
+      }
+    }
+  }
+
+ private:
+  // At the lower end of the support, then at `x`, and then at the upper end.
+  std::vector<double> shares_below(std::vector<double> x, const double* theta) const {
+    const Support& support = traits().support;
+    const double start = support.lower - (support.is_whole ? 1 : 0);
+    x.insert(x.begin(), start);
+    x.push_back(support.upper);
+    std::vector<double> finite;
+    for (double& at : x) {
+      at = std::clamp(support.is_whole ? std::floor(at) : at, start, support.upper);
+      if (std::isfinite(at)) finite.push_back(at);
+    }
+    std::vector<double> values(finite.size());
+    if (!finite.empty())
+      normaliser_->model().cdf(theta, finite.data(), finite.size(), values.data());
+    const double* value = values.data();
+    for (double& at : x) at = std::isfinite(at) ? *value++ : (at > 0 ? 1 : 0);
+    return x;
+  }
+
+  void log_densities(const double* theta, const std::vector<double>& x,
+                     double* out) const override {
+    if (x.empty()) return;
+    normaliser_->model().log_kernel(theta, x, x.size(), true, out);
+    const std::vector<double> ends = shares_below({}, theta);
+    const double total = ends.back() - ends.front();
+    // Only the integral can tell a formula that overflows far out from one that is at fault.
+    if (!(total > kLeastDifference * ends.back()) ||
+        !std::all_of(out, out + x.size(), [](double value) { return value < kEndless; }))
+      return UserFamily::log_densities(theta, x, out);
+    for (std::size_t i = 0; i < x.size(); ++i) out[i] -= std::log(total);
+  }
 };
 
 class MarginalFamily : public UserFamily {
@@ -189,6 +248,7 @@ class MarginalFamily : public UserFamily {
 }  // namespace
 
 FamilyPointer user_family(std::shared_ptr<Normaliser> normaliser) {
+  if (normaliser->model().cdf) return std::make_shared<ClosedFormFamily>(std::move(normaliser));
   return std::make_shared<UserFamily>(std::move(normaliser));
 }
 

@@ -24,6 +24,10 @@ struct UserModel {
                      bool probe, double* out)>
       log_kernel;
 
+  // Optional, for one variable: writes P(X <= x) at `count` finite points. The density must then be
+  // normalised as this is, and needs no integral.
+  std::function<void(const double* theta, const double* x, std::size_t count, double* out)> cdf;
+
   // Throws the error that says so.
   std::function<void(const double* theta)> has_no_integral;
 
