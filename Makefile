@@ -93,7 +93,7 @@ test-install: build/$(TARBALL)
 	MAKEFLAGS=-j$(JOBS) Rscript tools/test-install.R $< $(TEST_PACKAGES)
 
 bench: build/library/.installed
-	$(NEED) abc hbal ebal sampling bench $(TEST_PACKAGES)
+	$(NEED) abc hbal ebal sampling bench binsmooth estmeansd metafor $(TEST_PACKAGES)
 	$(call using,library) Rscript bench/run.R
 
 lint: lint-r lint-cpp

@@ -181,6 +181,10 @@ core_estimate_each <- function(model, describe, seeds, plan, estimands, options,
     .Call(`_sanov_core_estimate_each`, model, describe, seeds, plan, estimands, options, tick)
 }
 
+core_mixed_quantiles <- function(members, log_weights, size, probabilities) {
+    .Call(`_sanov_core_mixed_quantiles`, members, log_weights, size, probabilities)
+}
+
 core_family_means <- function(x, family, theta, coefficients, lower, upper) {
     .Call(`_sanov_core_family_means`, x, family, theta, coefficients, lower, upper)
 }

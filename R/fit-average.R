@@ -10,16 +10,20 @@ least_member_size <- 8L
 # A less probable family has no points.
 least_probability <- 1e-5
 
-fit_average <- function(model, data, prior, correction, control) {
+check_average_settings <- function(prior, correction) {
   if (!is.null(prior)) {
     abort_argument(prior, "NULL for model_average()", "prior", "Give its families `weights`.")
   }
   if (correction == "none") {
     abort_argument(correction, "\"saddlepoint\" for model_average()", "correction")
   }
+}
+
+fit_average <- function(model, data, prior, correction, control) {
+  check_average_settings(prior, correction)
   samples <- as_samples(data)
   read <- lapply(samples, with_scores_rounded)
-  members <- fit_members(model$members, read, control)
+  members <- fit_members(model, read, control)
   fits <- members$fits
   on_lattice <- has_one_finite_support(fits)
   evidence <- lapply(fits, fit_evidence, on_lattice)
@@ -40,22 +44,22 @@ fit_average <- function(model, data, prior, correction, control) {
   fit
 }
 
-# The `fits` of those `models` that allow the samples, and the `refusals` of the others. Only what a
+# The `fits` of those families that allow the samples, and the `refusals` of the others. Only what a
 # family cannot give is a refusal: a fit that fails is an error.
-fit_members <- function(models, samples, control) {
+fit_members <- function(average, samples, control) {
+  models <- average$members
   attempt <- function(code, is_refusal) {
     tryCatch(code, sanov_error = function(error) if (is_refusal(error)) error else stop(error))
   }
   terms <- lapply(models, function(model) {
-    attempt(sample_terms(checked_samples(samples, model), model), function(error) TRUE)
+    attempt(sample_terms(checked_samples(NULL, model, samples), model), function(error) TRUE)
   })
   is_refused <- vapply(terms, inherits, NA, "sanov_error")
   repeat {
     if (all(is_refused)) {
       stop(terms[[1L]])
     }
-    allowed <- models[!is_refused]
-    allowed <- with_shared_prior(allowed, vapply(allowed, has_improper_prior, NA, NULL))
+    allowed <- if (any(is_refused)) shared_members(models[!is_refused]) else average$shared_members
     fits <- Map(function(model, own) {
       plan <- fit_plan(model, NULL, "saddlepoint", control)
       attempt(fit_terms(own, samples, plan), function(error) isTRUE(error$unexplained))
@@ -125,11 +129,8 @@ average_estimates <- function(fit, derive, level) {
   quantiles <- vapply(values, posterior_quantiles, numeric(5L), estimate_probs(level)[1:5])
   dimnames(quantiles) <- NULL
   none <- rep(NA_real_, length(values))
-  new_data_frame(list(
-    parameter = names(values), mean = none, sd = none,
-    median = quantiles[1L, ], lower = quantiles[2L, ], upper = quantiles[3L, ],
-    centre = quantiles[1L, ], spread = quantile_spread(quantiles[4:5, , drop = FALSE])
-  ))
+  estimates <- quantile_estimates(names(values), quantiles)
+  new_data_frame(c(estimates, list(mean = none, sd = none, median = estimates$centre)))
 }
 
 average_notes <- function(fit, test) {

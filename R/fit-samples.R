@@ -1,6 +1,5 @@
 # The samples in `data`, after the checks that need the model and a sketch together.
-checked_samples <- function(data, model) {
-  samples <- as_samples(data)
+checked_samples <- function(data, model, samples = as_samples(data)) {
   check_sample <- function(sample) {
     if (has_summary(sample)) {
       check_no_ties(sample, model)

@@ -57,7 +57,8 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
   labels <- rlang::names2(data)
   studies <- list(data = unname(data), labels = labels, positions = seq_along(data))
   rows <- if (is_average(model)) {
-    averaged_rows(studies, list(model, prior, correction, control), derive, level)
+    settings <- list(prior = prior, correction = correction, control = control)
+    averaged_rows(studies, model, settings, derive, level)
   } else {
     study_rows(studies, fit_plan(model, prior, correction, control), derive, level)
   }

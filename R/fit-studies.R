@@ -51,30 +51,14 @@ or_error <- function(code) {
   tryCatch(code, sanov_error = identity)
 }
 
-# `arguments` are those of fit_average() that the studies share.
-averaged_rows <- function(studies, arguments, derive, level) {
-  count <- length(studies$data)
-  tick <- progress_reporter(arguments[[4L]]$progress, count, environment(), "Studies")
-  arguments[[4L]]$progress <- FALSE
-  results <- lapply(seq_len(count), function(i) {
-    if (!is.null(tick)) {
-      tick(i - 1L)
-    }
-    or_error({
-      fit <- do.call(fit_average, append(arguments, studies$data[i], 1L), quote = TRUE)
-      best <- likeliest_fit(fit)
-      test <- if (could_be_rejected(best)) printed_test(best)
-      summary_rows(i, summarise_average(fit, derive, level, test))
-    })
-  })
-  joined_rows(NULL, results, studies)
-}
-
 # Whether every free parameter of a built-in family is integrated, under a proper prior.
 is_plain_plan <- function(plan) {
-  count <- length(plan$ranges)
-  plan$model$kind == "family" && count %in% seq_len(most_integrated) &&
-    ncol(plan$model$grid) == count && is.null(plan$whole_prior$failure)
+  is_integrated(plan$model) && is.null(plan$whole_prior$failure)
+}
+
+is_integrated <- function(model) {
+  count <- length(continuous_parameters(model))
+  model$kind == "family" && count %in% seq_len(most_integrated) && length(model$grid) == count
 }
 
 # A statistic that was designed for some range has notes of its own.
@@ -169,75 +153,4 @@ new_study_rows <- function(position, n, estimates, divergence, note) {
     yi = estimates$centre, vi = estimates$spread^2,
     divergence = rep(divergence, each = each), note = rep(note, each = each)
   ))
-}
-
-# How many points stand for each study's derived quantities.
-study_points <- 2048L
-
-# Leaves out the studies that failed, or that only misfit() can test.
-estimated_rows <- function(studies, plan, derive, level) {
-  model <- plan$model
-  probs <- estimate_probs(level)[1:5]
-  estimands <- list(
-    probs = probs, outline = note_probs, derived = named_quantities(as.character(derive), model),
-    points = study_points
-  )
-  fitted <- with_studies(studies, plan, function(model, describe, seeds, options, tick) {
-    core_estimate_each(model, describe, seeds, plan, estimands, options, tick)
-  })
-  result <- fitted$result
-  if (inherits(result, "sanov_error")) {
-    return(NULL)
-  }
-  terms <- lapply(fitted$terms, function(own) if (length(own) > 0L) own[[1L]] else empty_term)
-  is_plain <- vapply(studies$data, effective_nobs, 0) == term_sizes(terms) & model$order == 0L
-  is_tested <- is_plain & !is.na(result$deviance)
-  is_known <- !is.na(colSums(abs(result$quantiles)))
-  kept <- which((is_tested | is_surely_accepted(result, studies$data, terms, plan)) & is_known)
-  names <- names(continuous_parameters(model))
-  prior <- prior_positions(list(prior_integral = plan$whole_prior[["integral"]]))
-  notes <- character(length(kept))
-  p <- stats::pchisq(result$deviance, result$freedom, lower.tail = FALSE)[kept]
-  for (i in which(is_tested[kept] & p < false_alarm_rate)) {
-    test <- list(statistic = result$deviance[[kept[[i]]]], parameter = result$freedom[[kept[[i]]]], p.value = p[[i]])
-    notes[[i]] <- test_notes(test)
-  }
-  for (j in seq_along(names)) {
-    own <- range_notes(names[[j]], result$positions[[j]][, kept, drop = FALSE], prior[, j], model, FALSE)
-    notes <- append_notes(append_notes(notes, own[1L, ]), own[2L, ])
-  }
-  names <- rep(c(names_beside(names, derive, model), derive), length(kept))
-  quantiles <- matrix(result$quantiles[, kept], length(probs))[, !is.na(names), drop = FALSE]
-  estimates <- list(
-    parameter = names[!is.na(names)], lower = quantiles[2L, ], upper = quantiles[3L, ],
-    centre = quantiles[1L, ], spread = quantile_spread(quantiles[4:5, , drop = FALSE])
-  )
-  new_study_rows(
-    studies$positions[kept], term_sizes(terms[kept]), estimates, result$divergence[kept], notes
-  )
-}
-
-append_notes <- function(notes, more) {
-  added <- which(nzchar(more))
-  notes[added] <- paste0(notes[added], ifelse(nzchar(notes[added]), " ", ""), more[added])
-  notes
-}
-
-# The deviance at a fit's best node is at least its minimum, and is set against the fewest degrees
-# of freedom that the test could have. NA where the core has no estimates.
-is_surely_accepted <- function(result, sketches, terms, plan) {
-  parameters <- length(plan$ranges)
-  is_below <- function(deviance, freedom) {
-    distinct <- unique(freedom)
-    limits <- stats::qchisq(false_alarm_rate, pmax.int(distinct, 1), lower.tail = FALSE)
-    deviance < limits[match(freedom, distinct)]
-  }
-  sizes <- vapply(sketches, effective_nobs, 0, USE.NAMES = FALSE)
-  is_counted <- sizes == term_sizes(terms) & plan$model$order == 0L
-  freedom <- is_counted * (result$full_groups - 1 - parameters)
-  # Order figures without their scores are judged only by a cautious bound.
-  figures <- vapply(terms, function(term) sum(term[["freedom"]]), 0)
-  freedom[figures > 0] <- figures[figures > 0] + spare_order_facts
-  is_below(2 * sizes * result$divergence, freedom) &
-    is_below(result$score_deviance, result$score_count - parameters)
 }

@@ -20,38 +20,27 @@
 #' sanov(model_average(), reported_summary(n = 61, q1 = 7, median = 11, q3 = 17, digits = 0))
 #' @export
 model_average <- function(..., weights = NULL) {
-  members <- list(...)
-  if (length(members) == 0L) {
-    members <- usual_families()
-  } else {
-    check_members_given(members)
+  if (...length() > 0L) {
+    return(new_average(list(...), weights))
   }
-  labels <- rlang::names2(members)
-  labels[labels == ""] <- vapply(members[labels == ""], `[[`, "", "name")
-  names(members) <- make.unique(labels, sep = " ")
-  model <- new_model(
-    "average", paste("Average of", toString(names(members))), new_space(family_range(NULL, c(-Inf, Inf), FALSE)),
-    list(grid = new_data_frame(list(), 1L), fixed = list()),
-    members = members, weights = model_weights(weights, names(members), "weights")
-  )
-  class(model) <- c("sanov_average_model", class(model))
+  model <- usual_average()
+  model$weights <- model_weights(weights, names(model$members), "weights")
   model
 }
 
-# They are built once, since that takes longer than a fit.
-usual_families <- local({
-  models <- NULL
+# It is built once, since that takes longer than a fit.
+usual_average <- local({
+  model <- NULL
   function() {
-    if (is.null(models)) {
-      models <<- list(
-        model_normal(), model_lognormal(), model_gamma(), model_weibull(), model_loglogistic()
-      )
+    if (is.null(model)) {
+      families <- list(model_normal(), model_lognormal(), model_gamma(), model_weibull(), model_loglogistic())
+      model <<- new_average(families, NULL)
     }
-    models
+    model
   }
 })
 
-check_members_given <- function(members) {
+new_average <- function(members, weights) {
   if (length(members) == 1L) {
     abort_sanov("{.arg ...} must hold two or more models, or none.")
   }
@@ -59,10 +48,21 @@ check_members_given <- function(members) {
     check_model(member, "...")
     check_has_quantities("mean", member)
   }
-  with_shared_prior(
-    stats::setNames(members, vapply(members, `[[`, "", "name")),
-    vapply(members, has_improper_prior, NA, NULL)
+  labels <- rlang::names2(members)
+  labels[labels == ""] <- vapply(members[labels == ""], `[[`, "", "name")
+  names(members) <- make.unique(labels, sep = " ")
+  model <- new_model(
+    "average", paste("Average of", toString(names(members))), new_space(new_range(-Inf, Inf)),
+    list(grid = new_data_frame(list(), 1L), fixed = list()),
+    members = members, shared_members = shared_members(members),
+    weights = model_weights(weights, names(members), "weights")
   )
+  class(model) <- c("sanov_average_model", class(model))
+  model
+}
+
+shared_members <- function(members) {
+  with_shared_prior(members, vapply(members, has_improper_prior, NA, NULL))
 }
 
 is_average <- function(x) {

@@ -9,7 +9,7 @@
 #   - "table": a `source` with the `table` of log probabilities, a column for each row of `grid`,
 #     and a chain's `graph`;
 #   - "transitions": the `concentration` of a free matrix's prior (see model-transitions.R);
-#   - "average": its `members` and their prior `weights`.
+#   - "average": its `members`, those as `shared_members` under one prior, and their `weights`.
 # While it is evaluated, a copy may also carry `label_levels` (see model-theta.R) and the `places`
 # where the data lie (see fit-places.R).
 new_model <- function(kind, name, space, parameters, ...) {

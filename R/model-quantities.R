@@ -20,7 +20,8 @@ check_derive <- function(derive, model) {
 # As glue::quantities() reads them.
 named_quantities <- function(names, model) {
   is_percentile <- grepl("^q([0-9]+[.]?[0-9]*|[.][0-9]+)$", names)
-  probability <- replace(parse_numbers(substring(names, 2L)) / 100, !is_percentile, 0.5)
+  probability <- rep(0.5, length(names))
+  probability[is_percentile] <- as.double(substring(names[is_percentile], 2L)) / 100
   is_known <- names %in% c(quantity_kinds, "median") | (is_percentile & abs(probability - 0.5) < 0.5)
   check_each(
     names, is_known, "\"mean\", \"sd\", \"median\", \"gini\" or percentiles such as \"q95\"",

@@ -84,8 +84,8 @@ plot_fits <- function(fits, written, type, parameters) {
   plot_pairs(fits, points, free)
 }
 
-# The share of an average's posterior that a plot leaves out at each end, since its tails are heavy.
-unplotted_average <- 0.02
+# An average's upper tail is heavy, so a plot stops this many times as far out as its quartile.
+plotted_quartiles <- 12
 
 plot_averages <- function(fits, type, parameters) {
   if (type != "posterior" || !all(vapply(fits, is_average, NA))) {
@@ -98,8 +98,8 @@ plot_averages <- function(fits, type, parameters) {
   points <- lapply(fits, average_points, terms, plotted_points / 4)
   curves <- fit_curves(fits, unique(terms), function(fit, series, name) {
     own <- defined_points(points[[series]]$at[[name]], name, points[[series]])
-    ends <- posterior_quantiles(own, c(unplotted_tail, 0.5, 1 - unplotted_average, 0.75))
-    is_shown <- own$value <= min(ends[[3L]], ends[[4L]] + 8 * (ends[[4L]] - ends[[2L]])) & is.finite(own$value)
+    ends <- posterior_quantiles(own, c(0.5, 0.75))
+    is_shown <- own$value <= ends[[1L]] + plotted_quartiles * diff(ends) & is.finite(own$value)
     range <- list(lower = -Inf, upper = max(own$value[is_shown]), log = FALSE)
     density <- smooth_marginal(own$value[is_shown], own$weight[is_shown], range, 0.1)
     new_curve(series, name, density$x, density$y)

@@ -29,7 +29,7 @@ reaching <- function(x, reach, model) {
   }
   support <- support_points(model)
   step <- attr(x, "spacing")
-  ends <- clamp(range(x + c(-step, step) / 2 * is_dense(support), reach), support_limits(support))
+  ends <- clamp(range(range(x) + c(-step, step) / 2 * is_dense(support), reach), support_limits(support))
   size <- 2L * length(x)
   x <- if (is_dense(support)) {
     ends[[1L]] + diff(ends) * (seq_len(size) - 0.5) / size

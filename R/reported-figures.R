@@ -6,7 +6,7 @@ fixed_shares <- c(min = 0, q1 = 0.25, median = 0.5, q3 = 0.75, max = 1)
 figure_names <- c("mean", "sd", names(fixed_shares), "iqr")
 
 is_percentile_name <- function(names) {
-  grepl("^p[0-9]+([.][0-9]+)?$", names) & parse_numbers(substring(names, 2L)) <= 100
+  grepl("^p(100([.]0+)?|[0-9]{1,2}([.][0-9]+)?)$", names)
 }
 
 is_figure_name <- function(names) {

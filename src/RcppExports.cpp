@@ -557,6 +557,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_mixed_quantiles
+SEXP core_mixed_quantiles(const Rcpp::List& members, SEXP log_weights, int size, const std::vector<double>& probabilities);
+RcppExport SEXP _sanov_core_mixed_quantiles(SEXP membersSEXP, SEXP log_weightsSEXP, SEXP sizeSEXP, SEXP probabilitiesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type members(membersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixed_quantiles(members, log_weights, size, probabilities));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_family_means
 SEXP core_family_means(SEXP x, const std::string& family, SEXP theta, SEXP coefficients, double lower, double upper);
 RcppExport SEXP _sanov_core_family_means(SEXP xSEXP, SEXP familySEXP, SEXP thetaSEXP, SEXP coefficientsSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
@@ -751,6 +764,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_chain_path", (DL_FUNC) &_sanov_core_chain_path, 5},
     {"_sanov_core_fit_each", (DL_FUNC) &_sanov_core_fit_each, 6},
     {"_sanov_core_estimate_each", (DL_FUNC) &_sanov_core_estimate_each, 7},
+    {"_sanov_core_mixed_quantiles", (DL_FUNC) &_sanov_core_mixed_quantiles, 4},
     {"_sanov_core_family_means", (DL_FUNC) &_sanov_core_family_means, 6},
     {"_sanov_core_power_means", (DL_FUNC) &_sanov_core_power_means, 6},
     {"_sanov_core_possible_periods", (DL_FUNC) &_sanov_core_possible_periods, 2},

@@ -116,9 +116,28 @@ SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& se
   return Rcpp::List::create(Named("quantiles") = glue::matrix(out.quantiles),
                             Named("positions") = positions,
                             Named("divergence") = glue::numeric(out.divergence),
+                            Named("log_evidence") = glue::numeric(out.log_evidence),
                             Named("deviance") = glue::numeric(out.deviance),
                             Named("freedom") = glue::numeric(out.freedom),
                             Named("full_groups") = glue::numeric(out.full_groups),
                             Named("score_deviance") = glue::numeric(out.score_deviance),
                             Named("score_count") = glue::numeric(out.score_count));
+}
+
+// Each of the `members` has a column for each study, with `size` quantiles of one quantity after
+// another. `log_weights` has a row for each study. The result has a column for each quantity.
+// [[Rcpp::export(rng = false)]]
+SEXP core_mixed_quantiles(const Rcpp::List& members, SEXP log_weights, int size,
+                          const std::vector<double>& probabilities) {
+  const sanov::MatrixView weights = glue::matrix_view(log_weights);
+  const Index each = Rf_nrows(members[0]) / size;
+  sanov::Matrix result(sanov::length(probabilities), each * weights.rows());
+  for (Index column = 0; column < result.cols(); ++column) {
+    std::vector<const double*> parts;
+    for (SEXP member : members) parts.push_back(glue::matrix_view(member).data() + column * size);
+    const std::vector<double> mixed =
+        sanov::mixed_quantiles(parts, size, weights.row(column / each).transpose(), probabilities);
+    std::copy(mixed.begin(), mixed.end(), result.col(column).data());
+  }
+  return glue::matrix(result);
 }

@@ -50,10 +50,12 @@ std::optional<std::vector<double>> near_normal_positions(const Posterior& poster
 
 Estimates::Estimates(Index studies, Index axes, Estimands wanted)
     : estimands(std::move(wanted)),
-      quantiles(Matrix::Zero((axes + length(estimands.derived)) * length(estimands.probabilities),
+      quantiles(Matrix::Zero(((estimands.outline.empty() ? 0 : axes) + length(estimands.derived)) *
+                                 length(estimands.probabilities),
                              studies)),
       positions(axes, Matrix::Zero(length(estimands.outline), studies)),
-      divergence(Vector::Constant(studies, NAN)),
+      log_evidence(Vector::Constant(studies, NAN)),
+      divergence(log_evidence),
       full_groups(Vector::Zero(studies)),
       score_deviance(full_groups),
       score_count(full_groups),
@@ -73,7 +75,7 @@ std::optional<Vector> Estimates::record(Index study, const Fit& fit, bool is_coa
   if (is_coarse && (posterior.modes.size() > 1 || posterior.error > kCoarseError)) return {};
   const Index outline = length(estimands.outline);
   double* out = quantiles.col(study).data();
-  for (Index axis = 0; axis < length(positions); ++axis) {
+  for (Index axis = 0; outline > 0 && axis < length(positions); ++axis) {
     const auto found = is_coarse ? near_normal_positions(posterior, axis, all_scores_)
                                  : marginal_quantiles(posterior.shape, axis, all_);
     if (!found) return {};
@@ -87,6 +89,7 @@ std::optional<Vector> Estimates::record(Index study, const Fit& fit, bool is_coa
     if (posterior.values[node].divergence < posterior.values[best].divergence) best = node;
   }
   divergence[study] = posterior.values[best].divergence;
+  log_evidence[study] = posterior.log_evidence;
   return fit.map.theta(posterior.nodes.u.col(best).data(), posterior.nodes.row[best]);
 }
 
@@ -153,6 +156,37 @@ void Estimates::record_shares(Index study, const Terms& terms, const Fit& fit, c
   } catch (const Unverified&) {
     // Then misfit() says why there is no test.
   }
+}
+
+std::vector<double> mixed_quantiles(const std::vector<const double*>& parts, Index size,
+                                    const Vector& log_weights,
+                                    const std::vector<double>& probabilities) {
+  Vector weights = (log_weights.array() - log_weights.maxCoeff()).exp();
+  weights /= weights.sum() * static_cast<double>(size);
+  Indices next(parts.size());
+  const auto head = [&](Index k) { return parts[k][next[k]]; };
+  // The parts are merged in order, and each value stands in the middle of its weight.
+  std::vector<double> values;
+  std::vector<double> below;
+  double total = 0;
+  for (Index taken = 0; taken < size * length(parts); ++taken) {
+    Index least = -1;
+    for (Index k = 0; k < length(parts); ++k) {
+      if (next[k] < size && (least < 0 || head(k) < head(least))) least = k;
+    }
+    values.push_back(head(least));
+    below.push_back(total + weights[least] / 2);
+    total += weights[least];
+    ++next[least];
+  }
+  std::vector<double> quantiles = probabilities;
+  for (double& x : quantiles) {
+    const Index after = std::upper_bound(below.begin() + 1, below.end() - 1, x) - below.begin();
+    const double gap = values[after] - values[after - 1];
+    const double share = (x - below[after - 1]) / (below[after] - below[after - 1]);
+    x = std::isfinite(gap) ? values[after - 1] + std::clamp(share, 0.0, 1.0) * gap : values[after];
+  }
+  return quantiles;
 }
 
 }  // namespace sanov

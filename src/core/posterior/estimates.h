@@ -12,7 +12,8 @@ namespace sanov {
 
 struct Estimands {
   std::vector<double> probabilities;  // Of the quantiles of each parameter and derived quantity.
-  std::vector<double> outline;        // Of those from which the notes are read.
+  std::vector<double>
+      outline;  // Of those from which the notes are read. With none, the axes are left out.
   FamilyPointer family;
   std::vector<Quantity> derived;
   Index points = 0;  // How many stand for the posterior of the derived quantities.
@@ -33,6 +34,7 @@ struct Estimates {
   Estimands estimands;
   Matrix quantiles;               // Those of each axis in turn, and then of each derived quantity.
   std::vector<Matrix> positions;  // By axis: the outline, in the unit box.
+  Vector log_evidence;
   // At the best node. These bound the tests of fit, so that few studies need them.
   Vector divergence;
   Vector full_groups;
@@ -50,6 +52,11 @@ struct Estimates {
   std::vector<double> all_scores_;
   std::vector<double> scores_;
 };
+
+// Quantiles of a mixture, each of whose `parts` is given by `size` evenly spaced quantiles.
+std::vector<double> mixed_quantiles(const std::vector<const double*>& parts, Index size,
+                                    const Vector& log_weights,
+                                    const std::vector<double>& probabilities);
 
 }  // namespace sanov
 
