@@ -17,6 +17,10 @@ constexpr double kMostEvenScales = 4;
 constexpr double kLeastEvenScales = 0.6;
 constexpr double kLightEvenScales = 1.5;  // However wide the window is beside a light tail.
 
+// Under the heaviest tails, one far step and the way back from it can make the bulk wide, though
+// most other steps still lie within a few of their own scales. The states keep to so many of those.
+constexpr double kHeavyCore = 3;
+
 // An end that forgetting has left less than this is no longer kept in the window.
 constexpr double kForgotten = 1e-3;
 
@@ -141,6 +145,8 @@ Layout layout_for(const Transition& transition, const Sketch& sketch, const doub
       std::max(bulk.centre + unit * std::max(reach.above, kLeastReach), most + margin), highest);
   const double heaviness = std::max({reach.below, reach.above, kLeastReach}) / kLeastReach;
   layout.even_scales = std::max(kMostEvenScales / std::sqrt(heaviness), kLeastEvenScales);
+  const bool is_heavy = layout.even_scales == kLeastEvenScales;
+  layout.core = is_heavy ? std::min(bulk.scale, kHeavyCore * step.scale) : bulk.scale;
   // However far the window reaches, the states must stay few.
   const double extent = (layout.upper - layout.lower) / (2 * kLeastReach * bulk.scale);
   layout.even_scales =

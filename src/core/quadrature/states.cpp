@@ -60,11 +60,11 @@ Doubles within(const Layout& layout, const Doubles& x) {
 }  // namespace
 
 double Layout::score(double x) const {
-  return even_scales * std::asinh((x - bulk.centre) / (even_scales * bulk.scale));
+  return even_scales * std::asinh((x - bulk.centre) / (even_scales * core));
 }
 
 double Layout::value(double score) const {
-  return bulk.centre + even_scales * bulk.scale * std::sinh(score / even_scales);
+  return bulk.centre + even_scales * core * std::sinh(score / even_scales);
 }
 
 Doubles Layout::marks() const {

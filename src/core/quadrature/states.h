@@ -23,6 +23,7 @@ struct Layout {
   double step_scale = 1;
   double lower = 0;
   double upper = 0;
+  double core = 1;         // The scale of the states, which is at most the bulk's.
   double even_scales = 1;  // States are about even within this many scales, and geometric beyond.
 
   // The coordinate in which they are even, in which the bulk is roughly a standard normal.
