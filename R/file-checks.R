@@ -49,10 +49,15 @@ check_stored_settings <- function(settings, order) {
   }
 }
 
+# A design effect makes the size of some counts a fraction.
+may_be_survey <- function(sketch) {
+  sketch$statistic$order == 0L && sketch$statistic$parts[[1L]]$kind %in% c("bins", "type")
+}
+
 check_stored_counts <- function(sketch) {
   forget <- sketch$settings$forget
   is_consistent <- if (forget == 1) {
-    sketch$squares == nobs(sketch) && sketch$n == round(sketch$n) && nobs(sketch) <= 2^53
+    sketch$squares == nobs(sketch) && (sketch$n == round(sketch$n) || may_be_survey(sketch)) && nobs(sketch) <= 2^53
   } else {
     sketch$squares <= nobs(sketch) * (1 + 1e-9) && (sketch$squares > 0) == (nobs(sketch) > 0)
   }

@@ -123,7 +123,7 @@ average_estimates <- function(fit, derive, level) {
   if (is.character(derive)) {
     points <- average_points(fit, union(average_terms, derive), average_size)
   } else if (!is.null(derive)) {
-    points$at <- c(points$at, derived_columns(derive, fit$model, points$at))
+    points$at <- c(points$at, derived_columns(derive, fit$model, points$at, FALSE))
   }
   values <- Map(defined_points, points$at, names(points$at), list(points))
   quantiles <- vapply(values, posterior_quantiles, numeric(5L), estimate_probs(level)[1:5])
@@ -163,5 +163,5 @@ average_draws <- function(fit, size, derive) {
   draws <- in_drawn_order(bind_points(unname(Map(function(member, at) {
     new_data_frame(quantity_columns(quantities, member$model, at))
   }, sample$members, sample$at))), sample)
-  c(draws, if (!is.character(derive)) derived_columns(derive, fit$model, draws), list(family = sample$family))
+  c(draws, if (!is.character(derive)) derived_columns(derive, fit$model, draws, FALSE), list(family = sample$family))
 }

@@ -13,7 +13,12 @@ checked_figures <- function(data, fit) {
   if (model$order > 0L || !(is_continuous(support) || is.numeric(support))) {
     abort_sanov("{.code type = \"check\"} is for independent observations of one number.")
   }
-  members <- member_points(fit, check_points)
+  members <- lapply(member_points(fit, check_points), function(member) {
+    # A value that has much of the weight must be replicated often.
+    size <- ceiling(check_points * sum(member$weight))
+    at <- take_rows(member$at, even_rows(member$weight, size))
+    list(model = member$model, at = at, weight = rep(sum(member$weight) / size, size))
+  })
   if (has_summary(data)) {
     return(checked_summary(summary_figures(data), members))
   }

@@ -55,7 +55,7 @@ glance.sanov_fit <- function(x, ...) {
   data.frame(
     divergence = least_distances(list(likeliest_fit(x)), list(test))$least,
     statistic = unname(test$statistic), df = unname(test$parameter), p.value = test$p.value,
-    log_evidence = c(evidence$log_evidence, NA)[[1L]], nobs = nobs(x)
+    log_evidence = c(evidence$log_evidence, NA_real_)[[1L]], nobs = nobs(x)
   )
 }
 

@@ -144,13 +144,17 @@ is_mixture <- function(model) {
 is_in_order <- function(model, at) {
   thetas <- model_thetas(model, at, check = FALSE)
   last <- 0L
-  below <- -Inf
+  below <- list(median = -Inf, mean = -Inf)
+  # The medians of counts often tie, and their means then decide.
+  wanted <- named_quantities(c("median", if (!is_dense(support_points(model))) "mean"), model)
   is_valid <- TRUE
   for (component in model$source$components) {
     columns <- last + seq_along(component$parameters)
-    median <- core_quantiles(component, 0, thetas[, columns, drop = FALSE])[1L, ]
-    is_valid <- is_valid & !is.na(median) & median >= below
-    below <- median
+    own <- core_quantities(component, wanted, thetas[, columns, drop = FALSE])
+    median <- own[1L, ]
+    mean <- own[nrow(own), ]
+    is_valid <- is_valid & (median > below$median | (median == below$median & mean >= below$mean)) %in% TRUE
+    below <- list(median = median, mean = mean)
     last <- max(columns)
   }
   is_valid & rowSums(thetas[, -seq_len(last), drop = FALSE]) <= 1

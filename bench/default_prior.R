@@ -1,7 +1,7 @@
 # Coverage of 95% intervals for the mean and the 95th percentile, with the parameters left out. The
 # true values are fixed, and the family is the right one.
 #
-#   Rscript bench/default_prior.R [runs]
+#   Rscript bench/default_prior.R [runs] [pattern of families]
 library(sanov)
 source("bench/timing.R")
 runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 1000)[[1]])
@@ -42,6 +42,6 @@ settings <- expand.grid(
   n = c(20, 200), spread = c(0.005, 0.5, 2), figures = c("mean and SD", "five numbers"),
   stringsAsFactors = FALSE
 )
-for (family in names(families)) {
+for (family in grep(c(commandArgs(trailingOnly = TRUE)[-1], "")[[1]], names(families), value = TRUE)) {
   print_rows(family, do.call(Map, c(list(coverage, family = family), settings)))
 }

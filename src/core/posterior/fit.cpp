@@ -15,7 +15,7 @@ namespace {
 // About one standard deviation, in the steps of a Maximum.
 constexpr double kStepsInReach = 100;
 
-// Open ranges follow a rising posterior this many times, each by a factor of ten million or more.
+// Open ranges are moved to the top of the posterior up to this many times.
 constexpr int kMostPlacements = 4;
 
 Points best_node(const Posterior& posterior) {
@@ -85,7 +85,7 @@ Fit fit_ranges(const Terms& terms, ParameterMap map, const Prior& prior,
       return fit_placed(terms, map, prior, settings, resources);
     } catch (const Runaway& runaway) {
       if (!first_runaway) first_runaway = std::current_exception();
-      if (!runaway.is_rising || attempt == kMostPlacements) break;
+      if (!runaway.is_off_centre || attempt == kMostPlacements) break;
       place_ranges(map, runaway);
     } catch (const PosteriorFailure&) {
       if (!first_runaway) throw;

@@ -9,6 +9,9 @@ namespace {
 // A proper posterior has fallen by more than this at a remote value, even from two observations.
 constexpr double kLeastFall = 3;
 
+// A top that is this share of the way to a remote value is far from where the range was placed.
+constexpr double kOffCentre = 0.25;
+
 void centre_ranges(ParameterMap& map, const double* theta) {
   for (ParameterRange& range : map.ranges) {
     if (!range.is_open() || range.prior == RangePrior::kNormal) continue;
@@ -63,24 +66,26 @@ std::optional<Index> WatchedDensity::remote_axis(const double* u) const {
 std::vector<Value> WatchedDensity::operator()(const Points& points, double floor) {
   std::vector<Value> values = density_(points, floor);
   double highest_remote = -kInfinity;
-  Index highest = 0;
+  Index blamed = 0;
   for (Index j = 0; j < length(values); ++j) {
     if (!is_solved(values[j].status)) continue;
     const double* u = points.u.col(j).data();
     double slope = 1;  // On the logits, where every peak has a width of about one or less.
     for (Index axis = 0; axis < dimension(); ++axis) slope *= u[axis] * (1 - u[axis]);
     const double height = values[j].log_density() + std::log(slope);
-    if (!remote_axis(u)) {
-      highest_near_ = std::max(highest_near_, height);
-    } else if (height > highest_remote) {
+    if (height > highest_) {
+      highest_ = height;
+      top_.assign(u, u + dimension());
+      top_row_ = points.row[j];
+    }
+    if (const std::optional<Index> axis = remote_axis(u); axis && height > highest_remote) {
       highest_remote = height;
-      highest = j;
+      blamed = *axis;
     }
   }
-  if (!(highest_remote > highest_near_ - kLeastFall)) return values;
-  const double* u = points.u.col(highest).data();
-  throw Runaway(remote_axis(u).value_or(0), map_.theta(u, points.row[highest]),
-                highest_remote > highest_near_ + kLeastFall);
+  if (!(highest_remote > highest_ - kLeastFall)) return values;
+  const bool has_moved = map_.ranges[blamed].remoteness(top_[blamed]) > kOffCentre;
+  throw Runaway(blamed, map_.theta(top_.data(), top_row_), has_moved);
 }
 
 }  // namespace sanov

@@ -20,15 +20,16 @@ void place_ranges(ParameterMap& map, const Terms& terms);
 // The posterior is as high far out along an axis as it is near the data.
 class Runaway : public std::runtime_error {
  public:
-  Runaway(Index far_axis, Vector far_theta, bool rises)
+  Runaway(Index far_axis, Vector top, bool has_moved)
       : std::runtime_error("The posterior is improper."),
         axis(far_axis),
-        theta(std::move(far_theta)),
-        is_rising(rises) {}
+        theta(std::move(top)),
+        is_off_centre(has_moved) {}
 
   Index axis;
-  Vector theta;
-  bool is_rising;  // It is much higher there, so the ranges may only have been badly placed.
+  Vector theta;  // Where it is highest.
+  bool
+      is_off_centre;  // That is far from the centre, so the ranges may only have been badly placed.
 };
 
 void place_ranges(ParameterMap& map, const Runaway& runaway);
@@ -52,7 +53,9 @@ class WatchedDensity final : public Density {
  private:
   Density& density_;
   const ParameterMap& map_;
-  double highest_near_ = -kInfinity;
+  double highest_ = -kInfinity;
+  std::vector<double> top_;
+  Index top_row_ = 0;
 };
 
 }  // namespace sanov

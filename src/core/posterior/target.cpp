@@ -88,7 +88,11 @@ Points Target::starts() const {
         points.row.push_back(row);
         for (const ParameterRange& range : map_.ranges) {
           const double u = range.position(theta[range.parameter]);
-          places.push_back(u > 0 && u < 1 ? u : std::abs(u - kInsideEdge));
+          if (range.is_open()) {
+            places.push_back(range.remoteness(u) < 1 ? u : 0.5);
+          } else {
+            places.push_back(u > 0 && u < 1 ? u : std::abs(u - kInsideEdge));
+          }
         }
       }
     }
