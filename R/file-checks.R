@@ -57,7 +57,8 @@ may_be_survey <- function(sketch) {
 check_stored_counts <- function(sketch) {
   forget <- sketch$settings$forget
   is_consistent <- if (forget == 1) {
-    sketch$squares == nobs(sketch) && (sketch$n == round(sketch$n) || may_be_survey(sketch)) && nobs(sketch) <= 2^53
+    sketch$squares == nobs(sketch) && (sketch$n == round(sketch$n) || may_be_survey(sketch)) &&
+      nobs(sketch) <= 2^53
   } else {
     sketch$squares <= nobs(sketch) * (1 + 1e-9) && (sketch$squares > 0) == (nobs(sketch) > 0)
   }
@@ -155,10 +156,14 @@ count_source_parameters <- function(source, order) {
     return(count_parameters(source$family, order))
   }
   check_choice(source$family, c("mixture", "zero_inflated"), "family")
-  require_that((length(components) > 1L) == (source$family == "mixture"), "`components` are missing")
+  require_that(
+    (length(components) > 1L) == (source$family == "mixture"), "`components` are missing"
+  )
   sizes <- vapply(components, function(component) {
     is_valid <- identical(component$kind, "built_in") && is.null(component[["components"]]) &&
-      is.character(component$parameters) && is.double(component$range) && length(component$range) == 2L
+      is.character(
+        component$parameters
+      ) && is.double(component$range) && length(component$range) == 2L
     require_that(is_valid, "a mixture's `components` are not families")
     count_parameters(component$name, order)
   }, 0L)

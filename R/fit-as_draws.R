@@ -99,7 +99,9 @@ fit_draws <- function(fit, ndraws, seed, derive) {
     return(transition_draws_df(fit, ndraws, seed, derive))
   }
   if (is_average(fit)) {
-    drawn <- with_seed(hashed_seed(c(seed, nobs(fit), coef(fit))), average_draws(fit, ndraws, derive))
+    drawn <- with_seed(
+      hashed_seed(c(seed, nobs(fit), coef(fit))), average_draws(fit, ndraws, derive)
+    )
     return(posterior::as_draws_df(new_data_frame(drawn)))
   }
   if (ncol(fit$grid) == 0L) {

@@ -149,10 +149,13 @@ average_sample <- function(fit, size) {
   family <- sample.int(length(fit$probability), size, TRUE, fit$probability)
   drawn <- sort(unique(family))
   members <- fit$fits[names(fit$probability)[drawn]]
-  list(family = family, members = members, at = Map(posterior_sample, members, tabulate(family)[drawn]))
+  list(
+    family = family, members = members, at = Map(posterior_sample, members, tabulate(family)[drawn])
+  )
 }
 
-# `values` has an element for each family of an average_sample(). Puts them in the order of its draws.
+# `values` has an element for each family of an average_sample(). Puts them in the order of its
+# draws.
 in_drawn_order <- function(values, sample) {
   take_rows(values, order(order(sample$family)))
 }
@@ -163,5 +166,8 @@ average_draws <- function(fit, size, derive) {
   draws <- in_drawn_order(bind_points(unname(Map(function(member, at) {
     new_data_frame(quantity_columns(quantities, member$model, at))
   }, sample$members, sample$at))), sample)
-  c(draws, if (!is.character(derive)) derived_columns(derive, fit$model, draws, FALSE), list(family = sample$family))
+  c(
+    draws, if (!is.character(derive)) derived_columns(derive, fit$model, draws, FALSE),
+    list(family = sample$family)
+  )
 }

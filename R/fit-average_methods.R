@@ -80,21 +80,36 @@ predict.sanov_average <- function(object, x = NULL, interval = "none", level = 0
   }
   if (is.null(x)) {
     best <- likeliest_fit(object)
-    x <- if (needs_nodes(best$model)) as.vector(predictive_points(best)) else support_points(best$model)
+    x <- if (needs_nodes(best$model)) {
+      as.vector(predictive_points(best))
+    } else {
+      support_points(best$model)
+    }
   }
   mixture <- stats::setNames(average_density(object, x), point_labels(x))
   if (interval == "none") {
     return(mixture)
   }
   members <- member_points(object, mixed_values[[1L]])
-  values <- do.call(cbind, lapply(members, function(own) exp(model_log_density(own$model, x, own$at))))
+  values <- do.call(
+    cbind, lapply(members, function(own) exp(model_log_density(own$model, x, own$at)))
+  )
   weight <- unlist(lapply(members, `[[`, "weight"))
-  bounds <- apply(values, 1L, function(value) posterior_quantiles(list(value = value, weight = weight), tails))
-  new_data_frame(list(x = x, probability = unname(mixture), lower = bounds[1L, ], upper = bounds[2L, ]))
+  bounds <- apply(
+    values, 1L, function(value) posterior_quantiles(list(value = value, weight = weight), tails)
+  )
+  new_data_frame(
+    list(x = x, probability = unname(mixture), lower = bounds[1L, ], upper = bounds[2L, ])
+  )
 }
 
 average_density <- function(fit, x) {
-  Reduce(`+`, lapply(member_shares(fit, 1L), function(share) share$weight * unname(predictive_at(share$fit, x))))
+  Reduce(
+    `+`,
+    lapply(
+      member_shares(fit, 1L), function(share) share$weight * unname(predictive_at(share$fit, x))
+    )
+  )
 }
 
 # For each family of any fit: its `model`, and parameter values `at` with their `weight`.
@@ -114,7 +129,9 @@ average_prediction <- function(fit, probs) {
       sum(own$weight * exp(core_log_masses(core_family(own$model), -Inf, x, thetas)))
     }, 0))
   }
-  own <- vapply(members, function(own) mixture_quantiles(own$model, 1L, own$at, own$weight, probs), probs)
+  own <- vapply(
+    members, function(own) mixture_quantiles(own$model, 1L, own$at, own$weight, probs), probs
+  )
   is_dense <- is_dense(support_points(members[[1L]]$model))
   quantiles <- vapply(seq_along(probs), function(i) {
     ends <- range(own[i, ])
@@ -135,7 +152,9 @@ simulate.sanov_average <- function(object, nsim = 1, seed = NULL, n = ceiling(no
   check_simulation_size(nsim, n)
   with_recorded_seed(seed, {
     sample <- average_sample(object, nsim)
-    sets <- Map(function(member, at) draw_samples(member$model, at, n, NULL), sample$members, sample$at)
+    sets <- Map(
+      function(member, at) draw_samples(member$model, at, n, NULL), sample$members, sample$at
+    )
     sets <- in_drawn_order(do.call(c, unname(sets)), sample)
     family <- names(object$probability)[sample$family]
     with_parameters(collect_samples(sets), new_data_frame(list(family = family)))

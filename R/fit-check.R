@@ -3,7 +3,8 @@
 
 check_probs <- c(0.5, 0.025, 0.975)
 
-# How many posterior values the predictions rest on, and how many observations are simulated at each.
+# How many posterior values the predictions rest on, and how many observations are simulated at
+# each.
 check_points <- 400L
 most_simulated <- 1000L
 
@@ -25,7 +26,8 @@ checked_figures <- function(data, fit) {
   bands <- if (is_intervals(data)) estimated_bands(data) else reported_bands(data, model)
   if (is.null(bands)) {
     abort_sanov(c(
-      "{.code type = \"check\"} needs counts, quantiles or observations, but this sketch has only means.",
+      "{.code type = \"check\"} needs counts, quantiles or observations, but this sketch has only
+       means.",
       i = "Use {.fn misfit} to test them."
     ))
   }
@@ -81,7 +83,9 @@ checked_summary <- function(figures, members) {
 simulated_figures <- function(names, n, member) {
   size <- min(n, most_simulated)
   samples <- with_seed(1L, draw_samples(member$model, member$at, size, NULL))
-  values <- vapply(samples, function(x) c(mean = mean(x), sd = stats::sd(x), iqr = stats::IQR(x)), numeric(3L))
+  values <- vapply(
+    samples, function(x) c(mean = mean(x), sd = stats::sd(x), iqr = stats::IQR(x)), numeric(3L)
+  )
   if (size < n) {
     own <- quantity_columns(c("mean", "sd", "q25", "q75"), member$model, member$at)
     own <- rbind(own$mean, own$sd, own$q75 - own$q25)
@@ -90,8 +94,8 @@ simulated_figures <- function(names, n, member) {
   values[names, , drop = FALSE]
 }
 
-# The intervals (`from`, `to`] of a sample's counts, with their `label` and `share`, and its size `n`.
-# NULL if it has none.
+# The intervals (`from`, `to`] of a sample's counts, with their `label` and `share`, and its size
+# `n`. NULL if it has none.
 reported_bands <- function(data, model) {
   if (!inherits(data, "sanov_sketch")) {
     data <- binned_observations(data, model)
@@ -104,7 +108,9 @@ reported_bands <- function(data, model) {
   is_dense <- is_dense(support_points(model))
   if (part$kind == "type") {
     to <- if (part$positional) support_points(model) else parse_numbers(part$space$support)
-    ends <- list(from = to - count_slack * min(diff(sort(to)), 1), to = to, label = point_labels(to))
+    ends <- list(
+      from = to - count_slack * min(diff(sort(to)), 1), to = to, label = point_labels(to)
+    )
   } else {
     breaks <- part$breaks + if (is_dense) 0 else count_slack * (isTRUE(part$right) - 0.5)
     ends <- list(from = breaks[-length(breaks)], to = breaks[-1L], label = bin_names(part))
@@ -130,7 +136,9 @@ binned_observations <- function(x, model) {
   if (!is_dense(support_points(model)) && length(data$values) <= 2L * shown_bands) {
     return(reported_counts(stats::setNames(data$counts, point_labels(data$values))))
   }
-  sketch(data$values, statistic_bins(round_breaks(data$values, data$counts), TRUE), weights = data$counts)
+  sketch(
+    data$values, statistic_bins(round_breaks(data$values, data$counts), TRUE), weights = data$counts
+  )
 }
 
 # The shares of some bands by Turnbull's or Kaplan and Meier's estimate, which needs no model.
@@ -139,7 +147,9 @@ estimated_bands <- function(data) {
   rows <- as.data.frame(data)
   is_plain <- all(rows$left == rows$right | rows$right == Inf)
   if (!is.null(rows$entry) && !is_plain) {
-    abort_sanov("Intervals with delayed entry have no estimate without a model, so there is nothing to plot.")
+    abort_sanov(
+      "Intervals with delayed entry have no estimate without a model, so there is nothing to plot."
+    )
   }
   open <- function(x) replace(x, is.infinite(x), NA)
   times <- if (is.null(rows$entry)) {

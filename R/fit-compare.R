@@ -134,7 +134,9 @@ under_shared_prior <- function(fits) {
     ))
   }
   shared <- with_shared_prior(models, is_improper)
-  Map(function(fit, model) if (identical(model, fit$model)) fit else refit(fit, model), fits, shared)
+  Map(
+    function(fit, model) if (identical(model, fit$model)) fit else refit(fit, model), fits, shared
+  )
 }
 
 check_comparable <- function(measures) {
@@ -162,7 +164,8 @@ least_distances <- function(fits, tests) {
     is_raw <<- minimum$best$is_relative
     node <- which.min(fit$divergence)
     at_node <- sum(sample_deviances(minimum$problem, take_rows(fit$grid, node)))
-    c(minimum$best$deviance, at_node) / (2 * sum(minimum$problem$sizes)) - c(0, fit$divergence[[node]])
+    c(minimum$best$deviance, at_node) / (2 * sum(minimum$problem$sizes)) -
+      c(0, fit$divergence[[node]])
   }, fits, tests)
   distances <- distances - is_raw * min(distances[1L, ])
   list(least = distances[1L, ], lift = is_raw * distances[2L, ])

@@ -12,7 +12,11 @@ most_undefined <- 0.01
 far_factor <- 1e3
 
 derived_size <- function(derive, model) {
-  derived_sizes[[if (!is.character(derive) || is_long_run(derive)) 1L else 2L + (model$kind == "function")]]
+  derived_sizes[[if (!is.character(derive) || is_long_run(derive)) {
+    1L
+  } else {
+    2L + (model$kind == "function")
+  }]]
 }
 
 # For each quantity, its points as estimate_table() takes them.
@@ -32,13 +36,17 @@ derived_points <- function(derive, fit) {
   }
   # The nodes go farther than a function need be finite, so here a failure only hides the moments.
   leniently <- function(at) {
-    tryCatch(suppressWarnings(derived_columns(derive, model, at, FALSE)), sanov_error = function(e) NULL)
+    tryCatch(
+      suppressWarnings(derived_columns(derive, model, at, FALSE)), sanov_error = function(e) NULL
+    )
   }
   at_nodes <- leniently(fit$grid)
   far <- far_values(fit)
   at_far <- if (!is.null(far)) leniently(far)
   for (j in seq_along(derived)) {
-    derived[[j]]$nodes <- list(value = c(at_nodes[[j]], if (is.null(at_nodes)) NaN), weight = fit$posterior)
+    derived[[j]]$nodes <- list(
+      value = c(at_nodes[[j]], if (is.null(at_nodes)) NaN), weight = fit$posterior
+    )
     derived[[j]]$has_no_mean <- any(is.infinite(at_far[[j]]))
   }
   derived
@@ -54,11 +62,15 @@ defined_points <- function(column, name, points) {
       i = "Its tails may be too heavy. Ask for {.val median} or a percentile."
     ))
   }
-  list(value = column[is_defined], weight = points$weight[is_defined] / (1 - lost), has_no_mean = lost > 0)
+  list(
+    value = column[is_defined], weight = points$weight[is_defined] / (1 - lost),
+    has_no_mean = lost > 0
+  )
 }
 
 # A continuous model's likelihood falls only as a power of its scales and shapes. So if they are
-# unbounded, a quantity that overflows far along one has no posterior mean. A lognormal's mean is so.
+# unbounded, a quantity that overflows far along one has no posterior mean. A lognormal's mean is
+# so.
 far_values <- function(fit) {
   ranges <- continuous_parameters(fit$model)
   names <- names(ranges)[vapply(ranges, function(range) is_open(range) && range$lower == 0, NA)]

@@ -203,7 +203,9 @@ prior_positions <- function(fit) {
 # for each too, with "" for a note that does not apply.
 range_notes <- function(name, positions, prior, model, is_sampled) {
   range <- continuous_parameters(model)[[name]]
-  outlines <- core_outlines(if (is_open(range)) spread_logits(positions) else positions, as.double(prior))
+  outlines <- core_outlines(
+    if (is_open(range)) spread_logits(positions) else positions, as.double(prior)
+  )
   # Importance sampling leaves this much noise in a distribution function.
   is_even <- !is_open(range) && !is_default(range)
   is_unmoved <- is_even & outlines$distance < 0.003 + 0.017 * is_sampled
@@ -225,7 +227,8 @@ range_notes <- function(name, positions, prior, model, is_sampled) {
 spread_logits <- function(positions) {
   logits <- stats::qlogis(positions)
   size <- nrow(logits)
-  (logits - rep(logits[1L, ], each = size)) / rep(logits[size, ] - logits[1L, ] + 1e-300, each = size)
+  (logits - rep(logits[1L, ], each = size)) /
+    rep(logits[size, ] - logits[1L, ] + 1e-300, each = size)
 }
 
 integration_notes <- function(fit) {

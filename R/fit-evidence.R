@@ -13,7 +13,8 @@ fit_evidence <- function(fit, on_lattice) {
   if (fit$correction == "none" || lacks_evidence(fit)) {
     fit <- refit(fit, fit$model)
   }
-  if (defers_prior_mass(fit$model, fit$user_prior) && !has_improper_prior(fit$model, fit$user_prior)) {
+  if (defers_prior_mass(fit$model, fit$user_prior) &&
+    !has_improper_prior(fit$model, fit$user_prior)) {
     fit$log_evidence <- fit$log_evidence - fit_to_nothing(fit$model, fit$user_prior)$log_evidence
   }
   if (!is.null(fit$prior_failure)) {

@@ -20,7 +20,8 @@ has_scores <- function(fit) {
 # Whether scores leave out some of what is known, such as a mean beside the quartiles.
 has_unscored_facts <- function(data) {
   has_summary(data) &&
-    (any(has_figure(summary_figures(data), c("mean", "sd", "iqr"))) || count_facts(other_facts(data)) > 0)
+    (any(has_figure(summary_figures(data), c("mean", "sd", "iqr"))) ||
+      count_facts(other_facts(data)) > 0)
 }
 
 scored_term <- function(data, model) {

@@ -1,6 +1,7 @@
 # A posterior mean or SD means little if the far tail sets it. These find out whether it does.
 
-# The quantiles that it takes: a normal's SD each way from the median, and the start of each far tail.
+# The quantiles that it takes: a normal's SD each way from the median, and the start of each far
+# tail.
 spread_probs <- stats::pnorm(c(-1, 1))
 tail_probs <- c(0.001, 0.999)
 
@@ -44,14 +45,16 @@ estimate_probs <- function(level) {
 }
 
 # Each of the `points` is a list of `value` and `weight`. It may add `nodes` of the same form, which
-# reach farther into the tails, or say that it `has_no_mean` or that it `is_listed` on a grid. Each of
-# the `quantiles` is at estimate_probs(). The columns `centre` and `spread` never follow the tails.
+# reach farther into the tails, or say that it `has_no_mean` or that it `is_listed` on a grid. Each
+# of the `quantiles` is at estimate_probs(). The columns `centre` and `spread` never follow the
+# tails.
 estimate_table <- function(points, quantiles) {
   quantiles <- vapply(quantiles, identity, numeric(7L), USE.NAMES = FALSE)
   figures <- vapply(seq_along(points), function(j) {
     own <- points[[j]]
     outer <- if (is.null(own$nodes)) own else own$nodes
-    is_set <- isTRUE(own$has_no_mean) | is_set_by_tails(outer$value, outer$weight, quantiles[4:7, j])
+    is_set <- isTRUE(own$has_no_mean) |
+      is_set_by_tails(outer$value, outer$weight, quantiles[4:7, j])
     moments <- replace(plain_moments(own$value, own$weight), is_set, NA)
     c(moments, stable_figures(own, quantiles[c(1L, 4L, 5L), j], moments))
   }, numeric(4L))
@@ -98,7 +101,7 @@ tail_note <- function(estimates) {
   lacking <- is.na(estimates$sd)
   if (any(lacking)) {
     sprintf(
-      "The far tail sets the posterior %s of %s, if it exists at all. Use the median and the interval.",
+      "The far tail sets the posterior %s of %s, if it exists at all. Use the median instead.",
       if (anyNA(estimates$mean)) "mean or SD" else "SD",
       toString(paste0("`", estimates$parameter[lacking], "`"))
     )

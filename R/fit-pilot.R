@@ -26,7 +26,9 @@ model_near_pilot <- function(model, pilot) {
       i = "Or give its data, which are then fitted again."
     ))
   }
-  near <- Map(range_around, fit_quantiles(fit, names(ranges), pilot_probs), ranges, placed[names(ranges)])
+  near <- Map(
+    range_around, fit_quantiles(fit, names(ranges), pilot_probs), ranges, placed[names(ranges)]
+  )
   model$grid[names(near)] <- lapply(near, range_values, 0.5)
   attr(model$grid, "continuous") <- if (length(near) > 0L) near
   model

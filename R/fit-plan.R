@@ -86,7 +86,11 @@ abort_failed_fit <- function(result, plan, samples, terms) {
     u <- core_even_points(max(unexplained_trials, rows), length(plan$ranges))
     row <- rep_len(seq_len(rows), nrow(u))
     thetas <- model_thetas(model, box_values(model, u, row))
-    log_prior <- if (is.null(plan$log_density)) plan$log_weights[row] else plan$log_density(thetas, row)
+    log_prior <- if (is.null(plan$log_density)) {
+      plan$log_weights[row]
+    } else {
+      plan$log_density(thetas, row)
+    }
     survey <- list(thetas = thetas, ranges = NULL, log_weights = log_prior, slack = 1)
     surveyed <- core_fit(core_model(model, terms, thetas), terms, survey, plan$options, NULL)
     check_result(surveyed, model, samples)
@@ -100,14 +104,16 @@ abort_failed_fit <- function(result, plan, samples, terms) {
 }
 
 has_too_few_figures <- function(samples, model) {
-  all(are_sketches(samples)) && sum(vapply(samples, count_facts, 0)) < length(unbounded_parameters(model))
+  all(are_sketches(samples)) &&
+    sum(vapply(samples, count_facts, 0)) < length(unbounded_parameters(model))
 }
 
 abort_improper <- function(name) {
   abort_sanov(c(
     "{.arg data} leaves {.field {name}} unbounded, so the posterior is improper, or too nearly so to
      be integrated.",
-    i = "It would take another figure, such as an SD or quartiles, or more observations that differ.",
+    i = "It would take another figure, such as an SD or quartiles, or more observations that
+         differ.",
     i = "Or give {.or {.field {name}}} a value, a finite {.fn continuous} range or a {.arg prior}."
   ))
 }

@@ -43,7 +43,9 @@ summary_header <- function(x, digits) {
   c(
     paste0(
       "<sanov_fit> posterior ", if (is.null(x$values)) "averaged over families" else "on ",
-      if (!is.null(x$values)) count_of(x$values, if (is.null(x$integration)) "parameter value" else "weighted node"),
+      if (!is.null(x$values)) {
+        count_of(x$values, if (is.null(x$integration)) "parameter value" else "weighted node")
+      },
       if (x$correction == "none") ", uncorrected"
     ),
     paste("Model:", x$model),

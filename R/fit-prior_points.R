@@ -30,7 +30,8 @@ check_located <- function(model, prior) {
   open <- setdiff(open, parameters_named_by(prior, model))
   if (length(open) > 0L) {
     abort_sanov(c(
-      "{.field {open}} {?is/are} free over an infinite range, so there is no telling where to look.",
+      "{.field {open}} {?is/are} free over an infinite range, so there is no telling where to
+       look.",
       i = "Give a {.arg pilot} sample or an earlier fit, or finite {.fn continuous} ranges."
     ))
   }

@@ -52,7 +52,11 @@ naming_impossible_values <- function(fit, model, samples) {
 }
 
 check_values_allowed <- function(sample, model) {
-  steps <- if (is_intervals(sample)) list(sample$left[sample$left == sample$right]) else seen_steps(sample, model$space)
+  steps <- if (is_intervals(sample)) {
+    list(sample$left[sample$left == sample$right])
+  } else {
+    seen_steps(sample, model$space)
+  }
   size <- NROW(steps[[1L]])
   if (size == 0L) {
     return(invisible())

@@ -6,9 +6,9 @@
 #'
 #' An estimate is a posterior median, and its standard error is half the width of the central 68%
 #' interval. Neither follows the far tail, but both reflect the prior wherever a study says little,
-#' so read the column `note` before passing them on. A study that cannot be fitted gets `NA`, and the
-#' reason as its note. It is an error if none can be. On a grid, those quantiles are interpolated. An
-#' event, or a parameter with fewer than five values, has its mean and SD instead.
+#' so read the column `note` before passing them on. A study that cannot be fitted gets `NA`, and
+#' the reason as its note. It is an error if none can be. On a grid, those quantiles are
+#' interpolated. An event, or a parameter with fewer than five values, has its mean and SD instead.
 #'
 #' The studies are fitted side by side on the threads that `control` allows. A `prior`, density or
 #' statistic that is an R function can only be called on one of them.
@@ -16,8 +16,8 @@
 #' @inheritParams sanov
 #' @param data A [table of sketches][sketch_keys], such as [reported_summary()] makes from a data
 #'   frame, or a list of anything that [sanov()] takes as `data`. Its names label the studies.
-#' @param derive `NULL`, or other quantities to estimate, by name or as a function of the parameters:
-#'   see [summary.sanov_fit()].
+#' @param derive `NULL`, or other quantities to estimate, by name or as a function of the
+#'   parameters: see [summary.sanov_fit()].
 #' @param level A number between 0 and 1: the mass of the credible intervals.
 #' @returns A data frame with a row for each study and each numeric parameter or derived quantity:
 #'   * `study`: the study's name, or its position; then a table's other keys; `n`: its size;

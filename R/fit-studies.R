@@ -7,7 +7,8 @@ most_integrated <- 3L
 # its summary. The result has a `position` for its `study`.
 study_rows <- function(studies, plan, derive, level) {
   model <- plan$model
-  is_plain <- (is.null(derive) || (is.character(derive) && !is_long_run(derive))) && is_plain_plan(plan)
+  is_plain <- (is.null(derive) || (is.character(derive) && !is_long_run(derive))) &&
+    is_plain_plan(plan)
   quick <- if (is_plain) which(vapply(studies$data, is_plain_sketch, NA, USE.NAMES = FALSE))
   rows <- if (length(quick) > 0L) estimated_rows(lapply(studies, `[`, quick), plan, derive, level)
   rest <- which(!studies$positions %in% rows$study)
@@ -32,8 +33,13 @@ joined_rows <- function(rows, results, studies) {
   if (any(has_failed)) {
     terms <- pieces[[1L]]$term[pieces[[1L]]$study == pieces[[1L]]$study[[1L]]]
     none <- rep(NA_real_, length(terms) * sum(has_failed))
-    estimates <- list(parameter = rep(terms, sum(has_failed)), centre = none, spread = none, lower = none, upper = none)
-    sizes <- vapply(studies$data[has_failed], function(x) if (are_reduced(list(x))) nobs(x) else NA_real_, 0)
+    estimates <- list(
+      parameter = rep(terms, sum(has_failed)), centre = none, spread = none, lower = none,
+      upper = none
+    )
+    sizes <- vapply(
+      studies$data[has_failed], function(x) if (are_reduced(list(x))) nobs(x) else NA_real_, 0
+    )
     notes <- vapply(results[has_failed], failure_note, "")
     failed <- new_study_rows(studies$positions[has_failed], sizes, estimates, sizes * NA, notes)
     pieces <- c(pieces, list(failed))
@@ -106,7 +112,10 @@ with_studies <- function(studies, plan, core) {
   if (is.null(shared$family) && model$order == 0L && is.numeric(support_points(model))) {
     shared$family <- core_family(model) # A later study may be a summary.
   }
-  list(result = or_error(core(shared, describe, seeds, options, tick)), samples = samples, terms = terms)
+  list(
+    result = or_error(core(shared, describe, seeds, options, tick)), samples = samples,
+    terms = terms
+  )
 }
 
 # The rows of each study, or its error. One that stops the core is found by halving the batch.
@@ -117,7 +126,9 @@ summarised_rows <- function(studies, plan, derive, level) {
   count <- length(studies$data)
   if (inherits(fitted$result, "sanov_error")) {
     halves <- if (count > 1L) unname(split(seq_len(count), seq_len(count) > count / 2))
-    results <- lapply(halves, function(half) summarised_rows(lapply(studies, `[`, half), plan, derive, level))
+    results <- lapply(
+      halves, function(half) summarised_rows(lapply(studies, `[`, half), plan, derive, level)
+    )
     return(if (count > 1L) do.call(c, results) else list(fitted$result))
   }
   lapply(seq_len(count), function(i) {

@@ -1,4 +1,5 @@
-# The rows of sanov_each() under model_average(). `settings` are the other arguments of fit_average().
+# The rows of sanov_each() under model_average(). `settings` are the other arguments of
+# fit_average().
 
 # Each family's posterior of a quantity is kept as this many evenly spaced quantiles, which come
 # from so many points. An interval that is wider than `widest_quick_level` needs more.
@@ -61,7 +62,9 @@ quick_average_rows <- function(studies, model, control, derive, level) {
     return(NULL)
   }
   count <- length(given)
-  by_member <- function(field) matrix(unlist(lapply(members, `[[`, field), use.names = FALSE), count)
+  by_member <- function(field) {
+    matrix(unlist(lapply(members, `[[`, field), use.names = FALSE), count)
+  }
   log_weights <- by_member("log_evidence") + rep(log(model$weights), each = count)
   is_known <- rowSums(!by_member("is_known")) == 0L
   best <- cbind(seq_len(count), max.col(replace(log_weights, is.na(log_weights), 0), "first"))
@@ -76,7 +79,8 @@ quick_average_rows <- function(studies, model, control, derive, level) {
     paste(average_notes(fit, list(p.value = p[[i]])), collapse = " ")
   }, "")
   new_study_rows(
-    studies$positions[kept], members[[1L]]$n[kept], quantile_estimates(rep(terms, length(kept)), quantiles),
+    studies$positions[kept], members[[1L]]$n[kept],
+    quantile_estimates(rep(terms, length(kept)), quantiles),
     by_member("divergence")[best][kept], notes
   )
 }

@@ -16,13 +16,17 @@ estimated_rows <- function(studies, plan, derive, level) {
   }
   kept <- which(result$is_known & !is.na(result$p))
   notes <- vapply(kept, function(i) {
-    test <- list(statistic = result$deviance[[i]], parameter = result$freedom[[i]], p.value = result$p[[i]])
+    test <- list(
+      statistic = result$deviance[[i]], parameter = result$freedom[[i]], p.value = result$p[[i]]
+    )
     if (is_rejected(test)) test_notes(test) else ""
   }, "")
   names <- names(continuous_parameters(model))
   prior <- prior_positions(list(prior_integral = plan$whole_prior[["integral"]]))
   for (j in seq_along(names)) {
-    own <- range_notes(names[[j]], result$positions[[j]][, kept, drop = FALSE], prior[, j], model, FALSE)
+    own <- range_notes(
+      names[[j]], result$positions[[j]][, kept, drop = FALSE], prior[, j], model, FALSE
+    )
     notes <- append_notes(append_notes(notes, own[1L, ]), own[2L, ])
   }
   names <- rep(c(names_beside(names, derive, model), derive), length(kept))

@@ -5,8 +5,8 @@
 #'
 #' A posterior mean or SD is `NA`, and prints as a dash, if the far tail sets it or it does not
 #' exist. That is so if what lies beyond the central 99.8% could move the mean by a tenth of the
-#' posterior's spread, or adds a quarter to the SD. The mean of a lognormal whose `sdlog` is unbounded
-#' is a common case. The median and the interval are always given.
+#' posterior's spread, or adds a quarter to the SD. The mean of a lognormal whose `sdlog` is
+#' unbounded is a common case. The median and the interval are always given.
 #'
 #' @section Notes:
 #' If [misfit()] gives no p-value, a line above the estimates says that the model could not be
@@ -31,13 +31,13 @@
 #' @param object,x A fit from [sanov()].
 #' @param derive Other quantities to summarise like the parameters. `NULL`, or one of:
 #'   * strings that name features of the model's distribution: `"mean"`, `"sd"`, `"median"`, any
-#'     percentile as `"q95"` or `"q2.5"`, and `"gini"`. A parameter of the same name gives way to it.
-#'     If the two differ, as a truncated normal's mean does, it becomes `mean_parameter`;
+#'     percentile as `"q95"` or `"q2.5"`, and `"gini"`. A parameter of the same name gives way to
+#'     it. If the two differ, as a truncated normal's mean does, it becomes `mean_parameter`;
 #'   * for a chain on points, `"stationary"` for the long-run share of each state, or `"absorption"`
 #'     for the chance of ending in each closed set of states from each other state;
 #'   * a vectorised function of some or all of the parameters, by name. It returns a numeric or
-#'     logical vector, or a named list, data frame or matrix of several. The mean of a logical is its
-#'     posterior probability.
+#'     logical vector, or a named list, data frame or matrix of several. The mean of a logical is
+#'     its posterior probability.
 #' @inheritParams coef.sanov_fit
 #' @param digits A whole number: the fewest significant digits to print.
 #' @return A `summary.sanov_fit`: a list with `estimates` (a data frame with columns `parameter`,

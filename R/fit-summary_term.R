@@ -48,7 +48,9 @@ quartile_width <- function(figures, others, support) {
     "{.arg digits} if it is zero, since only rounded data tie"
   }
   if (!is.null(fault)) {
-    abort_sanov(c(paste0("An {.arg iqr} needs ", fault, "."), i = "Or give {.arg q1} and {.arg q3}."))
+    abort_sanov(
+      c(paste0("An {.arg iqr} needs ", fault, "."), i = "Or give {.arg q1} and {.arg q3}.")
+    )
   }
   width
 }

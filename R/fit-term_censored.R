@@ -27,7 +27,8 @@ censored_term <- function(data, model) {
   is_density <- is_dense(support) && any(is_exact)
   list(
     kind = "censored", n = sum(data$count), left = replace(data$left, is_exact, exact),
-    right = replace(data$right, is_exact, exact), counts = data$count, entry = as.double(data[["entry"]]),
+    right = replace(data$right, is_exact, exact), counts = data$count,
+    entry = as.double(data[["entry"]]),
     missing = data$missing, points = c(exact, finite_values(c(data$left, data$right))),
     measure = paste(if (is_density) "a density" else "a probability", "of the observations")
   )

@@ -50,7 +50,8 @@ tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL,
 #' @exportS3Method generics::glance
 glance.sanov_fit <- function(x, ...) {
   test <- misfit(x)
-  has_evidence <- is.null(x[["sampling"]]) && !is_average(x) && !has_improper_prior(x$model, x$user_prior)
+  has_evidence <- is.null(x[["sampling"]]) && !is_average(x) &&
+    !has_improper_prior(x$model, x$user_prior)
   evidence <- if (has_evidence) fit_evidence(x, on_lattice = !needs_nodes(x$model))
   data.frame(
     divergence = least_distances(list(likeliest_fit(x)), list(test))$least,

@@ -33,7 +33,9 @@ usual_average <- local({
   model <- NULL
   function() {
     if (is.null(model)) {
-      families <- list(model_normal(), model_lognormal(), model_gamma(), model_weibull(), model_loglogistic())
+      families <- list(
+        model_normal(), model_lognormal(), model_gamma(), model_weibull(), model_loglogistic()
+      )
       model <<- new_average(families, NULL)
     }
     model

@@ -2,7 +2,8 @@
 # src/core/posterior/range.h: "even" on its own scale, "flat" on the natural one, Jeffreys's for a
 # "rate" or a "share", or normal with some `width` in the log of a "shape" or "near" the data.
 
-# `domain` names one of `parameter_ranges`, and `given` is what the family's entry says, if anything.
+# `domain` names one of `parameter_ranges`, and `given` is what the family's entry says, if
+# anything.
 default_range <- function(domain, given = NULL) {
   range <- switch(domain,
     real = list(lower = -Inf, upper = Inf, log = FALSE, prior = "even"),

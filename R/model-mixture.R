@@ -10,7 +10,8 @@
 #' A component may hold none of the data, so a flat prior would leave the posterior improper. In a
 #' mixture, a location that is left out has a normal prior about a first guess from the data, with
 #' three times the guessed scale as its SD. The log of a scale has one with an SD of 2. Observations
-#' that tie are read as rounded to the least gap between them, or a component could shrink onto them.
+#' that tie are read as rounded to the least gap between them, or a component could shrink onto
+#' them.
 #'
 #' @param ... Two or more models from the built-in [families], in the order of their medians. They
 #'   must all be continuous, all on the counts, or all on points.
@@ -45,7 +46,9 @@ model_mixture <- function(..., weights = NULL) {
     value
   })
   shares <- mixture_weights(weights, count)
-  ranges <- c(numbered(lapply(components, `[[`, "ranges")), rlang::rep_named(names(shares), "probability"))
+  ranges <- c(
+    numbered(lapply(components, `[[`, "ranges")), rlang::rep_named(names(shares), "probability")
+  )
   name <- paste("Mixture of", toString(vapply(components, `[[`, "", "name")))
   model <- compound_model("mixture", name, components, c(values, shares), ranges)
   model$poles <- numbered(lapply(components, function(x) c(numeric(), x$poles)))
@@ -133,7 +136,9 @@ compound_model <- function(family, name, components, values, ranges, extra = NUL
     new_range(ends[[1L]], ends[[2L]], whole = kinds == 1L, is_domain = TRUE)
   }
   source <- list(family = family, components = lapply(components, core_family))
-  new_model("family", name, new_space(support), as_parameters(values), ranges = ranges, source = source)
+  new_model(
+    "family", name, new_space(support), as_parameters(values), ranges = ranges, source = source
+  )
 }
 
 is_mixture <- function(model) {
@@ -153,7 +158,8 @@ is_in_order <- function(model, at) {
     own <- core_quantities(component, wanted, thetas[, columns, drop = FALSE])
     median <- own[1L, ]
     mean <- own[nrow(own), ]
-    is_valid <- is_valid & (median > below$median | (median == below$median & mean >= below$mean)) %in% TRUE
+    is_valid <- is_valid &
+      (median > below$median | (median == below$median & mean >= below$mean)) %in% TRUE
     below <- list(median = median, mean = mean)
     last <- max(columns)
   }

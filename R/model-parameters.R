@@ -111,7 +111,9 @@ check_ranges <- function(values, ranges) {
 
 # The ends are never evaluated, so a positive parameter may start at zero.
 check_continuous_range <- function(values, range, name) {
-  ends <- clamp(c(values$lower + .Machine$double.xmin, values$upper), c(-1, 1) * .Machine$double.xmax)
+  ends <- clamp(
+    c(values$lower + .Machine$double.xmin, values$upper), c(-1, 1) * .Machine$double.xmax
+  )
   if (!all(range$holds(c(ends, range_values(values, 1 / pi))))) {
     abort_sanov(c(
       "{.arg {name}} must hold {range$text}, but is {format(values)}.",

@@ -22,7 +22,8 @@ named_quantities <- function(names, model) {
   is_percentile <- grepl("^q([0-9]+[.]?[0-9]*|[.][0-9]+)$", names)
   probability <- rep(0.5, length(names))
   probability[is_percentile] <- as.double(substring(names[is_percentile], 2L)) / 100
-  is_known <- names %in% c(quantity_kinds, "median") | (is_percentile & abs(probability - 0.5) < 0.5)
+  is_known <- names %in% c(quantity_kinds, "median") |
+    (is_percentile & abs(probability - 0.5) < 0.5)
   check_each(
     names, is_known, "\"mean\", \"sd\", \"median\", \"gini\" or percentiles such as \"q95\"",
     "derive", "For a chain there are \"stationary\" and \"absorption\". Otherwise give a function."

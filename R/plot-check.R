@@ -11,9 +11,13 @@ plot_check <- function(fits) {
   if (length(samples) == 0L) {
     abort_sanov("The fit has no data to check it against.")
   }
-  check_size(length(samples), most_checked_samples, "panels", "x", "Fit fewer samples to check them.")
+  check_size(
+    length(samples), most_checked_samples, "panels", "x", "Fit fewer samples to check them."
+  )
   titles <- rlang::names2(samples)
-  titles <- make.unique(ifelse(nzchar(titles), titles, paste("Sample", seq_along(samples))), sep = " ")
+  titles <- make.unique(
+    ifelse(nzchar(titles), titles, paste("Sample", seq_along(samples))), sep = " "
+  )
   rows <- lapply(samples, checked_figures, fit)
   panel <- rep(seq_along(rows), vapply(rows, nrow, 0L))
   what <- unique(ifelse(vapply(samples, has_summary, NA), "Value", "Share"))
@@ -41,6 +45,8 @@ plot_check <- function(fits) {
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     ) +
     (if (length(samples) > 1L) ggplot2::facet_wrap("panel", scales = "free")) +
-    ggplot2::labs(x = paste0(paste(what, collapse = " or "), ", with 95% prediction intervals"), y = NULL) +
+    ggplot2::labs(
+      x = paste0(paste(what, collapse = " or "), ", with 95% prediction intervals"), y = NULL
+    ) +
     plot_theme()
 }

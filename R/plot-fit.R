@@ -94,7 +94,11 @@ plot_averages <- function(fits, type, parameters) {
       i = "Plot one family's fit, from {.code fit$fits}."
     ))
   }
-  terms <- if (is.null(parameters)) average_terms else match_parameters(parameters, average_terms, "parameters")
+  terms <- if (is.null(parameters)) {
+    average_terms
+  } else {
+    match_parameters(parameters, average_terms, "parameters")
+  }
   points <- lapply(fits, average_points, terms, plotted_points / 4)
   curves <- fit_curves(fits, unique(terms), function(fit, series, name) {
     own <- defined_points(points[[series]]$at[[name]], name, points[[series]])

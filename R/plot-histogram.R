@@ -11,7 +11,9 @@ histogram_bars <- function(bands) {
   closed <- width[!is_open]
   from <- ifelse(bands$from == -Inf, bands$to - 2 * closed[[1L]], bands$from)
   to <- ifelse(bands$to == Inf, bands$from + 2 * closed[[length(closed)]], bands$to)
-  bars <- new_data_frame(list(from = from, to = to, height = bands$share / (to - from), is_open = is_open))
+  bars <- new_data_frame(
+    list(from = from, to = to, height = bands$share / (to - from), is_open = is_open)
+  )
   take_rows(bars, which(!is_open | bands$share > 0))
 }
 
@@ -22,7 +24,9 @@ histogram_layers <- function(bars, colour) {
       data = bars, inherit.aes = FALSE, fill = colour, colour = "white", linewidth = 0.2,
       alpha = ifelse(bars$is_open, 0.15, 0.4)
     ),
-    if (any(bars$is_open)) ggplot2::labs(caption = "A pale bar is an open band, whose width is not known.")
+    if (any(bars$is_open)) {
+      ggplot2::labs(caption = "A pale bar is an open band, whose width is not known.")
+    }
   )
 }
 
@@ -30,7 +34,8 @@ histogram_layers <- function(bars, colour) {
 plot_histogram <- function(sketch) {
   part <- sketch$statistic$parts[[1L]]
   fact <- sketch$facts[[1L]]
-  if (length(sketch$facts) > 1L || part$kind != "bins" || !is.null(part$keep) || !is_exact(fact) || sketch$gaps > 0) {
+  if (length(sketch$facts) > 1L || part$kind != "bins" || !is.null(part$keep) || !is_exact(fact) ||
+    sketch$gaps > 0) {
     return(NULL)
   }
   breaks <- part$breaks

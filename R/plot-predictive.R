@@ -29,7 +29,9 @@ reaching <- function(x, reach, model) {
   }
   support <- support_points(model)
   step <- attr(x, "spacing")
-  ends <- clamp(range(range(x) + c(-step, step) / 2 * is_dense(support), reach), support_limits(support))
+  ends <- clamp(
+    range(range(x) + c(-step, step) / 2 * is_dense(support), reach), support_limits(support)
+  )
   size <- 2L * length(x)
   x <- if (is_dense(support)) {
     ends[[1L]] + diff(ends) * (seq_len(size) - 0.5) / size
@@ -65,7 +67,8 @@ data_overlay <- function(fit) {
   list(layers = histogram_layers(bars, "grey50"), reach = range(held$from, held$to))
 }
 
-# Each band's ends moved halfway between the points, so that a bar's height is a point's probability.
+# Each band's ends moved halfway between the points, so that a bar's height is a point's
+# probability.
 bands_of_points <- function(bands, support) {
   step <- if (is.numeric(support)) stats::median(diff(sort(support))) else 1
   origin <- if (is.numeric(support)) support[[1L]] else 0
@@ -79,7 +82,9 @@ figure_overlay <- function(figures) {
   middles <- middles[!names(middles) %in% c("sd", "iqr")]
   marks <- new_data_frame(list(name = as.character(names(middles)), x = unname(middles)))
   list(reach = marks$x, layers = list(
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$x), marks, colour = "grey50", linetype = "dotted"),
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$x), marks, colour = "grey50", linetype = "dotted"
+    ),
     ggplot2::geom_text(
       ggplot2::aes(.data$x, 0, label = .data$name), marks, inherit.aes = FALSE,
       angle = 90, hjust = -0.1, vjust = -0.4, colour = "grey30", size = 3.3, check_overlap = TRUE

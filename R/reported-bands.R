@@ -3,7 +3,9 @@
 banded_counts <- function(counts, statistic, cumulative, mean, design_effect) {
   if (is.data.frame(counts)) {
     is_number <- vapply(counts, is.numeric, NA)
-    check_each(names(counts), is_number, "only columns of counts", "counts", "Make labels row names.")
+    check_each(
+      names(counts), is_number, "only columns of counts", "counts", "Make labels row names."
+    )
     counts[] <- lapply(counts, decode_variable)
     counts <- as.matrix(counts)
   }
@@ -15,7 +17,9 @@ banded_counts <- function(counts, statistic, cumulative, mean, design_effect) {
   mean <- as_row_numbers(mean, "mean", size)
   check_each(mean, !is.infinite(mean), "finite numbers or NA", "mean")
   design_effect <- as_row_numbers(design_effect, "design_effect", size)
-  check_each(design_effect, design_effect > 0 & design_effect < Inf, "positive numbers", "design_effect")
+  check_each(
+    design_effect, design_effect > 0 & design_effect < Inf, "positive numbers", "design_effect"
+  )
   if (all(design_effect == 1)) check_counts(counts) else check_non_negative(counts)
   labels <- if (is_groups) colnames(counts) else count_names(counts)
   bands <- counts_in_bands(matrix(as.double(counts), size), labels, statistic, cumulative)

@@ -36,11 +36,11 @@
 #'   Prometheus histogram do. Any names may then be the bands' upper ends.
 #' @param mean The mean of the same observations, or `NA` if it is not known. One for each group.
 #' @param design_effect A positive number, or one for each group: how many times the variance of a
-#'   survey's shares is that of a simple random sample's. The sample's size is divided by it. If it is
-#'   not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
+#'   survey's shares is that of a simple random sample's. The sample's size is divided by it. If it
+#'   is not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
 #'   effective size.
-#' @returns A sketch, of class `sanov_sketch`. For several groups, a [table of sketches][sketch_keys]
-#'   whose key `group` holds the row names.
+#' @returns A sketch, of class `sanov_sketch`. For several groups, a [table of
+#'   sketches][sketch_keys] whose key `group` holds the row names.
 #' @seealso [reported()] for means and bounds, and [reported_summary()] for published figures.
 #' @examples
 #' reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)

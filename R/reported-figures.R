@@ -58,21 +58,26 @@ read_figure <- function(x, arg) {
   if (tolower(text) %in% missing_marks) {
     return(c(value = NA_real_, digits = NA_real_))
   }
-  if (!grepl("^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$", text) || !is.finite(as.double(text))) {
+  if (!grepl("^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$", text) ||
+    !is.finite(as.double(text))) {
     advice <- if (grepl(",", text, fixed = TRUE)) {
-      "A comma could mark decimals or thousands. Write decimals with a point, and thousands unmarked."
+      "A comma could mark decimals or thousands. Write decimals with a point, and thousands
+       unmarked."
     }
     abort_argument(x, "a number, or text that spells one", arg, advice)
   }
   c(value = as.double(text), digits = shown_decimals(text))
 }
 
-# Journals print a minus sign, a raised decimal point, and spaces or commas between thousands. A lone
-# comma before three digits is left, since it is ambiguous.
+# Journals print a minus sign, a raised decimal point, and spaces or commas between thousands. A
+# lone comma before three digits is left, since it is ambiguous.
 plain_number_text <- function(text) {
   text <- chartr("\u2212\u00b7", "-.", trimws(enc2utf8(text), whitespace = "[\\h\\v]"))
   text <- sub("^\u2013(?=[0-9.])", "-", text, perl = TRUE)
-  is_grouped <- grepl("^[-+]?[0-9]{1,3}((\\h[0-9]{3})+|(,[0-9]{3}){2,}|,[0-9]{3}(?=[.]))([.][0-9]*)?$", text, perl = TRUE)
+  is_grouped <- grepl(
+    "^[-+]?[0-9]{1,3}((\\h[0-9]{3})+|(,[0-9]{3}){2,}|,[0-9]{3}(?=[.]))([.][0-9]*)?$", text,
+    perl = TRUE
+  )
   if (is_grouped) gsub("[\\h,]", "", text, perl = TRUE) else text
 }
 
@@ -118,6 +123,8 @@ figure_digits <- function(digits, names) {
   is_known <- names(digits) %in% known | is_percentile_name(names(digits))
   check_each(names(digits), is_known, "figures", "names(digits)", advice)
   check_distinct(names(digits), "names(digits)")
-  group <- ifelse(startsWith(names, "ci_"), "ci", ifelse(is_order_figure(names), "quantiles", names))
+  group <- ifelse(
+    startsWith(names, "ci_"), "ci", ifelse(is_order_figure(names), "quantiles", names)
+  )
   as.double(digits[ifelse(names %in% names(digits), names, group)])
 }

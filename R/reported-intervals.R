@@ -29,7 +29,9 @@ reported_intervals <- function(left, right, count = 1, entry = NULL) {
       abort_argument(right, "left out when `left` is a Surv object", "right")
     }
     ends <- surv_ends(left)
-    return(reported_intervals(ends$left, ends$right, count, if (is.null(entry)) ends$entry else entry))
+    return(
+      reported_intervals(ends$left, ends$right, count, if (is.null(entry)) ends$entry else entry)
+    )
   }
   check_required(right)
   given <- drop_null(list(left = left, right = right, count = count, entry = entry))
@@ -39,7 +41,9 @@ reported_intervals <- function(left, right, count = 1, entry = NULL) {
   rows$left[is.na(rows$left)] <- -Inf
   rows$right[is.na(rows$right)] <- Inf
   check_rows(rows, rows$left <= rows$right, "its left end above its right", "Swap them.")
-  check_rows(rows, rows$left < Inf & rows$right > -Inf, "both its ends infinite", "Use NA for an open end.")
+  check_rows(
+    rows, rows$left < Inf & rows$right > -Inf, "both its ends infinite", "Use NA for an open end."
+  )
   is_unknown <- rows$left == -Inf & rows$right == Inf
   if (!is.null(entry)) {
     rows$entry[is.na(rows$entry)] <- -Inf
@@ -59,7 +63,9 @@ reported_intervals <- function(left, right, count = 1, entry = NULL) {
 as_row_numbers <- function(x, arg, size) {
   x <- decode_variable(x)
   if (inherits(x, "difftime")) {
-    abort_argument(x, "plain numbers", arg, "Choose its units with as.numeric(x, units = \"days\").")
+    abort_argument(
+      x, "plain numbers", arg, "Choose its units with as.numeric(x, units = \"days\")."
+    )
   }
   if (!(is.numeric(x) || (is.logical(x) && all(is.na(x)))) || !length(x) %in% c(1L, size)) {
     abort_argument(x, paste("numeric, with one element or", size), arg)
@@ -77,7 +83,8 @@ check_rows <- function(rows, is_valid, fault, advice) {
   }
 }
 
-# A status of 0 is censored, and 1 exact. For intervals, 2 is censored on the left and 3 on both sides.
+# A status of 0 is censored, and 1 exact. For intervals, 2 is censored on the left and 3 on both
+# sides.
 surv_ends <- function(x) {
   type <- attr(x, "type")
   if (!type %in% c("right", "left", "interval", "counting")) {
@@ -124,7 +131,10 @@ print.sanov_intervals <- function(x, ...) {
     "missing, and dropped"
   )
   writeLines(c(
-    paste("<sanov intervals>", format_count(nobs(x)), if (nobs(x) == 1) "observation" else "observations"),
+    paste(
+      "<sanov intervals>", format_count(nobs(x)),
+      if (nobs(x) == 1) "observation" else "observations"
+    ),
     paste0("  ", vapply(counts, format_count, ""), " ", what)[counts > 0]
   ))
   invisible(x)

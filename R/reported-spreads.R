@@ -11,7 +11,9 @@ greatest_skew <- 0.05
 with_sd <- function(ends, n, level) {
   has <- function(name) name %in% colnames(ends)
   if (has("ci_low") != has("ci_high")) {
-    abort_sanov("A confidence interval needs both its ends: give {.arg ci} as {.code c(lower, upper)}.")
+    abort_sanov(
+      "A confidence interval needs both its ends: give {.arg ci} as {.code c(lower, upper)}."
+    )
   }
   if (!has("se") && !has("ci_low")) {
     return(ends)
@@ -37,17 +39,22 @@ with_interval_mean <- function(ends) {
   low <- ends[, "ci_low"]
   high <- ends[, "ci_high"]
   if (mean(low) > mean(high)) {
-    abort_sanov("{.arg ci} must be {.code c(lower, upper)}, but runs from {mean(low)} to {mean(high)}.")
+    abort_sanov(
+      "{.arg ci} must be {.code c(lower, upper)}, but runs from {mean(low)} to {mean(high)}."
+    )
   }
   middle <- (low + high) / 2
   if (!"mean" %in% colnames(ends)) {
     return(cbind(ends, mean = middle))
   }
-  if (max(middle[[1L]] - ends[[2L, "mean"]], ends[[1L, "mean"]] - middle[[2L]]) > greatest_skew * mean(high - low)) {
+  if (max(
+    middle[[1L]] - ends[[2L, "mean"]], ends[[1L, "mean"]] - middle[[2L]]
+  ) > greatest_skew * mean(high - low)) {
     abort_sanov(c(
-      "{.arg ci}, from {mean(low)} to {mean(high)}, is not centred on the {.arg mean}, {mean(ends[, 'mean'])}.",
-      i = "It may be of a median or a geometric mean, or from a bootstrap. Only the usual interval of
-           a mean gives the SD."
+      "{.arg ci}, from {mean(low)} to {mean(high)}, is not centred on the {.arg mean},
+       {mean(ends[, 'mean'])}.",
+      i = "It may be of a median or a geometric mean, or from a bootstrap. Only the usual interval
+           of a mean gives the SD."
     ))
   }
   ends
@@ -72,10 +79,17 @@ with_quartiles <- function(ends) {
   iqr <- ends[, "iqr"]
   ends <- ends[, colnames(ends) != "iqr", drop = FALSE]
   if (!all(given)) {
-    return(if (given[[1L]]) cbind(ends, q3 = ends[, "q1"] + iqr) else cbind(ends, q1 = ends[, "q3"] - rev(iqr)))
+    return(
+      if (given[[1L]]) {
+        cbind(ends, q3 = ends[, "q1"] + iqr)
+      } else {
+        cbind(ends, q1 = ends[, "q3"] - rev(iqr))
+      }
+    )
   }
   gap <- ends[, "q3"] - ends[2:1, "q1"]
-  if (max(gap[[1L]], iqr[[1L]]) > min(gap[[2L]], iqr[[2L]]) + sqrt(.Machine$double.eps) * iqr[[2L]]) {
+  if (max(gap[[1L]], iqr[[1L]]) > min(gap[[2L]], iqr[[2L]]) +
+    sqrt(.Machine$double.eps) * iqr[[2L]]) {
     abort_sanov(c(
       "{.arg iqr} is {mean(iqr)}, but {.arg q3} less {.arg q1} is {mean(gap)}.",
       i = "Leave one of them out. If they were rounded, give {.arg digits}."

@@ -30,7 +30,8 @@ summaries_from_table <- function(table, figures, settings) {
   # A column called `med` would otherwise be lost in silence.
   if (any(!is_read & !is_label)) {
     cli::cli_inform(
-      "Reading {.field {names(table)[is_read]}}, and keeping {.field {names(keys)}} as {?a key/keys}.",
+      "Reading {.field {names(table)[is_read]}}, and keeping {.field {names(keys)}} as
+       {?a key/keys}.",
       class = "sanov_keys"
     )
   }
@@ -52,7 +53,11 @@ summaries_by_study <- function(columns, labels, keys, settings) {
   labels <- if (!is.null(labels)) as.character(labels)
   sketches <- lapply(seq_len(size), function(i) {
     for (name in intersect(c("digits", "level"), names(columns))) {
-      settings[[name]] <- if (is.na(columns[[name]][[i]])) settings[[name]] else columns[[name]][[i]]
+      settings[[name]] <- if (is.na(columns[[name]][[i]])) {
+        settings[[name]]
+      } else {
+        columns[[name]][[i]]
+      }
     }
     with_study(study_summary(columns[["n"]][i], lapply(figures, `[`, i), settings), i, labels[i])
   })

@@ -2,8 +2,8 @@
 #'
 #' For the figures that papers print: the sample size and any of the mean, its standard error or
 #' confidence interval, the standard deviation, the extremes, the quartiles or their gap, the median
-#' and other percentiles. Figures that no sample could have, such as a mean above the maximum, are an
-#' error that names them.
+#' and other percentiles. Figures that no sample could have, such as a mean above the maximum, are
+#' an error that names them.
 #'
 #' @section How the figures are read:
 #' `sd` has `n - 1` in its denominator, as in [stats::sd()]. Quartiles and medians may follow any
@@ -15,27 +15,28 @@
 #' tied with many observations, and then says less. A mean and SD are the first two moments. An SD
 #' with no mean is summed over the means that it might have had, which takes longer.
 #'
-#' A standard error is `sd / sqrt(n)`. A confidence interval is taken to be Student's, so it gives the
-#' SD and, if that is missing, the mean. An `iqr` is summed over the quartiles that it might have had.
+#' A standard error is `sd / sqrt(n)`. A confidence interval is taken to be Student's, so it gives
+#' the SD and, if that is missing, the mean. An `iqr` is summed over the quartiles that it might
+#' have had.
 #'
 #' **Percentiles must be the sample's own.** Many papers, such as those on incubation periods, print
-#' the percentiles of a distribution that they fitted. Those have neither the error of a sample's nor
-#' its tails, and would only give back that paper's model.
+#' the percentiles of a distribution that they fitted. Those have neither the error of a sample's
+#' nor its tails, and would only give back that paper's model.
 #'
 #' If the data themselves were rounded, as whole days are, and the model is continuous, give that
 #' precision as `digits` for the extremes and quantiles. Without it, figures that only equal
 #' observations could give, such as tied quartiles or an SD of zero, are an error under that model.
 #'
 #' @param n A whole number: the sample size. Or a data frame of studies, with a row for each and
-#'   columns named after these arguments, in any case. An interval is then `ci_low` and `ci_high`, and
-#'   percentiles are `p5`, `p97.5` and so on. A column `study`, or else the row names, names the
+#'   columns named after these arguments, in any case. An interval is then `ci_low` and `ci_high`,
+#'   and percentiles are `p5`, `p97.5` and so on. A column `study`, or else the row names, names the
 #'   result. Every column that is not read is kept as a key, and a message says which.
 #' @param mean,sd,min,q1,median,q3,max Numbers, with `NA` for a figure that was not reported. Or
-#'   text, such as `"12.30"`, which is rounded to the decimals that it shows; `""` and `"NR"` are then
-#'   not reported. Vectors, with one element for each of several `n`, describe several studies.
+#'   text, such as `"12.30"`, which is rounded to the decimals that it shows; `""` and `"NR"` are
+#'   then not reported. Vectors, with one element for each of several `n`, describe several studies.
 #' @param se,iqr Likewise: the standard error of the mean, and the upper quartile less the lower.
-#' @param ci `NULL`, or a confidence interval for the mean as `c(lower, upper)`. For several studies,
-#'   a matrix with a row for each.
+#' @param ci `NULL`, or a confidence interval for the mean as `c(lower, upper)`. For several
+#'   studies, a matrix with a row for each.
 #' @param level A number between 0 and 1: the confidence of `ci`.
 #' @param quantiles `NULL`, or sample percentiles that are named as by [stats::quantile()]:
 #'   `c("5%" = 0.9, "95%" = 5.1)`. For several studies, a matrix with such column names.

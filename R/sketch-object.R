@@ -101,7 +101,9 @@ sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL
   check_choice(missing, c("ignore", "worst_case"))
   check_required(x)
   if (inherits(x, c("Surv", "sanov_intervals"))) {
-    abort_argument(x, "values that are known", "x", "Give censored observations to sanov() as they are.")
+    abort_argument(
+      x, "values that are known", "x", "Give censored observations to sanov() as they are."
+    )
   }
   check_statistic(statistic)
   check_number(forget, above = 0, max = 1)

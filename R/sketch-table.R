@@ -19,7 +19,9 @@ sketch_keys <- function(x) {
   check_class(x, "sanov_table", "a table of sketches")
   keys <- attr(x, "keys")
   if (nrow(keys) != length(x)) {
-    abort_sanov("{.arg x} has {length(x)} sketch{?es} but keys for {nrow(keys)}: make the table again.")
+    abort_sanov(
+      "{.arg x} has {length(x)} sketch{?es} but keys for {nrow(keys)}: make the table again."
+    )
   }
   keys
 }
@@ -58,7 +60,9 @@ most_printed_groups <- 6L
 #' @export
 print.sanov_table <- function(x, ...) {
   shown <- x[seq_len(min(length(x), most_printed_groups))]
-  writeLines(paste0("<sanov table> ", format_count(length(x)), " sketch", if (length(x) != 1L) "es"))
+  writeLines(
+    paste0("<sanov table> ", format_count(length(x)), " sketch", if (length(x) != 1L) "es")
+  )
   if (length(shown) > 0L) {
     known <- vapply(shown, function(sketch) toString(component_names(sketch), width = 40L), "")
     print(cbind(sketch_keys(shown), n = vapply(shown, nobs, 0), known = known), row.names = FALSE)

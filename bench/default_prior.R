@@ -16,8 +16,12 @@ families <- list(
 )
 
 coverage <- function(family, spread, n, figures) {
-  relative_iqr <- function(t) diff(families[[family]](t)(c(0.25, 0.75))) / families[[family]](t)(0.5)
-  quantile_of <- families[[family]](uniroot(function(t) relative_iqr(t) - spread, c(-2, 13), tol = 1e-9)$root)
+  relative_iqr <- function(t) {
+    diff(families[[family]](t)(c(0.25, 0.75))) / families[[family]](t)(0.5)
+  }
+  quantile_of <- families[[family]](
+    uniroot(function(t) relative_iqr(t) - spread, c(-2, 13), tol = 1e-9)$root
+  )
   truth <- c(integrate(quantile_of, 0, 1, rel.tol = 1e-8)$value, quantile_of(0.95))
   set.seed(n)
   samples <- matrix(quantile_of(runif(n * runs)), n)
@@ -25,7 +29,9 @@ coverage <- function(family, spread, n, figures) {
     data.frame(n = n, mean = colMeans(samples), sd = apply(samples, 2, sd))
   } else {
     five <- t(apply(samples, 2, quantile))
-    data.frame(n = n, min = five[, 1], q1 = five[, 2], median = five[, 3], q3 = five[, 4], max = five[, 5])
+    data.frame(
+      n = n, min = five[, 1], q1 = five[, 2], median = five[, 3], q3 = five[, 4], max = five[, 5]
+    )
   }
   model <- getExportedValue("sanov", paste0("model_", family))()
   each <- sanov_each(model, reported_summary(table), derive = c("mean", "q95"))
@@ -42,6 +48,8 @@ settings <- expand.grid(
   n = c(20, 200), spread = c(0.005, 0.5, 2), figures = c("mean and SD", "five numbers"),
   stringsAsFactors = FALSE
 )
-for (family in grep(c(commandArgs(trailingOnly = TRUE)[-1], "")[[1]], names(families), value = TRUE)) {
+for (family in grep(
+  c(commandArgs(trailingOnly = TRUE)[-1], "")[[1]], names(families), value = TRUE
+)) {
   print_rows(family, do.call(Map, c(list(coverage, family = family), settings)))
 }

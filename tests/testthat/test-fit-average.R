@@ -4,7 +4,10 @@ quartile_study <- function(unit = 1) {
 
 test_that("families are weighed under one prior on the median and the relative spread", {
   # On a grid of the log median and the log of the IQR over it. The quartiles have whole ranks.
-  grid <- expand.grid(median = exp(seq(log(5), log(24), length.out = 120)), spread = exp(seq(-1.6, 1.4, length.out = 120)))
+  grid <- expand.grid(
+    median = exp(seq(log(5), log(24), length.out = 120)),
+    spread = exp(seq(-1.6, 1.4, length.out = 120))
+  )
   prior <- 1 / ((1 + 1e-4 / grid$spread) * (1 + (grid$spread / 2)^3))
   weigh <- function(d, p) {
     below <- cbind(0, p(7), p(11), p(17), 1)
@@ -13,15 +16,24 @@ test_that("families are weighed under one prior on the median and the relative s
   sd <- grid$median * grid$spread / (2 * qnorm(0.75))
   sdlog <- asinh(grid$spread / 2) / qnorm(0.75)
   normal <- weigh(function(x) dnorm(x, grid$median, sd), function(x) pnorm(x, grid$median, sd))
-  skewed <- weigh(function(x) dlnorm(x, log(grid$median), sdlog), function(x) plnorm(x, log(grid$median), sdlog))
+  skewed <- weigh(
+    function(x) dlnorm(x, log(grid$median), sdlog), function(x) plnorm(x, log(grid$median), sdlog)
+  )
   total <- sum(normal, skewed)
 
   fit <- sanov(model_average(model_normal(), model_lognormal()), quartile_study())
-  expect_equal(summary(fit)$labels$family, c(Normal = sum(normal), Lognormal = sum(skewed)) / total, tolerance = 2e-3)
+  expect_equal(
+    summary(fit)$labels$family, c(Normal = sum(normal), Lognormal = sum(skewed)) / total,
+    tolerance = 2e-3
+  )
   means <- c(grid$median, grid$median * exp(sdlog^2 / 2))
-  below <- vapply(quantile(fit, c(0.1, 0.5, 0.9))["mean", ], function(x) sum(c(normal, skewed)[means < x]), 0)
+  below <- vapply(
+    quantile(fit, c(0.1, 0.5, 0.9))["mean", ], function(x) sum(c(normal, skewed)[means < x]), 0
+  )
   expect_equal(unname(below) / total, c(0.1, 0.5, 0.9), tolerance = 0.01)
-  compared <- compare_fits(sanov(model_normal(), quartile_study()), sanov(model_lognormal(), quartile_study()))
+  compared <- compare_fits(
+    sanov(model_normal(), quartile_study()), sanov(model_lognormal(), quartile_study())
+  )
   expect_equal(compared$posterior, unname(fit$probability))
 })
 
@@ -37,7 +49,10 @@ test_that("units change nothing, and weights are prior odds", {
 test_that("a family that cannot give the data has no probability", {
   fit <- sanov(model_average(), reported_summary(11, mean = -57, sd = 36.8))
   expect_identical(unname(fit$probability), c(1, 0, 0, 0, 0))
-  expect_equal(unname(confint(fit)["mean", ]), -57 + qt(c(0.025, 0.975), 10) * 36.8 / sqrt(11), tolerance = 2e-3)
+  expect_equal(
+    unname(confint(fit)["mean", ]), -57 + qt(c(0.025, 0.975), 10) * 36.8 / sqrt(11),
+    tolerance = 2e-3
+  )
   expect_match(printed(fit), "cannot give the data: Lognormal")
   expect_identical(sanov(model_average(), c(-1, 2, 5, 3))$refusals, names(fit$probability)[-1])
   positive <- model_average(model_gamma(), model_weibull())
@@ -54,8 +69,10 @@ test_that("scores with zeros and ties are read as rounded", {
 
 test_that("a table of studies has the estimates of each one's own fit", {
   studies <- list(
-    quartile_study(), reported_summary(11, mean = 57, sd = 36.8), reported_summary(30, mean = -2, sd = 5),
-    reported_summary(9, mean = 4), reported_summary(200, min = 1, q1 = 2, median = 9, q3 = 10, max = 11)
+    quartile_study(), reported_summary(11, mean = 57, sd = 36.8),
+    reported_summary(30, mean = -2, sd = 5),
+    reported_summary(9, mean = 4),
+    reported_summary(200, min = 1, q1 = 2, median = 9, q3 = 10, max = 11)
   )
   each <- sanov_each(model_average(), studies, derive = "q90")
   expect_identical(each$term, rep(c("mean", "sd", "median", "q90"), 5))
@@ -90,7 +107,9 @@ test_that("an average predicts, simulates and draws from all its families", {
 
 test_that("what an average cannot do is refused with the cause", {
   expect_sanov_error(model_average(model_gamma()), "two or more")
-  expect_sanov_error(model_average(model_gamma(), model_normal(continuous(0, 9), 1)), "Normal.*cannot share")
+  expect_sanov_error(
+    model_average(model_gamma(), model_normal(continuous(0, 9), 1)), "Normal.*cannot share"
+  )
   expect_sanov_error(divergence(model_average(), 1:3), "one family")
   expect_sanov_error(predict(model_average()), "one family")
   expect_sanov_error(sanov(model_average(), 1:3, prior = 1:5), "weights")

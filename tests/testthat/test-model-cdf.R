@@ -1,5 +1,9 @@
-own_weibull <- function(support = continuous(0, Inf), shift = 0, cdf = function(x, k, s) pweibull(x, k, s)) {
-  model_iid(function(x, k, s) dweibull(x, k, s, log = TRUE) + shift, list(k = 1:3, s = 2:5), support, cdf = cdf)
+own_weibull <- function(support = continuous(0, Inf), shift = 0,
+                        cdf = function(x, k, s) pweibull(x, k, s)) {
+  model_iid(
+    function(x, k, s) dweibull(x, k, s, log = TRUE) + shift, list(k = 1:3, s = 2:5), support,
+    cdf = cdf
+  )
 }
 
 test_that("a distribution function gives the family's own posterior, truncated or not", {
@@ -7,7 +11,10 @@ test_that("a distribution function gives the family's own posterior, truncated o
   samples <- list(x, sketch(x, statistic_bins(c(0, 2, 3, 25, Inf))), summary_of(x, five_numbers))
   for (support in list(continuous(0, Inf), continuous(1, 30))) {
     for (data in samples) {
-      expect_equal(sanov(own_weibull(support), data)$posterior, sanov(model_weibull(1:3, 2:5, support), data)$posterior)
+      expect_equal(
+        sanov(own_weibull(support), data)$posterior,
+        sanov(model_weibull(1:3, 2:5, support), data)$posterior
+      )
     }
   }
 })
@@ -18,11 +25,15 @@ test_that("bands then need no density, except in a tail that the function cannot
     calls <<- calls + 1
     dexp(x, rate, log = TRUE)
   }
-  model <- model_iid(log_density, list(rate = 1:3), continuous(0, Inf), cdf = function(x, rate) pexp(x, rate))
+  model <- model_iid(
+    log_density, list(rate = 1:3), continuous(0, Inf), cdf = function(x, rate) pexp(x, rate)
+  )
   calls <- 0
   divergence(model, reported_counts(c(5, 3), c(0, 1, Inf)))
   expect_identical(calls, 0)
-  expect_equal(divergence(model, reported_counts(c(0, 3), c(0, 50, Inf))), 50 * 1:3, tolerance = 1e-6)
+  expect_equal(
+    divergence(model, reported_counts(c(0, 3), c(0, 50, Inf))), 50 * 1:3, tolerance = 1e-6
+  )
 })
 
 test_that("a distribution function that is not the density's is refused", {

@@ -18,7 +18,9 @@ test_that("counts have Jeffreys's prior, even if all are zero", {
     expect_equal(pbeta(c(share), sum(x) + 0.5, sum(4 - x) + 0.5), probs, tolerance = 1e-3)
   }
   none <- reported(statistic_moments(1), n = 1e12, value = 0)
-  expect_equal(pgamma(c(quantile(sanov(model_poisson(), none), probs)), 0.5, 1e12), probs, tolerance = 1e-3)
+  expect_equal(
+    pgamma(c(quantile(sanov(model_poisson(), none), probs)), 0.5, 1e12), probs, tolerance = 1e-3
+  )
 })
 
 test_that("the data's units change nothing", {
@@ -67,7 +69,9 @@ test_that("a prior replaces the default only for what it names, and then gives e
 })
 
 test_that("an improper posterior is an error that names the parameter", {
-  expect_sanov_error(sanov(model_normal(), reported_summary(20, mean = 5)), "leaves sd unbounded.*an SD")
+  expect_sanov_error(
+    sanov(model_normal(), reported_summary(20, mean = 5)), "leaves sd unbounded.*an SD"
+  )
   expect_sanov_error(sanov(model_gamma(), reported_summary(20, mean = 5)), "leaves shape")
   expect_sanov_error(sanov(model_weibull(), reported_summary(20, median = 5)), "shape.*improper")
   expect_sanov_error(sanov(model_normal(), c(3, 3, 3)), "leaves sd")
@@ -88,7 +92,9 @@ test_that("a shape that leads to another family has a proper prior", {
 test_that("a fit under the default prior has its methods", {
   x <- qgamma(ppoints(40), 3)
   fit <- sanov(model_gamma(), x[1:20 * 2])
-  expect_equal(confint(update(fit, x[1:20 * 2 - 1])), confint(sanov(model_gamma(), x)), tolerance = 1e-3)
+  expect_equal(
+    confint(update(fit, x[1:20 * 2 - 1])), confint(sanov(model_gamma(), x)), tolerance = 1e-3
+  )
   expect_identical(summary(fit)$notes, character())
   expect_gt(misfit(sanov(model_gamma(), x))$p.value, 0.5)
   expect_draws(plot(fit))
@@ -105,6 +111,11 @@ test_that("a design needs to be told where to look", {
   pilot <- x[1:25 * 20 - 10]
   h <- statistic_design(model_weibull(), 4, pilot = pilot)
   expect_identical(statistic_design(sanov(model_weibull(), pilot), 4), h)
-  expect_equal(confint(sanov(model_weibull(), sketch(x, h))), confint(sanov(model_weibull(), x)), tolerance = 1e-3)
-  expect_sanov_error(statistic_design(model_gamma(), 2, pilot = sanov(model_weibull(), x)), "fit of `model`")
+  expect_equal(
+    confint(sanov(model_weibull(), sketch(x, h))), confint(sanov(model_weibull(), x)),
+    tolerance = 1e-3
+  )
+  expect_sanov_error(
+    statistic_design(model_gamma(), 2, pilot = sanov(model_weibull(), x)), "fit of `model`"
+  )
 })

@@ -7,7 +7,9 @@ test_that("a check has the binomial interval of each band, and marks those that 
   p <- diff(pgamma(c(0, 250, 350, 500, 750, 1000, 2000, Inf), 2.5, 0.004))
   expect_equal(rows$reported, sketch_means(river_bands()), ignore_attr = TRUE)
   expect_lte(max(abs(141 * rows$upper - qbinom(0.975, 141, p))), 1)
-  expect_identical(rows$label[as.integer(rows$verdict) == 2], c("(0,250]", "(250,350]", "(2000,Inf]"))
+  expect_identical(
+    rows$label[as.integer(rows$verdict) == 2], c("(0,250]", "(250,350]", "(2000,Inf]")
+  )
 })
 
 test_that("a check has the sampling interval of each figure", {
@@ -22,7 +24,11 @@ test_that("a check has the sampling interval of each figure", {
 test_that("observations, counts and several samples can be checked, but means cannot", {
   expect_draws(plot(sanov(model_lognormal(), rivers), type = "check"))
   expect_draws(plot(sanov(model_poisson(), as.vector(discoveries)), type = "check"))
-  expect_draws(plot(sanov(model_gamma(), list(river_bands(), summary_of(rivers, five_numbers))), type = "check"))
+  expect_draws(
+    plot(
+      sanov(model_gamma(), list(river_bands(), summary_of(rivers, five_numbers))), type = "check"
+    )
+  )
   means <- sanov(model_poisson(), sketch(discoveries, statistic_moments(1)))
   expect_sanov_error(plot(means, type = "check"), "only means")
 })
@@ -33,13 +39,17 @@ test_that("bins plot as a histogram of unit area, and lie under the predictive d
   plot <- ggplot2::autoplot(sanov(model_gamma(), rivers), type = "predictive")
   expect_gt(max(plot$data$x), quantile(rivers, 0.99))
   expect_s3_class(plot$layers[[length(plot$layers)]]$geom, "GeomRect")
-  figures <- ggplot2::autoplot(sanov(model_gamma(), summary_of(rivers, five_numbers)), type = "predictive")
+  figures <- ggplot2::autoplot(
+    sanov(model_gamma(), summary_of(rivers, five_numbers)), type = "predictive"
+  )
   expect_gt(max(figures$data$x), 0.99 * max(rivers))
 })
 
 test_that("the curves of a comparison come down to its table, for censored data too", {
   data <- list(c(62, 118, 170, 231, 284), reported_counts(7, c(300, Inf)))
-  models <- compare_fits(weibull = sanov(model_weibull(), data), normal = sanov(model_normal(), data))
+  models <- compare_fits(
+    weibull = sanov(model_weibull(), data), normal = sanov(model_normal(), data)
+  )
   curves <- ggplot2::autoplot(models)$data
   expect_lt(max(abs(tapply(curves$y, curves$series, min) - models$divergence)), 3e-3)
 })

@@ -2,7 +2,9 @@ test_that("cumulative buckets are differenced, by position or by their upper end
   breaks <- c(0, 0.1, 0.5, Inf)
   plain <- reported_counts(c(4, 5, 1), breaks)
   expect_identical(reported_counts(c(4, 9, 10), breaks, cumulative = TRUE), plain)
-  expect_identical(reported_counts(c("+Inf" = 10, "0.1" = 4, "le=0.5" = 9), breaks, cumulative = TRUE), plain)
+  expect_identical(
+    reported_counts(c("+Inf" = 10, "0.1" = 4, "le=0.5" = 9), breaks, cumulative = TRUE), plain
+  )
   expect_sanov_error(reported_counts(c(4, 5, 1), breaks, cumulative = TRUE), "cannot fall.*0.5,Inf")
   expect_sanov_error(reported_counts(1:3, cumulative = TRUE), "`cumulative` needs `breaks`")
 })
@@ -12,7 +14,10 @@ test_that("a known mean joins the counts", {
   breaks <- c(0, 2, 5, Inf)
   known <- reported_counts(table(cut(x, breaks)), breaks, mean = mean(x))
   # The mean is sufficient.
-  expect_equal(confint(sanov(model_exponential(), known)), confint(sanov(model_exponential(), x)), tolerance = 1e-3)
+  expect_equal(
+    confint(sanov(model_exponential(), known)), confint(sanov(model_exponential(), x)),
+    tolerance = 1e-3
+  )
   expect_sanov_error(reported_counts(c(9, 1, 0), breaks, mean = 4), "from 0.2 to 2.3")
 })
 
@@ -36,7 +41,9 @@ test_that("a matrix or data frame has a row for each group", {
   expect_identical(table$south, reported_counts(counts[2, ], breaks, mean = 27, design_effect = 2))
   expect_identical(reported_counts(as.data.frame(counts), breaks), reported_counts(counts, breaks))
   expect_sanov_error(reported_counts(counts, breaks, mean = c(30, 1)), "study 2 \\(\"south\"\\)")
-  expect_sanov_error(reported_counts(data.frame(a = "x", b = 1, c = 2), breaks), "only columns of counts")
+  expect_sanov_error(
+    reported_counts(data.frame(a = "x", b = 1, c = 2), breaks), "only columns of counts"
+  )
 })
 
 test_that("many groups with three parameters have their own fits' estimates and tests", {

@@ -4,7 +4,10 @@ figure_ends <- function(...) {
 }
 
 test_that("figures as text carry their own digits, however they are printed", {
-  expect_identical(reported_summary("1,040", "12.30", "9"), reported_summary(1040, 12.3, 9, digits = c(mean = 2, sd = 0)))
+  expect_identical(
+    reported_summary("1,040", "12.30", "9"),
+    reported_summary(1040, 12.3, 9, digits = c(mean = 2, sd = 0))
+  )
   same <- function(text, value, digits) {
     expect_identical(reported_summary(9, text), reported_summary(9, value, digits = digits))
   }
@@ -24,7 +27,9 @@ test_that("a standard error or an interval gives the SD", {
   expect_equal(figure_ends(12, mean(x), se = sd(x) / sqrt(12)), exact)
   expect_equal(figure_ends(12, ci = t.test(x, conf.level = 0.9)$conf.int, level = 0.9), exact)
   limits <- t.test(x)$conf.int
-  table <- data.frame(n = 12, CI_low = sprintf("%.1f", limits[1]), CI_high = sprintf("%.1f", limits[2]))
+  table <- data.frame(
+    n = 12, CI_low = sprintf("%.1f", limits[1]), CI_high = sprintf("%.1f", limits[2])
+  )
   rounded <- as.data.frame(reported_summary(table)[[1]])
   expect_true(all(rounded$lower < exact[, 1] & exact[, 1] < rounded$upper))
   expect_sanov_error(reported_summary(12, 3, sd = 2, se = 2), "disagree")
@@ -35,9 +40,14 @@ test_that("a standard error or an interval gives the SD", {
 })
 
 test_that("any percentiles are order statistics", {
-  known <- reported_summary(41, quantiles = c("95%" = 5.1, "2.5%" = 0.9, "50%" = 2), quantile_type = 7)
+  known <- reported_summary(
+    41, quantiles = c("95%" = 5.1, "2.5%" = 0.9, "50%" = 2), quantile_type = 7
+  )
   expect_identical(as.data.frame(known)$name, c("p2.5", "median", "p95"))
-  expect_identical(reported_summary(data.frame(n = 41, P2.5 = 0.9, p50 = 2, p95 = 5.1), quantile_type = 7)[[1]], known)
+  expect_identical(
+    reported_summary(data.frame(n = 41, P2.5 = 0.9, p50 = 2, p95 = 5.1), quantile_type = 7)[[1]],
+    known
+  )
   x <- c(0.9, 2, 5.1)
   log_likelihood <- vapply(1:6, function(k) {
     sum(dgamma(x, k, log = TRUE), c(1, 18, 17, 2) * log(diff(c(0, pgamma(x, k), 1))))
@@ -67,7 +77,9 @@ test_that("an IQR is summed over where its quartiles may have been", {
   }
   posterior <- function(...) sanov(model_gamma(shapes, 1), reported_summary(19, ...))$posterior
   expect_lt(total_variation(posterior(iqr = 1.2), proportions(likelihood(1.2, NULL))), 3e-3)
-  expect_lt(total_variation(posterior(median = 0.7, iqr = 1.2), proportions(likelihood(1.2, 0.7))), 3e-3)
+  expect_lt(
+    total_variation(posterior(median = 0.7, iqr = 1.2), proportions(likelihood(1.2, 0.7))), 3e-3
+  )
   rounded <- rowSums(vapply(1.5 + ppoints(12, 0.5), likelihood, shapes, NULL))
   expect_lt(total_variation(posterior(iqr = "2"), proportions(rounded)), 5e-3)
 })

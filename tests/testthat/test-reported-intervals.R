@@ -7,7 +7,9 @@ test_that("the likelihood is the product of the rows' probabilities, given their
   grid <- as.data.frame(model)
   log_likelihood <- mapply(function(k, s) {
     p <- function(x) pweibull(replace(x, is.na(x), 0), k, s)
-    mass <- ifelse(seq_along(left) == 2, dweibull(2, k, s), p(right) - p(pmax(left, entry, na.rm = TRUE)))
+    mass <- ifelse(
+      seq_along(left) == 2, dweibull(2, k, s), p(right) - p(pmax(left, entry, na.rm = TRUE))
+    )
     sum(count * log(mass / (1 - p(entry))))
   }, grid$shape, grid$scale)
   fit <- sanov(model, reported_intervals(left, right, count, entry))
@@ -59,13 +61,17 @@ test_that("every kind of Surv object is read, and agrees with survreg()", {
 
   withr::local_seed(1)
   x <- rweibull(4000, 1.5, 10)
-  times <- surv(ifelse(x < 1, NA, pmin(floor(x), 20)), ifelse(x > 20, NA, ceiling(x)), type = "interval2")
+  times <- surv(
+    ifelse(x < 1, NA, pmin(floor(x), 20)), ifelse(x > 20, NA, ceiling(x)), type = "interval2"
+  )
   peer <- survival::survreg(times ~ 1)
   fit <- sanov(model_weibull(), times)
   errors <- sqrt(diag(vcov(fit)))
   expect_lt(max(abs(coef(fit) - c(1 / peer$scale, exp(coef(peer)))) / errors), 0.05)
   expect_equal(unname(errors / coef(fit)), unname(sqrt(diag(vcov(peer))))[2:1], tolerance = 0.01)
-  expect_identical(sanov_each(model_weibull(), list(times, times[1:50]))$n, rep(c(4000, 50), each = 2))
+  expect_identical(
+    sanov_each(model_weibull(), list(times, times[1:50]))$n, rep(c(4000, 50), each = 2)
+  )
   expect_draws(plot(fit, type = "check"))
 })
 
