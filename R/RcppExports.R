@@ -129,6 +129,22 @@ core_simplified_summary <- function(figures, support) {
     .Call(`_sanov_core_simplified_summary`, figures, support)
 }
 
+core_histograms <- function(x, weights, group, groups, size) {
+    .Call(`_sanov_core_histograms`, x, weights, group, groups, size)
+}
+
+core_pool_histograms <- function(facts, weights, size) {
+    .Call(`_sanov_core_pool_histograms`, facts, weights, size)
+}
+
+core_upper_edges <- function(edges, resolution) {
+    .Call(`_sanov_core_upper_edges`, edges, resolution)
+}
+
+core_order_bounds <- function(samples, n, ranks) {
+    .Call(`_sanov_core_order_bounds`, samples, n, ranks)
+}
+
 core_kernels <- function() {
     .Call(`_sanov_core_kernels`)
 }
@@ -163,6 +179,14 @@ core_cell_table <- function(cells, thetas) {
 
 core_project <- function(source, constraints, tolerance) {
     .Call(`_sanov_core_project`, source, constraints, tolerance)
+}
+
+core_regress <- function(model, terms, design, predictors, typical, is_piloted, options, tick) {
+    .Call(`_sanov_core_regress`, model, terms, design, predictors, typical, is_piloted, options, tick)
+}
+
+core_link_values <- function(predictors, link, lower, upper) {
+    .Call(`_sanov_core_link_values`, predictors, link, lower, upper)
 }
 
 core_is_in_order <- function(columns, strict) {

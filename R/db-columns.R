@@ -93,7 +93,8 @@ typed_columns <- function(table) {
     if (!is_group_column(column)) {
       return(if (is.numeric(type) || is_dated(type)) sql_double(column, rows) else column)
     }
-    is_text <- if (is.numeric(type)) has_long_labels(rows, column) else is.character(type)
+    is_text <- is.character(type) ||
+      (is.numeric(type) && column %in% table$groups && has_long_labels(rows, column))
     if (is_text) engine_of(rows)$label(column) else column
   }, table$prototype, names(table$prototype)))
 }

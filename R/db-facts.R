@@ -1,17 +1,14 @@
 # The facts of a query of complete steps.
 
 table_facts <- function(steps, table, sketch) {
-  support <- sketch_support(sketch)
   parts <- sketch$statistic$parts
-  types <- table$prototype[step_columns(table$names, 0L)]
-  is_discrete <- is_finite_support(support) || !any(vapply(types, is.numeric, NA)) ||
-    (is_continuous(support) && isTRUE(support$whole))
-  in_sql <- lengths(lapply(parts, sql_reducer)) > 0L & !is_discrete & length(types) == 1L
+  is_discrete <- has_few_values(table, sketch)
+  in_sql <- reduces_in_sql(table, sketch)
   facts <- vector("list", length(parts))
   if (any(in_sql)) {
     check_extremes(steps, parts[in_sql], sketch)
     facts[in_sql] <- lapply(parts[in_sql], function(part) {
-      sql_reducer(part)(part, steps, sketch$settings$forget)
+      sql_reducer(part)(part, steps, sketch$settings$forget, NULL)$facts[[1L]]
     })
   }
   if (!all(in_sql)) {
@@ -22,13 +19,27 @@ table_facts <- function(steps, table, sketch) {
   facts
 }
 
-# function(part, steps, forget) that gives the part's fact, or NULL if it has no SQL.
+has_few_values <- function(table, sketch) {
+  support <- sketch_support(sketch)
+  types <- table$prototype[step_columns(table$names, 0L)]
+  is_finite_support(support) || !any(vapply(types, is.numeric, NA)) ||
+    (is_continuous(support) && isTRUE(support$whole))
+}
+
+# For each part of the statistic.
+reduces_in_sql <- function(table, sketch) {
+  lengths(lapply(sketch$statistic$parts, sql_reducer)) > 0L & !has_few_values(table, sketch) &
+    length(table$names) == 1L
+}
+
+# NULL if the part has no SQL. Otherwise function(part, steps, forget, keys), which gives the
+# fetched `keys` of each group and its `facts`. With no keys there is one group.
 sql_reducer <- function(part) {
   form <- linear_form(part)
   if (!is.null(form)) {
     if (!is.null(family_entries[[form$family]]$sql)) sql_form
   } else {
-    switch(part$kind, moments = sql_moments, bins = sql_bins)
+    switch(part$kind, moments = sql_moments, bins = , histogram = sql_bins)
   }
 }
 
@@ -42,7 +53,7 @@ check_extremes <- function(steps, parts, sketch) {
   lapply(parts, function(part) part_kind(part)$summarise(part, extremes, NULL))
 }
 
-sql_means <- function(steps, expressions, forget) {
+sql_means <- function(steps, expressions, forget, keys, also = NULL) {
   terms <- sprintf("sanov_weight * (%s)", expressions)
   if (forget < 1) {
     # A discount may make a product underflow.
@@ -50,58 +61,52 @@ sql_means <- function(steps, expressions, forget) {
     steps <- add_columns(keep_rows(steps, "sanov_weight > 0"), sanov_least = least)
     terms <- sql_if(sprintf("ABS(%s) < sanov_least", expressions), "0", terms)
   }
-  sums <- unlist(fetch_aggregates(steps, sprintf("SUM(%s)", c("sanov_weight", terms))))
-  if (!all(is.finite(sums))) {
+  sums <- fetch_by_key(steps, keys, c(also, sprintf("SUM(%s)", c("sanov_weight", terms))))
+  if (!all(is.finite(sums$values))) {
     abort_sanov("{.arg x} holds numbers so large that their sums overflow: rescale them.")
   }
-  unname(sums[-1L] / sums[[1L]])
+  weight <- length(also) + 1L
+  means <- sums$values[, -seq_len(weight), drop = FALSE] / sums$values[, weight]
+  list(keys = sums$keys, means = matrix_columns(t(means)), also = sums$values[, seq_along(also)])
 }
 
-sql_moments <- function(part, steps, forget) {
-  centre <- if (is_prefix(part$powers)) sql_means(steps, "sanov_v1_0", forget)
-  steps <- add_columns(steps, sanov_x = paste("sanov_v1_0 -", sql_number(sum(centre))))
-  fact <- exact_fact(sql_means(steps, sql_powers("sanov_x", part$powers), forget))
-  fact$centre <- centre
-  fact
-}
-
-# Each break is a short interval, for rounding. All values in one, or between two neighbours, are
-# binned alike, so the least can stand for them.
-sql_bins <- function(part, steps, forget) {
-  finite <- is.finite(part$breaks)
-  slack <- break_slack(part$breaks)[finite]
-  lower <- sql_number(pmax(part$breaks[finite] - slack, -.Machine$double.xmax))
-  upper <- sql_number(pmin(part$breaks[finite] + slack, .Machine$double.xmax))
-  bisect <- function(first, last) {
-    if (first > last) {
-      return(sprintf("%d", 2L * first))
-    }
-    i <- (first + last) %/% 2L
-    sprintf(
-      "CASE WHEN sanov_v1_0 < %s THEN %s WHEN sanov_v1_0 <= %s THEN %d ELSE %s END",
-      lower[[i]], bisect(first, i - 1L), upper[[i]], 2L * i + 1L, bisect(i + 1L, last)
-    )
+sql_moments <- function(part, steps, forget, keys) {
+  has_centre <- is_prefix(part$powers)
+  centre <- if (has_centre && length(keys) > 0L) {
+    window <- sprintf("OVER (PARTITION BY %s)", toString(keys))
+    paste("SUM(sanov_weight * sanov_v1_0)", window, "/ SUM(sanov_weight)", window)
+  } else {
+    sql_number(if (has_centre) sql_means(steps, "sanov_v1_0", forget, NULL)$means[[1L]] else 0)
   }
-  count <- sum(finite)
-  counted <- do.call(rbind, lapply(seq(1L, max(count, 1L), max_query_terms), function(first) {
-    last <- min(first + max_query_terms - 1L, count)
-    rows <- if (first > 1L) keep_rows(steps, paste("sanov_v1_0 >", upper[[first - 1L]])) else steps
-    rows <- if (last < count) keep_rows(rows, paste("sanov_v1_0 <=", upper[[last]])) else rows
-    rows <- add_columns(rows, sanov_bin = bisect(first, last))
-    fetch_rows(count_rows(rows, "sanov_bin", sanov_least = "MIN(sanov_v1_0)"))
-  }))
-  summarise_shares(part, list(as.double(counted$sanov_least)), as.double(counted$sanov_total))
+  steps <- add_columns(steps, sanov_centre = sql_double(centre, steps))
+  steps <- add_columns(steps, sanov_x = "sanov_v1_0 - sanov_centre")
+  sums <- sql_means(steps, sql_powers("sanov_x", part$powers), forget, keys, "MIN(sanov_centre)")
+  facts <- Map(function(means, centre) {
+    fact <- exact_fact(means)
+    fact$centre <- if (has_centre) centre
+    fact
+  }, sums$means, sums$also)
+  list(keys = sums$keys, facts = unname(facts))
+}
+
+sql_bins <- function(part, steps, forget, keys) {
+  table <- list(rows = steps, keys = rlang::set_names(as.character(keys)))
+  frame <- sql_binner(part)(part, table, "sanov_weight")
+  groups <- list(keys = vctrs::vec_unique(frame[keys]), id = vctrs::vec_group_id(frame[keys]))
+  data <- list(values = as.double(frame$sanov_v1_0), weights = as.double(frame$sanov_copies))
+  list(keys = groups$keys, facts = group_facts(part, data, groups))
 }
 
 # The kernels' means are combined afterwards. Each is taken less the first, since their sums would
 # otherwise be large and nearly equal.
-sql_form <- function(part, steps, forget) {
+sql_form <- function(part, steps, forget, keys) {
   form <- linear_form(part)
   kernels <- apply(form$theta, 1L, sql_kernel, form$family, part$space$order, sql_log_name(steps))
   steps <- add_columns(steps, sanov_first = kernels[[1L]])
-  means <- sql_means(steps, c("sanov_first", paste(kernels[-1L], "- sanov_first")), forget)
+  sums <- sql_means(steps, c("sanov_first", paste(kernels[-1L], "- sanov_first")), forget, keys)
   coefficients <- rbind(colSums(form$coefficients), form$coefficients[-1L, , drop = FALSE])
-  exact_fact(form$offset + means %*% coefficients)
+  facts <- lapply(sums$means, function(means) exact_fact(form$offset + means %*% coefficients))
+  list(keys = sums$keys, facts = unname(facts))
 }
 
 # For a chain, `theta` is an autoregression's coefficient, scale and mean, and the family its noise.

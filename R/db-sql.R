@@ -41,11 +41,24 @@ fetch_rows <- function(rows, most = NULL) {
 
 # One row of aggregates, as a list of doubles.
 fetch_aggregates <- function(rows, columns) {
+  rlang::set_names(as.list(fetch_by_key(rows, NULL, columns)$values), names(columns))
+}
+
+# The distinct `keys`, and a matrix of `values` with a row for each and a column for each aggregate.
+fetch_by_key <- function(rows, keys, columns) {
+  grouping <- if (length(keys) > 0L) paste("GROUP BY", toString(keys))
+  found <- NULL
   values <- lapply(row_batches(length(columns), max_query_terms), function(batch) {
     aliased <- rlang::set_names(columns[batch], paste0("sanov_a", batch))
-    lapply(fetch_rows(select_from(rows, aliased)), as.double)
+    frame <- fetch_rows(select_from(rows, c(keys, aliased), grouping))
+    if (is.null(found)) {
+      found <<- frame[keys]
+    } else if (length(keys) > 0L) {
+      frame <- frame[vctrs::vec_match(found, frame[keys]), ]
+    }
+    lapply(frame[names(aliased)], as.double)
   })
-  rlang::set_names(do.call(c, values), names(columns))
+  list(keys = found, values = matrix(unlist(values), ncol = length(columns)))
 }
 
 # One value of `column` among the rows that meet `condition`, or none. sparklyr fills an empty

@@ -5,17 +5,26 @@
 # Users' column names appear in one select(), where dbplyr quotes them, and their labels never enter
 # a query. From there on the SQL holds only numbers and our own names:
 # - sanov_v<j>_<lag>: variable j, so many rows back;
-# - sanov_g<j>, sanov_time, sanov_copies: from `group_by`, `order_by` and `weights`;
+# - sanov_g<j>, sanov_gk<j>, sanov_time, sanov_copies: from `group_by`, `by`, `order_by`, `weights`;
 # - sanov_weight: a step's frequency and discount together.
 
-# A sketch takes several queries, and they must all see the same rows even if `x` is a random
-# sample or is being written to. So `x` is read only once, into a temporary table.
 add_table <- function(sketch, x, settings) {
   if (!all(dplyr::group_vars(x) %in% settings$group_by)) {
     abort_dplyr_groups(dplyr::group_vars(x), "x")
   }
-  columns <- table_columns_used(x, settings, sketch$statistic$order, sketch_support(sketch))
-  selected <- dplyr::select(dplyr::ungroup(x), dplyr::all_of(columns))
+  with_open_table(x, sketch, settings, NULL, function(table) {
+    add_copied_table(sketch, table, settings)
+  })
+}
+
+# A sketch takes several queries, and they must all see the same rows even if `x` is a random
+# sample or is being written to. So `x` is read only once, into a temporary table. `f` gets that
+# from open_table(), with the user's names of any `keys` and the sketch's `support`.
+with_open_table <- function(x, sketch, settings, keys, f) {
+  support <- sketch_support(sketch)
+  columns <- c(table_columns_used(x, settings, sketch$statistic$order, support), keys)
+  # A column may have two uses.
+  selected <- dplyr::transmute(dplyr::ungroup(x), !!!rlang::syms(columns))
   connection <- dbplyr::remote_con(x)
   if (inherits(connection, "Pool")) {
     # Only the connection that made a temporary table can see it.
@@ -24,8 +33,8 @@ add_table <- function(sketch, x, settings) {
   rows <- new_query(connection, as.character(dbplyr::sql_render(selected, con = connection)))
   prototype <- column_types(rows)
   with_copy(as_collected(rows, prototype), function(copy) {
-    table <- open_table(copy, prototype, columns)
-    add_copied_table(sketch, table, settings)
+    table <- c(open_table(copy, prototype, columns), list(keys = keys, support = support))
+    f(table)
   })
 }
 
@@ -56,7 +65,7 @@ add_copied_table <- function(sketch, table, settings) {
 open_table <- function(rows, prototype, columns) {
   table <- list(
     rows = rows, names = unname(columns[startsWith(names(columns), "sanov_v")]),
-    groups = names(columns)[is_group_column(names(columns))],
+    groups = grep("^sanov_g[0-9]", names(columns), value = TRUE),
     prototype = if (is_sqlite(rows)) sqlite_types(rows, prototype, columns) else prototype
   )
   check_types(table)

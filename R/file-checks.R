@@ -20,9 +20,7 @@ is_near <- function(x, y) {
 }
 
 as_stored_sketch <- function(record) {
-  for (field in c("order", "n", "gaps", "squares", "missing")) {
-    require_that(is_amount(record[[field]]), paste0("`", field, "` is not a number from 0 up"))
-  }
+  check_amounts(record, c("order", group_counts))
   require_that(record$order %in% 0:30, "`order` is not a whole number up to 30")
   require_that(is_record_list(record$parts), "`parts` is missing")
   parts <- lapply(record$parts, `[[`, "statistic")
@@ -32,6 +30,17 @@ as_stored_sketch <- function(record) {
     new_statistic(parts, record$order), record$n, lapply(record$parts, `[[`, "fact"), record$ends,
     record$missing, record$gaps, record$squares, record$settings, record$tails
   )
+  check_stored_sketch(sketch)
+}
+
+check_amounts <- function(record, fields) {
+  for (field in fields) {
+    require_that(is_amount(record[[field]]), paste0("`", field, "` is not a number from 0 up"))
+  }
+}
+
+check_stored_sketch <- function(sketch) {
+  check_amounts(sketch, group_counts)
   check_stored_counts(sketch)
   check_stored_ends(sketch)
   check_stored_tails(sketch$tails)
@@ -79,6 +88,7 @@ check_stored_part <- function(part, order) {
   switch(part$kind,
     moments = require_that(is_index(part$powers, 50L), "`powers` are not from 1 to 50"),
     bins = statistic_bins(part$breaks, part$right),
+    histogram = statistic_histogram(part$most),
     type = check_flag(part$positional, "positional"),
     log_ratios = check_stored_ratios(part),
     summary = check_stored_summary(part)
@@ -237,8 +247,26 @@ check_stored_tails <- function(tails) {
 }
 
 check_stored_facts <- function(sketch) {
-  Map(check_stored_fact, sketch$statistic$parts, sketch$facts, sketch$n)
-  plain_bounds(sketch)
+  require_that(length(sketch$facts) == length(sketch$statistic$parts), "a `fact` is missing")
+  Map(function(part, fact) {
+    is_counted <- is_histogram(part) && sketch$n > 0
+    (if (is_counted) check_stored_histogram else check_stored_fact)(part, fact, sketch$n)
+  }, sketch$statistic$parts, sketch$facts)
+  if (!identical(part_kinds(sketch), "histogram")) {
+    plain_bounds(as_bins(sketch))
+  }
+}
+
+check_stored_histogram <- function(part, fact, n) {
+  size <- length(fact$edges)
+  is_valid <- all(
+    is.double(fact$edges), !anyNA(fact$edges), is_amount(fact$counts, size), is_amount(fact$zeros),
+    rlang::is_bool(fact$is_whole), isTRUE(fact$resolution %in% -11:32), sum(fact$counts, fact$zeros) > 0
+  )
+  # Counting the bins again changes nothing if they are in order and on the grid.
+  is_valid <- is_valid &&
+    identical(core_pool_histograms(list(fact), 1, part$most)$edges, fact$edges)
+  require_that(is_valid, "a histogram's `edges`, `counts` or `resolution` are not valid")
 }
 
 check_stored_fact <- function(part, fact, n) {

@@ -9,12 +9,13 @@
 #' function is stored only as a digest of its code and the values that it keeps, and must be
 #' supplied to the reader.
 #'
-#' @section Format, version 1:
-#' One JSON object in UTF-8. A reader refuses a higher version.
+#' @section Format:
+#' One JSON object in UTF-8. Version 2 adds histograms and tables, and any other sketch is written
+#' as version 1. A reader refuses a version that it does not know.
 #'
 #' | Field | Content |
 #' |---|---|
-#' | `format`, `version` | `"sanov-sketch"` and `1`. |
+#' | `format`, `version` | `"sanov-sketch"`, and `1` or `2`. |
 #' | `order` | 0 for independent data, or the chain's order. |
 #' | `n` | The observations or transitions that the means cover; the sum of their discounts. |
 #' | `gaps` | Likewise those that are unknown, under `missing = "worst_case"`. |
@@ -30,6 +31,7 @@
 #' |---|---|
 #' | `"moments"` | `powers`. |
 #' | `"bins"` | `breaks` and `right`. |
+#' | `"histogram"` | `most`, the size. |
 #' | `"type"` | `space`; `positional` if the counts had no names. |
 #' | `"log_ratios"` | `space`, `names`, and `values` with a row for each point or transition. |
 #' | | `impossible`, if there are any, numbers the rows that the model does not allow. |
@@ -47,7 +49,8 @@
 #' is known. Exact means add `residual`, what rounding left out of them. Moments are those of
 #' `x - centre` if there is a `centre`. A function's fact has the `name` of each component, `shares`
 #' if they are a factor's levels, an empty `prototype` of the data's type, and the `ranks` of an
-#' ordered factor.
+#' ordered factor. A histogram's fact has the lower `edges` of its bins, their `counts`, the count of
+#' `zeros`, `is_whole`, and the `resolution`: there are `2^resolution` bins to each power of two.
 #'
 #' `ends` has `starts` and `finishes`, or their difference `net`, or only the number of
 #' `sequences`. Each of the first three is a `count` for the states in `lags`, latest value first.
@@ -57,18 +60,25 @@
 #' `clock`, from which `update()` goes on. They may add the sequence's `steps` so far, and as
 #' `origin` the values that many steps earlier.
 #'
+#' A table has `key_names` and `keys`, each with a `kind`, its `data` and any `levels`, time `zone`
+#' or `units`. A table of reported figures has its `sketches` and their `labels`. Any other has one
+#' `empty` sketch, the columns `by`, and `groups`, which holds the other fields as arrays. Each field
+#' of its `facts` has the values of `all` groups end to end with their `lengths` (-1 for none), or
+#' else those of `each`.
+#'
 #' Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
 #' to 17 significant digits. Any other value is an object with a `type` (`"double"`, `"integer"`,
 #' `"character"`, `"logical"` or `"list"`), an array of `values` and, where it has them, `names`,
 #' `dim`, `dimnames`, `class` and `units`. There, `null` is `NA`, `"Inf"` and `"-Inf"` are infinite,
 #' and a matrix is listed column by column.
 #'
-#' @param sketch A sketch.
+#' @param sketch A sketch, or a [table of sketches][sketch_keys].
 #' @param path A string: the name of the file. An existing file is replaced, and keeps its
 #'   permissions. A symbolic link is followed.
 #' @param statistic The sketch's statistic, or just those parts of it that hold a user's function.
 #'   It is needed only for these, but is always checked against the file.
-#' @returns `write_sketch()` returns `sketch` invisibly. `read_sketch()` returns a sketch.
+#' @returns `write_sketch()` returns `sketch` invisibly. `read_sketch()` returns the sketch or
+#'   the table.
 #' @examples
 #' path <- tempfile(fileext = ".json")
 #' write_sketch(sketch(NULL, statistic_moments(2)), path)
@@ -83,15 +93,15 @@
 #' unlink(path)
 #' @export
 write_sketch <- function(sketch, path) {
-  check_sketch(sketch)
+  if (!is_table(sketch)) {
+    check_sketch(sketch)
+  }
   check_path(path)
-  parts <- Map(function(part, fact) {
-    list(statistic = if (holds_function(part)) part_stub(part, sketch) else part, fact = fact)
-  }, sketch$statistic$parts, sketch$facts)
+  # What the first version can hold keeps its number, so that earlier releases read it.
+  version <- if (is_table(sketch) || "histogram" %in% part_kinds(sketch)) file_version else 1
   record <- c(
-    list(format = file_format, version = file_version, order = as.double(sketch$statistic$order)),
-    unclass(sketch)[c("n", "gaps", "squares", "missing", "settings")], list(parts = parts),
-    unclass(sketch)[c("ends", "tails")]
+    list(format = file_format, version = version),
+    if (is_table(sketch)) table_record(sketch) else sketch_record(sketch)
   )
   text <- jsonlite::toJSON(
     as_json(record), json_verbatim = TRUE, null = "null", na = "null", pretty = TRUE
@@ -101,7 +111,18 @@ write_sketch <- function(sketch, path) {
 }
 
 file_format <- "sanov-sketch"
-file_version <- 1
+file_version <- 2
+
+sketch_record <- function(sketch) {
+  parts <- Map(function(part, fact) {
+    list(statistic = if (holds_function(part)) part_stub(part, sketch) else part, fact = fact)
+  }, sketch$statistic$parts, sketch$facts)
+  c(
+    list(order = as.double(sketch$statistic$order)),
+    unclass(sketch)[c("n", "gaps", "squares", "missing", "settings")], list(parts = parts),
+    unclass(sketch)[c("ends", "tails")]
+  )
+}
 
 check_path <- function(path) {
   check_required(path)
@@ -169,14 +190,17 @@ read_sketch <- function(path, statistic = NULL) {
   if (!file.exists(path) || dir.exists(path)) {
     abort_sanov("{.arg path} {.file {path}} is not a file: check its name and folder.")
   }
-  sketch <- with_file_errors(path, {
+  restore <- function(sketch) {
+    sketch$statistic <- restore_statistic(sketch, statistic, path)
+    check_stored_facts(sketch)
+    without_masked_variables(list(sketch))[[1L]]
+  }
+  with_file_errors(path, {
     tree <- jsonlite::read_json(normalizePath(path))
     check_version(tree, path)
-    as_stored_sketch(from_json(tree))
+    record <- from_json(tree)
+    if (is.null(record[["keys"]])) restore(as_stored_sketch(record)) else as_stored_table(record, restore)
   })
-  sketch$statistic <- restore_statistic(sketch, statistic, path)
-  with_file_errors(path, check_stored_facts(sketch))
-  without_masked_variables(list(sketch))[[1L]]
 }
 
 check_version <- function(tree, path) {
@@ -191,14 +215,14 @@ check_version <- function(tree, path) {
       "{.arg path} {.file {path}} is a sketch file of version {version}, but this release of
        {.pkg sanov} reads up to version {file_version}.",
       i = "Install a newer {.pkg sanov}."
-    ), newer_version = TRUE)
+    ), is_whole_file = TRUE)
   }
 }
 
 # Whatever fails on a file's contents, the file is at fault.
 with_file_errors <- function(path, code) {
   tryCatch(code, error = function(error) {
-    if (isTRUE(error$newer_version)) {
+    if (isTRUE(error$is_whole_file)) {
       stop(error)
     }
     # The message may quote bytes of the file that are not valid text.
@@ -224,7 +248,7 @@ restore_statistic <- function(sketch, given, path) {
       abort_sanov(c(
         "The sketch in {.file {path}} was made with a user's function, which files do not hold.",
         i = "Give the same {.arg statistic} to {.fn read_sketch}."
-      ))
+      ), is_whole_file = TRUE)
     }
     return(stored)
   }
@@ -240,7 +264,7 @@ restore_statistic <- function(sketch, given, path) {
       } else {
         "Leave it out: the file holds its own."
       }
-    ))
+    ), is_whole_file = TRUE)
   }
   stored$parts[is_stub] <- Map(function(stub, part) {
     part$keep <- stub$keep

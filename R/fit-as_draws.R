@@ -98,6 +98,9 @@ fit_draws <- function(fit, ndraws, seed, derive) {
   if (is_transition_fit(fit)) {
     return(transition_draws_df(fit, ndraws, seed, derive))
   }
+  if (is_regression(fit)) {
+    return(regression_draws_df(fit, ndraws, derive))
+  }
   if (is_average(fit)) {
     drawn <- with_seed(
       hashed_seed(c(seed, nobs(fit), coef(fit))), average_draws(fit, ndraws, derive)

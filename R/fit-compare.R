@@ -42,6 +42,7 @@
 #' @export
 compare_fits <- function(..., prior = NULL) {
   fits <- compared_fits(list(...), as.list(substitute(list(...)))[-1L])
+  lapply(fits, check_not_regression, "evidence")
   check_same_data(fits)
   prior <- model_weights(prior, names(fits), "prior")
   fits <- under_shared_prior(fits)

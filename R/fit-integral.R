@@ -93,3 +93,15 @@ integrate_prior <- function(model, log_density) {
     integral = result$shape
   )
 }
+
+check_mixed <- function(result, advice) {
+  if (!result$has_mixed) {
+    abort_sanov(c(
+      "The sampler's chains have not mixed.",
+      x = "The largest R-hat is {signif(result$r_hat, 3)}, and the least effective sample size is
+           {round(result$size)}.",
+      i = "The posterior may have separate modes, or lie along too thin a ridge.",
+      i = "{advice}"
+    ))
+  }
+}

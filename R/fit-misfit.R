@@ -61,6 +61,7 @@
 #' @export
 misfit <- function(fit) {
   check_fit(fit)
+  check_not_regression(fit, "test of fit")
   name <- written_name(substitute(fit), "the fit")
   fit <- likeliest_fit(fit)
   name <- paste0(name, " (", fit$model$name, ")")

@@ -13,6 +13,7 @@ model_near_pilot <- function(model, pilot) {
     model <- pilot$model
   }
   check_model(model)
+  check_no_formulas(model)
   if (is.null(pilot)) {
     return(model)
   }

@@ -3,6 +3,8 @@ checked_samples <- function(data, model, samples = as_samples(data)) {
   check_sample <- function(sample) {
     if (has_summary(sample)) {
       check_no_ties(sample, model)
+    } else if (inherits(sample, "sanov_sketch")) {
+      check_zeros_allowed(sample, model)
     }
   }
   if (length(samples) == 1L) {
@@ -14,6 +16,21 @@ checked_samples <- function(data, model, samples = as_samples(data)) {
   }
   check_laws_written(model, samples[are_sketches(samples)])
   samples
+}
+
+# A histogram's exact zeros have a thin bin, to which even a lognormal gives some mass.
+check_zeros_allowed <- function(sketch, model) {
+  for (part in .subset2(sketch, c("statistic", "parts"))) {
+    if (!is.null(part[["has_zero"]]) && model$kind == "family" && needs_nodes(model)) {
+      entry <- family_entries[[model$source$family]]
+      if (0 %in% c(entry$open_ends, entry$poles)) {
+        abort_sanov(c(
+          "{.arg data} holds exact zeros, which the {model$name} family cannot give.",
+          i = "Use {.fn model_zero_inflated}, or bins that say how they were rounded."
+        ))
+      }
+    }
+  }
 }
 
 as_sequences <- function(data, wide, model, arg) {

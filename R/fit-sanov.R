@@ -35,6 +35,8 @@
 #'   or [model_table()].
 #' @param data What is known of the data. One of:
 #'   * a sketch, from [sketch()], [reported()], [reported_summary()] or [reported_counts()];
+#'   * a [table of sketches][sketch_keys], whose groups share every parameter that does not follow
+#'     one of the model's [formulas];
 #'   * censored observations, from [reported_intervals()] or `survival::Surv()`;
 #'   * for [model_transitions()], counts by period from [reported_shares()];
 #'   * a list of sketches of independent samples that share one parameter value, whose statistics
@@ -83,6 +85,9 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
   }
   if (is_average(model)) {
     return(fit_average(model, data, prior, correction, control))
+  }
+  if (has_formulas(model)) {
+    return(fit_regression(model, data, prior, correction, control))
   }
   if (!missing(wide)) {
     data <- as_sequences(data, wide, model, "data")

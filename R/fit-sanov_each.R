@@ -41,6 +41,7 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
                        control = sanov_control(), derive = NULL, level = 0.95) {
   check_sweep_arguments(model, data, control)
   check_not_free_matrix(model)
+  check_no_formulas(model)
   check_choice(correction, c("saddlepoint", "none"))
   interval_tails(level)
   if (!is_average(model)) {
@@ -53,8 +54,9 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
   if (!(rlang::is_bare_list(data) || is_table(data)) || length(data) == 0L) {
     abort_argument(data, "a list of sketches", "data", "For a data frame, use reported_summary().")
   }
+  is_labelled_by_key <- is_column_table(data) && "study" %in% names(keys)
   data <- as.list(data)
-  labels <- rlang::names2(data)
+  labels <- if (is_labelled_by_key) as.character(keys$study) else rlang::names2(data)
   studies <- list(data = unname(data), labels = labels, positions = seq_along(data))
   rows <- if (is_average(model)) {
     settings <- list(prior = prior, correction = correction, control = control)

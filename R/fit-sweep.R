@@ -19,7 +19,10 @@ sweep_options <- function(control, saddlepoint) {
 # A plain list is several samples if it holds a sketch, and otherwise the sequences of one chain.
 as_samples <- function(data) {
   if (is_table(data)) {
-    return(as.list(data))
+    return(lapply(data, as_bins))
+  }
+  if (inherits(data, "sanov_sketch")) {
+    return(list(as_bins(data)))
   }
   if (inherits(data, "Surv")) {
     return(list(reported_intervals(data)))

@@ -34,7 +34,7 @@ NULL
 tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL, ...) {
   check_flag(conf.int)
   check_number(conf.level, min = 0, max = 1)
-  estimates <- if (is_transition_fit(x)) {
+  estimates <- if (is_transition_fit(x) || is_regression(x)) {
     summary(x, derive, conf.level)$estimates
   } else {
     with_stable_moments(fit_estimates(x, derive, conf.level))
@@ -49,6 +49,11 @@ tidy.sanov_fit <- function(x, conf.int = TRUE, conf.level = 0.95, derive = NULL,
 #' @rdname tidy.sanov_fit
 #' @exportS3Method generics::glance
 glance.sanov_fit <- function(x, ...) {
+  if (is_regression(x)) {
+    return(data.frame(
+      nobs = nobs(x), groups = sum(x$samples$n > 0), rhat = x$sampling$r_hat, ess = x$sampling$size
+    ))
+  }
   test <- misfit(x)
   has_evidence <- is.null(x[["sampling"]]) && !is_average(x) &&
     !has_improper_prior(x$model, x$user_prior)

@@ -170,13 +170,5 @@ check_sampled <- function(result) {
   if (!is.null(result$failure)) {
     abort_unverified("some of the transition matrices that were sampled")
   }
-  if (!result$has_mixed) {
-    abort_sanov(c(
-      "The sampler's chains have not mixed.",
-      x = "The largest R-hat is {signif(result$r_hat, 3)}, and the least effective sample size is
-           {round(result$size)}.",
-      i = "The posterior may have separate modes, or lie along too thin a ridge.",
-      i = "Rule transitions out with {.arg allowed}, merge states, or raise {.arg concentration}."
-    ))
-  }
+  check_mixed(result, "Rule transitions out with `allowed`, merge states, or raise `concentration`.")
 }

@@ -105,10 +105,14 @@ transition_draws <- function(fit, size) {
     )
     return(core_dirichlet_draws(fit$model$space$graph, fit$concentration, size))
   }
-  chains <- fit$sampling$chains
-  recorded <- nrow(fit$draws) / chains
+  fit$draws[rows_of_chains(nrow(fit$draws), fit$sampling$chains, size), , drop = FALSE]
+}
+
+# About `size` of so many `draws`, evenly from each of the `chains`.
+rows_of_chains <- function(draws, chains, size) {
+  recorded <- draws / chains
   kept <- round(seq(1, recorded, length.out = min(ceiling(size / chains), recorded)))
-  fit$draws[outer(kept, recorded * (seq_len(chains) - 1L), `+`), , drop = FALSE]
+  c(outer(kept, recorded * (seq_len(chains) - 1L), `+`))
 }
 
 transition_frame <- function(draws, space) {

@@ -48,6 +48,7 @@ new_average <- function(members, weights) {
   }
   for (member in members) {
     check_model(member, "...")
+    check_no_formulas(member, "...")
     check_has_quantities("mean", member)
   }
   labels <- rlang::names2(members)

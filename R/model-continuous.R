@@ -44,6 +44,9 @@ is_continuous <- function(x) {
 
 #' @export
 format.sanov_continuous <- function(x, ...) {
+  if (!is.null(x[["formula"]])) {
+    return(paste("~", deparse1(x$formula[[2L]])))
+  }
   if (is_default(x)) {
     return("free")
   }

@@ -9,6 +9,9 @@ family_model <- function(family, support, entry = family_entries[[family]], orde
       return(default_range(ranges[[parameter]], entry$priors[[parameter]]))
     }
     eval(call("check_required", as.name(parameter), parameter), frame)
+    if (is_formula(frame[[parameter]])) {
+      return(formula_range(frame[[parameter]], default_range(ranges[[parameter]]), parameter))
+    }
     frame[[parameter]]
   })
   check_grid_size(given)

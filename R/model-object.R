@@ -134,7 +134,9 @@ print.sanov_model <- function(x, ...) {
     paste("Support:", describe_support(support_points(x))),
     if (is.null(ranges)) paste("Parameter values:", format_count(nrow(x$grid))),
     paste0("  ", names(c(free, fixed)), ": ", c(free, fixed)),
-    if (any(vapply(ranges, is_default, NA))) paste("Default prior:", describe_prior(x, NULL))
+    if (any(vapply(ranges, is_default, NA)) && !has_formulas(x)) {
+      paste("Default prior:", describe_prior(x, NULL))
+    }
   ))
   invisible(x)
 }

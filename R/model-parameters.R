@@ -9,6 +9,9 @@ as_parameters <- function(parameters, arg = "parameters") {
   if (!is.list(parameters) || is_continuous(parameters)) {
     abort_argument(parameters, "a named list or a data frame", arg, "Try list(theta = ...).")
   }
+  for (name in setdiff(names(parameters)[vapply(parameters, is_formula, NA)], "")) {
+    parameters[[name]] <- formula_range(parameters[[name]], default_range("real"), name)
+  }
   check_named_list(if (is.data.frame(parameters)) parameters else without_ranges(parameters), arg)
   check_each(
     names(parameters), !names(parameters) %in% result_columns,
@@ -65,6 +68,9 @@ as_parameter_values <- function(values, arg) {
 # The nodes of a chain on a range are laid for the ends of its parameters' ranges.
 check_chain_ranges <- function(model) {
   if (model$order > 0L && needs_nodes(model) && has_open_range(model)) {
+    if (has_formulas(model)) {
+      abort_sanov("A chain's parameters can follow formulas only on a {.arg support} of points.")
+    }
     open <- Filter(is_open, continuous_parameters(model))
     abort_sanov(c(
       "{.arg {names(open)[[1]]}} must have a finite range, but is {format(open[[1]])}.",

@@ -18,8 +18,10 @@
 #'     single sample's bands, observations or figures are drawn under it;
 #'   * `"check"`: each reported band or figure, beside the interval that the fit predicts for it in
 #'     another sample of that size. Observations are counted in bands. Censored ones get the shares
-#'     that `survival::survfit()` estimates, which vary more than the intervals allow.
-#' @param parameters `NULL` for all free parameters, or the names or positions of some.
+#'     that `survival::survfit()` estimates, which vary more than the intervals allow;
+#'   * `"forest"`: for a model with [formulas], each group's own parameters.
+#' @param parameters `NULL` for all free parameters, or the names or positions of some. A forest plot
+#'   also takes quantities such as `"median"`.
 #' @return A ggplot, invisibly from `plot()`.
 #' @examples
 #' example <- paper_example("cauchy_location")
@@ -46,8 +48,14 @@ plot.sanov_fit <- function(x, ..., type = "posterior", parameters = NULL) {
 }
 
 plot_fits <- function(fits, written, type, parameters) {
-  check_choice(type, c("posterior", "pairs", "divergence", "predictive", "check"))
+  check_choice(type, c("posterior", "pairs", "divergence", "predictive", "check", "forest"))
   fits <- name_fits(fits, utils::tail(as.list(written), length(fits)))
+  if (any(vapply(fits, is_regression, NA))) {
+    return(plot_regression(fits, type, parameters))
+  }
+  if (type == "forest") {
+    abort_sanov("A forest plot needs a fit whose parameters follow formulas: see {.code ?formulas}.")
+  }
   if (type == "predictive") {
     return(plot_predictive(fits))
   }

@@ -82,7 +82,8 @@ pool_sketches <- function(sketches) {
   facts <- lapply(seq_along(first$facts), function(i) {
     facts <- lapply(sketches[n > 0], function(sketch) sketch$facts[[i]])
     if (length(facts) > 1L) {
-      part_kind(first$statistic$parts[[i]])$pool(facts, n[n > 0])
+      part <- first$statistic$parts[[i]]
+      part_kind(part)$pool(facts, n[n > 0], part)
     } else {
       c(facts, first$facts[i])[[1L]]
     }

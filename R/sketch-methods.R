@@ -25,6 +25,7 @@ NULL
   if (missing(i)) {
     return(x)
   }
+  x <- as_bins(x)
   sizes <- lengths(lapply(x$facts, `[[`, "lower"))
   i <- as_component_index(i, sum(sizes), component_names(x))
   owner <- rep.int(seq_along(sizes), sizes)[i]
@@ -89,6 +90,7 @@ nobs.sanov_sketch <- function(object, ...) {
 #' @export
 as.data.frame.sanov_sketch <- function(x, row.names = NULL, # nolint: object_name_linter.
                                        optional = FALSE, ...) {
+  x <- as_bins(x)
   facts <- plain_bounds(x)
   new_data_frame(list(
     name = component_names(x),
@@ -110,9 +112,25 @@ print.sanov_sketch <- function(x, ...) {
     if (x$gaps > 0) paste("Missing, and taken at their worst:", format_count(x$gaps)),
     if (!is.null(x$ends)) paste("Ends:", describe_ends(x$ends)),
     if (x$gaps == 0) unique(unlist(lapply(x$facts, describe_moments, effective_nobs(x)))),
-    if (x$n > 0) format_components(as.data.frame(x))
+    if (x$n > 0 && identical(part_kinds(x), "histogram")) {
+      describe_histogram(x)
+    } else if (x$n > 0) {
+      format_components(as.data.frame(x))
+    }
   ))
   invisible(x)
+}
+
+describe_histogram <- function(sketch) {
+  fact <- sketch$facts[[1L]]
+  quantiles <- signif(quantile(sketch, 0:4 / 4)$estimate, 4L + (fact$resolution > 16) * 3L)
+  c(
+    paste0(
+      "A histogram of ", format_count(length(fact$counts) + (fact$zeros > 0)), " counts",
+      if (fact$is_whole) ", of whole numbers"
+    ),
+    paste0("  ", format(c("min", "q1", "median", "q3", "max")), "  about ", point_labels(quantiles))
+  )
 }
 
 format_components <- function(components, most = 20L) {

@@ -42,17 +42,21 @@
 #' size or, under Spark, run on the workers, which then need this package. Rows have no order in a
 #' database, so chains and forgetting need `order_by`.
 #'
+#' With `by`, each query covers all the groups. The engine counts bins and discrete values, and sums
+#' built-in statistics. For anything else, and for chains and forgetting, one query streams the rows
+#' in chunks.
+#'
 #' The sketch is that of the collected table. The rows are read once, into a temporary table of the
 #' columns in use, so the connection must be allowed to make one. Tested on SQLite, PostgreSQL,
 #' DuckDB and Spark.
 #'
 #' @param x A vector, factor or `ts`; a matrix, data frame or lazy database table, whose columns are
 #'   variables; for independent data, a `table` of counts; for a chain, a list of sequences; or
-#'   `NULL`, for an empty sketch. Data that dplyr has grouped are an error, unless `group_by` names
-#'   those groups.
-#' @param statistic A statistic, such as [statistic()] or [statistic_moments()] makes.
+#'   `NULL`, for an empty sketch. dplyr's groups mean `by`, unless `group_by` names them.
+#' @param statistic A statistic, such as [statistic()] or [statistic_moments()] makes. The default,
+#'   [statistic_histogram()], serves any one column of numbers.
 #' @param column Strings naming the columns of `x` that hold the observations. The default is every
-#'   column that `order_by`, `group_by` and `weights` do not name.
+#'   column that `order_by`, `group_by`, `weights` and `by` do not name.
 #' @param order_by For a chain or with `forget`, the name of a column of times (numbers, dates or
 #'   date-times), or a vector of them. Tied times in a sequence are an error, and so are a chain's
 #'   uneven times without `step`.
@@ -74,11 +78,17 @@
 #'   and `weights` has one frequency for each row. `NA`, empty text and the void and missing states
 #'   of a TraMineR sequence object are gaps, which at either end of a row only make it shorter. The
 #'   sketch does not keep these three arguments.
-#' @returns A sketch, of class `sanov_sketch`.
+#' @param by For a sketch of each group, the names of the columns that hold its keys. It may also be
+#'   a vector with a key for each observation, or a named list of such vectors. Missing keys form a
+#'   group.
+#' @returns A sketch, of class `sanov_sketch`. With `by`, a [table of sketches][sketch_keys], sorted
+#'   by its keys.
 #' @seealso [reported()] when only the means are at hand, [merge()][merge.sanov_sketch] to pool
 #'   samples, [write_sketch()], [sketch-methods], `vignette("streams")`, and [sanov()] for the
 #'   posterior.
 #' @examples
+#' sketch(rivers)
+#' sketch(mtcars, column = "mpg", by = c("cyl", "am"))
 #' sketch(faithful, statistic_moments(2), column = "waiting")
 #' sketch(c(0, 1, 2, NA), statistic_moments(1), weights = c(10, 5, 1, 2))
 #' sketch(Nile, statistic_moments(1), forget = 0.9)
@@ -95,8 +105,9 @@
 #' )
 #' sketch(visits, changed, order_by = "day", group_by = "patient", step = 1)
 #' @export
-sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL, step = NULL,
-                   support = NULL, weights = NULL, forget = 1, missing = "ignore", wide = FALSE) {
+sketch <- function(x, statistic = statistic_histogram(), column = NULL, order_by = NULL,
+                   group_by = NULL, step = NULL, support = NULL, weights = NULL, forget = 1,
+                   missing = "ignore", wide = FALSE, by = NULL) {
   check_flag(wide)
   check_choice(missing, c("ignore", "worst_case"))
   check_required(x)
@@ -116,6 +127,13 @@ sketch <- function(x, statistic, column = NULL, order_by = NULL, group_by = NULL
   check_settings(given, statistic$order)
   empty <- empty_sketch(statistic)
   empty$settings <- lasting_settings(given, x)
+  by <- implied_by(x, column_argument(by), given$group_by)
+  if (!is.null(by)) {
+    if (wide) {
+      abort_argument(wide, "FALSE beside `by`", "wide", "Give a row for each step instead.")
+    }
+    return(add_groups(empty_table(empty, x, by), x, by, given))
+  }
   if (wide) {
     # These name columns of the wide form only.
     empty$settings[c("column", "weights")] <- NULL

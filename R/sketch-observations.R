@@ -31,7 +31,7 @@ abort_dplyr_groups <- function(groups, arg) {
   abort_sanov(c(
     "{.arg {arg}} is grouped by {.field {groups}}, but its rows would be pooled as one sample.",
     i = "To pool them, call {.fn dplyr::ungroup} first.",
-    i = "For a result for each group, {.fn split} the data.",
+    i = "For a result for each group, make a table of sketches with {.fn sketch}.",
     i = "If the groups are the sequences of a chain, name them in {.arg group_by} of {.fn sketch}."
   ))
 }
@@ -41,7 +41,7 @@ check_no_sequence <- function(settings) {
   if (length(given) > 0L) {
     abort_sanov(c(
       "{.arg {given[[1]]}} is for chains, but the statistic is for independent data.",
-      i = "Leave it out. For a sketch of each group, {.fn split} the data first."
+      i = "Leave it out. For a sketch of each group, use {.arg by}."
     ))
   }
 }

@@ -33,20 +33,26 @@ update.sanov_sketch <- function(object, x, column = NULL, order_by = NULL, group
   if (!is.null(updated)) {
     return(updated)
   }
-  check_dots_empty(...)
   check_required(x)
   check_flag(wide)
-  if (inherits(x, "sanov_sketch")) {
+  settings <- updated_settings(object, x, column, order_by, group_by, weights, ...)
+  if (wide) add_rows(object, x, settings) else add_data(object, x, settings)
+}
+
+updated_settings <- function(sketch, x, column = NULL, order_by = NULL, group_by = NULL,
+                             weights = NULL, ...) {
+  check_dots_empty(...)
+  if (inherits(x, c("sanov_sketch", "sanov_table"))) {
     abort_argument(x, "observations", "x", "To pool two sketches, use merge().")
   }
-  settings <- object$settings
+  settings <- sketch$settings
   if (is.null(colnames(x)) && !is.list(x)) {
     settings$column <- NULL
   }
   given <- list(column = column, order_by = order_by, group_by = group_by, weights = weights)
   settings[names(drop_null(given))] <- drop_null(given)
-  check_settings(settings, object$statistic$order)
-  if (wide) add_rows(object, x, settings) else add_data(object, x, settings)
+  check_settings(settings, sketch$statistic$order)
+  settings
 }
 
 add_data <- function(sketch, x, settings) {

@@ -42,7 +42,7 @@ summarise_in_chunks <- function(steps, weights, columns, summarise, pool) {
 }
 
 # The mean of intervals holds every mean of points within them.
-pool_bounds <- function(facts, n) {
+pool_bounds <- function(facts, n, ...) {
   if (all(vapply(facts, function(fact) !is.null(fact$residual) && is_exact(fact), NA))) {
     return(pool_means(facts, n))
   }

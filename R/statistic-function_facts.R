@@ -44,7 +44,7 @@ values_at <- function(values, rows) {
   if (is.matrix(values)) as.vector(values[rows, ]) else c("", values$names)[values$group[rows] + 1L]
 }
 
-pool_function_facts <- function(facts, n) {
+pool_function_facts <- function(facts, n, ...) {
   prototypes <- unique(Filter(Negate(is.null), lapply(facts, `[[`, "prototype")))
   kinds <- unique(lapply(prototypes, function(x) vapply(variables_of(x), is.character, NA)))
   if (length(kinds) > 1L) {

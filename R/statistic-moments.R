@@ -40,7 +40,7 @@ as_numeric_variable <- function(x, arg) {
   }
   if (is.data.frame(x)) {
     abort_sanov(c(
-      "Moments and bins take one variable, but {.arg {arg}} has {describe_variables(x)}.",
+      "Moments, bins and histograms take one variable, but {.arg {arg}} has {describe_variables(x)}.",
       i = "Choose one with {.arg column}, or write a {.fn statistic} of the data frame."
     ))
   }
@@ -116,7 +116,7 @@ plain_fact <- function(fact) {
   if (is.null(fact$centre)) fact else recentre(fact, NULL)
 }
 
-pool_moments <- function(facts, n) {
+pool_moments <- function(facts, n, ...) {
   centres <- unlist(lapply(facts, `[[`, "centre"))
   if (length(centres) < length(facts)) {
     return(pool_bounds(lapply(facts, plain_fact), n))

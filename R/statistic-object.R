@@ -17,13 +17,15 @@ new_statistic <- function(parts, order) {
 # - values(part, steps, arg): its values at observations.
 # - on_cells(part, fact, space): its values on a model's cells, in the order and units of `fact`.
 # - summarise(part, steps, weights): the fact that the observations give.
-# - pool(facts, n): one fact from those of samples of sizes `n`.
+# - summarise_groups(part, steps, weights, group, groups): optionally, the same for many groups.
+# - pool(facts, n, part): one fact from those of samples of sizes `n`.
 # - select(part, fact, i): the part and the fact of some components.
 part_kind <- function(part) {
   switch(part$kind,
     "function" = function_kind(),
     moments = moments_kind(),
     bins = bins_kind(),
+    histogram = histogram_kind(),
     log_ratios = log_ratios_kind(),
     type = type_kind(),
     summary = summary_kind()
@@ -46,7 +48,7 @@ holds_function <- function(part) {
 # A part less the fields that only guard its use. They do not change what its facts mean, and
 # stored sketches may lack them.
 defining_fields <- function(part) {
-  part[!names(part) %in% c("impossible", "made_for")]
+  part[!names(part) %in% c("impossible", "made_for", "has_zero")]
 }
 
 new_grouping <- function(group, size, names = NULL) {

@@ -7,6 +7,8 @@
 #' |---|---|
 #' | Observations in a sketch | 2^53, about 9e15 |
 #' | Raw observations given to [sanov()], or any other vector that is read whole | 2^31 - 1 |
+#' | Groups in a table of sketches | 10 million |
+#' | Coefficients of a model's [formulas] | 500 |
 #' | Parameter values in a grid, or in `at` | 20 million |
 #' | Points of a support, or bins | 50 million |
 #' | Continuous variables of a support | 3 |
@@ -31,7 +33,8 @@
 #'
 #' [sketch()] reads long vectors and data frames in chunks, and needs about 50 MB beyond them. Rows
 #' that are out of order also need the memory to sort their times. A list of sequences is read
-#' whole, and so are groups with `forget`, with a vector of `weights`, or in `update()`.
+#' whole, and so are groups with `forget`, with a vector of `weights`, or in `update()`. So
+#' are the columns of a table with `by`.
 #'
 #' @name limits
 #' @examples
@@ -39,6 +42,8 @@
 NULL
 
 max_grid <- 2e7
+max_groups <- 1e7
+max_coefficients <- 500
 max_points <- 5e7
 max_transitions <- 2.5e7
 max_components <- 5000

@@ -54,13 +54,13 @@ summarise_draws.sanov_fit(.x, ..., ndraws = 4000, seed = NULL, derive = NULL)
 \item{derive}{Other quantities to summarise like the parameters. \code{NULL}, or one of:
 \itemize{
 \item strings that name features of the model's distribution: \code{"mean"}, \code{"sd"}, \code{"median"}, any
-percentile as \code{"q95"} or \code{"q2.5"}, and \code{"gini"}. A parameter of the same name gives way to it.
-If the two differ, as a truncated normal's mean does, it becomes \code{mean_parameter};
+percentile as \code{"q95"} or \code{"q2.5"}, and \code{"gini"}. A parameter of the same name gives way to
+it. If the two differ, as a truncated normal's mean does, it becomes \code{mean_parameter};
 \item for a chain on points, \code{"stationary"} for the long-run share of each state, or \code{"absorption"}
 for the chance of ending in each closed set of states from each other state;
 \item a vectorised function of some or all of the parameters, by name. It returns a numeric or
-logical vector, or a named list, data frame or matrix of several. The mean of a logical is its
-posterior probability.
+logical vector, or a named list, data frame or matrix of several. The mean of a logical is
+its posterior probability.
 }}
 
 \item{...}{Passed on by \code{summarise_draws()} and the \code{extract_variable} methods. The others ignore

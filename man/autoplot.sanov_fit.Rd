@@ -26,10 +26,12 @@ parameter it is the least at the fit's nodes, which lie only where the posterior
 single sample's bands, observations or figures are drawn under it;
 \item \code{"check"}: each reported band or figure, beside the interval that the fit predicts for it in
 another sample of that size. Observations are counted in bands. Censored ones get the shares
-that \code{survival::survfit()} estimates, which vary more than the intervals allow.
+that \code{survival::survfit()} estimates, which vary more than the intervals allow;
+\item \code{"forest"}: for a model with \link{formulas}, each group's own parameters.
 }}
 
-\item{parameters}{\code{NULL} for all free parameters, or the names or positions of some.}
+\item{parameters}{\code{NULL} for all free parameters, or the names or positions of some. A forest plot
+also takes quantities such as \code{"median"}.}
 }
 \value{
 A ggplot, invisibly from \code{plot()}.

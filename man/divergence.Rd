@@ -13,6 +13,8 @@ or \code{\link[=model_table]{model_table()}}.}
 \item{data}{What is known of the data. One of:
 \itemize{
 \item a sketch, from \code{\link[=sketch]{sketch()}}, \code{\link[=reported]{reported()}}, \code{\link[=reported_summary]{reported_summary()}} or \code{\link[=reported_counts]{reported_counts()}};
+\item a \link[=sketch_keys]{table of sketches}, whose groups share every parameter that does not follow
+one of the model's \link{formulas};
 \item censored observations, from \code{\link[=reported_intervals]{reported_intervals()}} or \code{survival::Surv()};
 \item for \code{\link[=model_transitions]{model_transitions()}}, counts by period from \code{\link[=reported_shares]{reported_shares()}};
 \item a list of sketches of independent samples that share one parameter value, whose statistics

@@ -12,6 +12,8 @@ the memory is taken.
    What \tab At most \cr
    Observations in a sketch \tab 2^53, about 9e15 \cr
    Raw observations given to \code{\link[=sanov]{sanov()}}, or any other vector that is read whole \tab 2^31 - 1 \cr
+   Groups in a table of sketches \tab 10 million \cr
+   Coefficients of a model's \link{formulas} \tab 500 \cr
    Parameter values in a grid, or in \code{at} \tab 20 million \cr
    Points of a support, or bins \tab 50 million \cr
    Continuous variables of a support \tab 3 \cr
@@ -38,7 +40,8 @@ with the square of the number of components.
 
 \code{\link[=sketch]{sketch()}} reads long vectors and data frames in chunks, and needs about 50 MB beyond them. Rows
 that are out of order also need the memory to sort their times. A list of sequences is read
-whole, and so are groups with \code{forget}, with a vector of \code{weights}, or in \code{update()}.
+whole, and so are groups with \code{forget}, with a vector of \code{weights}, or in \code{update()}. So
+are the columns of a table with \code{by}.
 }
 \examples{
 try(model_normal(mean = 1:1e6, sd = 1:1e6))

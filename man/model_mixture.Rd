@@ -35,7 +35,9 @@ the components' medians decrease, so that their labels cannot switch.
 
 A component may hold none of the data, so a flat prior would leave the posterior improper. In a
 mixture, a location that is left out has a normal prior about a first guess from the data, with
-three times the guessed scale as its SD. The log of a scale has one with an SD of 2.
+three times the guessed scale as its SD. The log of a scale has one with an SD of 2. Observations
+that tie are read as rounded to the least gap between them, or a component could shrink onto
+them.
 }
 \examples{
 bands <- sketch(faithful$waiting, statistic_bins(c(-Inf, seq(47.5, 92.5, by = 5), Inf)))

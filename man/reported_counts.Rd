@@ -28,13 +28,12 @@ Prometheus histogram do. Any names may then be the bands' upper ends.}
 \item{mean}{The mean of the same observations, or \code{NA} if it is not known. One for each group.}
 
 \item{design_effect}{A positive number, or one for each group: how many times the variance of a
-survey's shares is that of a simple random sample's. The sample's size is divided by it. If it is
-not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
+survey's shares is that of a simple random sample's. The sample's size is divided by it. If it
+is not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
 effective size.}
 }
 \value{
-A sketch, of class \code{sanov_sketch}. For several groups, a \link[=sketch_keys]{table of sketches}
-whose key \code{group} holds the row names.
+A sketch, of class \code{sanov_sketch}. For several groups, a \link[=sketch_keys]{table of sketches} whose key \code{group} holds the row names.
 }
 \description{
 Counts by band, counts by value, or a table of transition counts. Each gives the exact posterior

@@ -24,13 +24,13 @@ reported_summary(
 }
 \arguments{
 \item{n}{A whole number: the sample size. Or a data frame of studies, with a row for each and
-columns named after these arguments, in any case. An interval is then \code{ci_low} and \code{ci_high}, and
-percentiles are \code{p5}, \code{p97.5} and so on. A column \code{study}, or else the row names, names the
+columns named after these arguments, in any case. An interval is then \code{ci_low} and \code{ci_high},
+and percentiles are \code{p5}, \code{p97.5} and so on. A column \code{study}, or else the row names, names the
 result. Every column that is not read is kept as a key, and a message says which.}
 
 \item{mean, sd, min, q1, median, q3, max}{Numbers, with \code{NA} for a figure that was not reported. Or
-text, such as \code{"12.30"}, which is rounded to the decimals that it shows; \code{""} and \code{"NR"} are then
-not reported. Vectors, with one element for each of several \code{n}, describe several studies.}
+text, such as \code{"12.30"}, which is rounded to the decimals that it shows; \code{""} and \code{"NR"} are
+then not reported. Vectors, with one element for each of several \code{n}, describe several studies.}
 
 \item{digits}{Whole numbers: the decimal places to which figures were rounded, which makes each
 an interval. One number serves all figures; a named vector such as \code{c(mean = 1, sd = 2)} leaves
@@ -44,8 +44,8 @@ taken to share it. The median is that of \code{\link[stats:median]{stats::median
 
 \item{se, iqr}{Likewise: the standard error of the mean, and the upper quartile less the lower.}
 
-\item{ci}{\code{NULL}, or a confidence interval for the mean as \code{c(lower, upper)}. For several studies,
-a matrix with a row for each.}
+\item{ci}{\code{NULL}, or a confidence interval for the mean as \code{c(lower, upper)}. For several
+studies, a matrix with a row for each.}
 
 \item{level}{A number between 0 and 1: the confidence of \code{ci}.}
 
@@ -61,8 +61,8 @@ gives the interval for each figure.
 \description{
 For the figures that papers print: the sample size and any of the mean, its standard error or
 confidence interval, the standard deviation, the extremes, the quartiles or their gap, the median
-and other percentiles. Figures that no sample could have, such as a mean above the maximum, are an
-error that names them.
+and other percentiles. Figures that no sample could have, such as a mean above the maximum, are
+an error that names them.
 }
 \section{How the figures are read}{
 
@@ -75,12 +75,13 @@ them. An interpolated quantile has a fractional rank. On a discrete support a qu
 tied with many observations, and then says less. A mean and SD are the first two moments. An SD
 with no mean is summed over the means that it might have had, which takes longer.
 
-A standard error is \code{sd / sqrt(n)}. A confidence interval is taken to be Student's, so it gives the
-SD and, if that is missing, the mean. An \code{iqr} is summed over the quartiles that it might have had.
+A standard error is \code{sd / sqrt(n)}. A confidence interval is taken to be Student's, so it gives
+the SD and, if that is missing, the mean. An \code{iqr} is summed over the quartiles that it might
+have had.
 
 \strong{Percentiles must be the sample's own.} Many papers, such as those on incubation periods, print
-the percentiles of a distribution that they fitted. Those have neither the error of a sample's nor
-its tails, and would only give back that paper's model.
+the percentiles of a distribution that they fitted. Those have neither the error of a sample's
+nor its tails, and would only give back that paper's model.
 
 If the data themselves were rounded, as whole days are, and the model is continuous, give that
 precision as \code{digits} for the extremes and quantiles. Without it, figures that only equal

@@ -39,8 +39,8 @@ except that one which was left out keeps its default prior.
 
 \item{control}{Settings from \code{\link[=sanov_control]{sanov_control()}}.}
 
-\item{derive}{\code{NULL}, or other quantities to estimate, by name or as a function of the parameters:
-see \code{\link[=summary.sanov_fit]{summary.sanov_fit()}}.}
+\item{derive}{\code{NULL}, or other quantities to estimate, by name or as a function of the
+parameters: see \code{\link[=summary.sanov_fit]{summary.sanov_fit()}}.}
 
 \item{level}{A number between 0 and 1: the mass of the credible intervals.}
 }
@@ -63,8 +63,9 @@ tabulates the results, ready for a random-effects meta-analysis such as
 \details{
 An estimate is a posterior median, and its standard error is half the width of the central 68\%
 interval. Neither follows the far tail, but both reflect the prior wherever a study says little,
-so read the column \code{note} before passing them on. A study that cannot be fitted gets \code{NA}, and the
-reason as its note. It is an error if none can be.
+so read the column \code{note} before passing them on. A study that cannot be fitted gets \code{NA}, and
+the reason as its note. It is an error if none can be. On a grid, those quantiles are
+interpolated. An event, or a parameter with fewer than five values, has its mean and SD instead.
 
 The studies are fitted side by side on the threads that \code{control} allows. A \code{prior}, density or
 statistic that is an R function can only be called on one of them.

@@ -6,7 +6,7 @@
 \usage{
 sketch(
   x,
-  statistic,
+  statistic = statistic_histogram(),
   column = NULL,
   order_by = NULL,
   group_by = NULL,
@@ -15,19 +15,20 @@ sketch(
   weights = NULL,
   forget = 1,
   missing = "ignore",
-  wide = FALSE
+  wide = FALSE,
+  by = NULL
 )
 }
 \arguments{
 \item{x}{A vector, factor or \code{ts}; a matrix, data frame or lazy database table, whose columns are
 variables; for independent data, a \code{table} of counts; for a chain, a list of sequences; or
-\code{NULL}, for an empty sketch. Data that dplyr has grouped are an error, unless \code{group_by} names
-those groups.}
+\code{NULL}, for an empty sketch. dplyr's groups mean \code{by}, unless \code{group_by} names them.}
 
-\item{statistic}{A statistic, such as \code{\link[=statistic]{statistic()}} or \code{\link[=statistic_moments]{statistic_moments()}} makes.}
+\item{statistic}{A statistic, such as \code{\link[=statistic]{statistic()}} or \code{\link[=statistic_moments]{statistic_moments()}} makes. The default,
+\code{\link[=statistic_histogram]{statistic_histogram()}}, serves any one column of numbers.}
 
 \item{column}{Strings naming the columns of \code{x} that hold the observations. The default is every
-column that \code{order_by}, \code{group_by} and \code{weights} do not name.}
+column that \code{order_by}, \code{group_by}, \code{weights} and \code{by} do not name.}
 
 \item{order_by}{For a chain or with \code{forget}, the name of a column of times (numbers, dates or
 date-times), or a vector of them. Tied times in a sequence are an error, and so are a chain's
@@ -57,9 +58,14 @@ and a column for each time, earliest first, as in TraMineR. \code{column} then p
 and \code{weights} has one frequency for each row. \code{NA}, empty text and the void and missing states
 of a TraMineR sequence object are gaps, which at either end of a row only make it shorter. The
 sketch does not keep these three arguments.}
+
+\item{by}{For a sketch of each group, the names of the columns that hold its keys. It may also be
+a vector with a key for each observation, or a named list of such vectors. Missing keys form a
+group.}
 }
 \value{
-A sketch, of class \code{sanov_sketch}.
+A sketch, of class \code{sanov_sketch}. With \code{by}, a \link[=sketch_keys]{table of sketches}, sorted
+by its keys.
 }
 \description{
 Reduces data to the sample mean of a statistic. A sketch's size does not grow with the data, and
@@ -111,12 +117,18 @@ such as a \code{\link[=statistic]{statistic()}} of an R function on a continuous
 size or, under Spark, run on the workers, which then need this package. Rows have no order in a
 database, so chains and forgetting need \code{order_by}.
 
+With \code{by}, each query covers all the groups. The engine counts bins and discrete values, and sums
+built-in statistics. For anything else, and for chains and forgetting, one query streams the rows
+in chunks.
+
 The sketch is that of the collected table. The rows are read once, into a temporary table of the
 columns in use, so the connection must be allowed to make one. Tested on SQLite, PostgreSQL,
 DuckDB and Spark.
 }
 
 \examples{
+sketch(rivers)
+sketch(mtcars, column = "mpg", by = c("cyl", "am"))
 sketch(faithful, statistic_moments(2), column = "waiting")
 sketch(c(0, 1, 2, NA), statistic_moments(1), weights = c(10, 5, 1, 2))
 sketch(Nile, statistic_moments(1), forget = 0.9)

@@ -2,27 +2,51 @@
 % Please edit documentation in R/sketch-table.R
 \name{sketch_keys}
 \alias{sketch_keys}
+\alias{subset.sanov_table}
+\alias{as.data.frame.sanov_table}
+\alias{nobs.sanov_table}
 \title{Tables of sketches}
 \usage{
 sketch_keys(x)
+
+\method{subset}{sanov_table}(x, subset, ...)
+
+\method{as.data.frame}{sanov_table}(x, row.names = NULL, optional = FALSE, ...)
+
+\method{nobs}{sanov_table}(object, ...)
 }
 \arguments{
-\item{x}{A table of sketches.}
+\item{x, object}{A table of sketches.}
+
+\item{subset}{A logical expression in the keys. A group for which it is \code{NA} is dropped.}
+
+\item{...}{Must be empty, except for \code{as.data.frame()}, which ignores it.}
+
+\item{row.names, optional}{Ignored.}
 }
 \value{
 \code{sketch_keys()} gives a data frame with a row for each group and a column for each key.
+\code{as.data.frame()} gives the keys and each group's size \code{n}, and \code{nobs()} the total size.
 }
 \description{
-A table has a sketch for each group, and the keys that tell the groups apart.
-\code{\link[=reported_summary]{reported_summary()}} makes one from a data frame, and \code{\link[=reported_counts]{reported_counts()}} from a matrix. It works
-wherever a list of sketches does: \code{[[} gives one group's sketch, \code{[} a smaller table, and
-\code{length()} the number of groups.
+A table has a sketch for each group, and the keys that tell the groups apart. \code{\link[=sketch]{sketch()}} makes
+one with \code{by}, \code{\link[=reported_summary]{reported_summary()}} from a data frame, and \code{\link[=reported_counts]{reported_counts()}} from a matrix.
+}
+\details{
+It works wherever this package takes a list of sketches. \code{[[} gives one group's sketch, \code{[} a
+smaller table, \code{length()} the number of groups, and \code{as.list()} a plain list, as a \code{for} loop or
+\code{\link[=do.call]{do.call()}} needs. \code{subset()} picks groups by their keys. \link[=merge.sanov_table]{merge()} and
+\code{update()} work by key, \code{\link[=write_sketch]{write_sketch()}} puts a table in one file, and a model's parameters may
+follow \link{formulas} in the keys.
 }
 \examples{
+ozone <- sketch(airquality, column = "Ozone", by = "Month")
+ozone
+subset(ozone, Month > 7)
+
 arms <- reported_summary(data.frame(
   study = c("A", "A", "B", "B"), arm = c("control", "treated"),
   n = c(40, 41, 25, 24), mean = c(12.3, 10.1, 14, 11.2), sd = c(9.1, 7.7, 8.2, 8)
 ))
-arms
 arms[sketch_keys(arms)$arm == "treated"]
 }

@@ -19,20 +19,21 @@
 \item{derive}{Other quantities to summarise like the parameters. \code{NULL}, or one of:
 \itemize{
 \item strings that name features of the model's distribution: \code{"mean"}, \code{"sd"}, \code{"median"}, any
-percentile as \code{"q95"} or \code{"q2.5"}, and \code{"gini"}. A parameter of the same name gives way to it.
-If the two differ, as a truncated normal's mean does, it becomes \code{mean_parameter};
+percentile as \code{"q95"} or \code{"q2.5"}, and \code{"gini"}. A parameter of the same name gives way to
+it. If the two differ, as a truncated normal's mean does, it becomes \code{mean_parameter};
 \item for a chain on points, \code{"stationary"} for the long-run share of each state, or \code{"absorption"}
 for the chance of ending in each closed set of states from each other state;
 \item a vectorised function of some or all of the parameters, by name. It returns a numeric or
-logical vector, or a named list, data frame or matrix of several. The mean of a logical is its
-posterior probability.
+logical vector, or a named list, data frame or matrix of several. The mean of a logical is
+its posterior probability.
 }}
 
 \item{level}{A number between 0 and 1: the mass that an interval holds.}
 }
 \value{
 A \code{summary.sanov_fit}: a list with \code{estimates} (a data frame with columns \code{parameter},
-\code{mean}, \code{sd}, \code{median}, \code{lower} and \code{upper}), \code{labels} (a named vector of probabilities for
+\code{mean}, \code{sd}, \code{median}, \code{lower} and \code{upper}), \code{stable} (the \code{centre} and \code{spread} of each, as
+\code{\link[=sanov_each]{sanov_each()}} gives them), \code{labels} (a named vector of probabilities for
 each label-valued parameter), \code{divergence} (the least on the grid), \code{is_relative} (\code{TRUE} for
 raw continuous data, whose \code{\link[=divergence]{divergence()}} is measured from the best value), \code{n} (the size of
 each sample), \code{missing} (how many \code{NA} were dropped), \code{disagree} (\code{NA} for one sample),
@@ -49,8 +50,8 @@ parameter, and the probability of each label. Printing a fit prints its summary.
 \details{
 A posterior mean or SD is \code{NA}, and prints as a dash, if the far tail sets it or it does not
 exist. That is so if what lies beyond the central 99.8\% could move the mean by a tenth of the
-posterior's spread, or adds a quarter to the SD. The mean of a lognormal whose \code{sdlog} is unbounded
-is a common case. The median and the interval are always given.
+posterior's spread, or adds a quarter to the SD. The mean of a lognormal whose \code{sdlog} is
+unbounded is a common case. The median and the interval are always given.
 }
 \section{Notes}{
 

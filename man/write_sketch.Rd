@@ -10,7 +10,7 @@ write_sketch(sketch, path)
 read_sketch(path, statistic = NULL)
 }
 \arguments{
-\item{sketch}{A sketch.}
+\item{sketch}{A sketch, or a \link[=sketch_keys]{table of sketches}.}
 
 \item{path}{A string: the name of the file. An existing file is replaced, and keeps its
 permissions. A symbolic link is followed.}
@@ -19,7 +19,8 @@ permissions. A symbolic link is followed.}
 It is needed only for these, but is always checked against the file.}
 }
 \value{
-\code{write_sketch()} returns \code{sketch} invisibly. \code{read_sketch()} returns a sketch.
+\code{write_sketch()} returns \code{sketch} invisibly. \code{read_sketch()} returns the sketch or
+the table.
 }
 \description{
 A sketch file is versioned JSON that holds numbers and labels, never code, so reading one runs
@@ -32,11 +33,12 @@ empty sketch, \link[=update.sanov_sketch]{update()} it with its data, and send i
 function is stored only as a digest of its code and the values that it keeps, and must be
 supplied to the reader.
 }
-\section{Format, version 1}{
+\section{Format}{
 
-One JSON object in UTF-8. A reader refuses a higher version.\tabular{ll}{
+One JSON object in UTF-8. Version 2 adds histograms and tables, and any other sketch is written
+as version 1. A reader refuses a version that it does not know.\tabular{ll}{
    Field \tab Content \cr
-   \code{format}, \code{version} \tab \code{"sanov-sketch"} and \code{1}. \cr
+   \code{format}, \code{version} \tab \code{"sanov-sketch"}, and \code{1} or \code{2}. \cr
    \code{order} \tab 0 for independent data, or the chain's order. \cr
    \code{n} \tab The observations or transitions that the means cover; the sum of their discounts. \cr
    \code{gaps} \tab Likewise those that are unknown, under \code{missing = "worst_case"}. \cr
@@ -52,6 +54,7 @@ A \code{statistic} has a \code{kind}, and \code{keep} if only some of its compon
    \code{kind} \tab Other fields \cr
    \code{"moments"} \tab \code{powers}. \cr
    \code{"bins"} \tab \code{breaks} and \code{right}. \cr
+   \code{"histogram"} \tab \code{most}, the size. \cr
    \code{"type"} \tab \code{space}; \code{positional} if the counts had no names. \cr
    \code{"log_ratios"} \tab \code{space}, \code{names}, and \code{values} with a row for each point or transition. \cr
     \tab \code{impossible}, if there are any, numbers the rows that the model does not allow. \cr
@@ -71,7 +74,8 @@ A \code{fact} has \code{lower} and \code{upper}, the bounds on each component's 
 is known. Exact means add \code{residual}, what rounding left out of them. Moments are those of
 \code{x - centre} if there is a \code{centre}. A function's fact has the \code{name} of each component, \code{shares}
 if they are a factor's levels, an empty \code{prototype} of the data's type, and the \code{ranks} of an
-ordered factor.
+ordered factor. A histogram's fact has the lower \code{edges} of its bins, their \code{counts}, the count of
+\code{zeros}, \code{is_whole}, and the \code{resolution}: there are \code{2^resolution} bins to each power of two.
 
 \code{ends} has \code{starts} and \code{finishes}, or their difference \code{net}, or only the number of
 \code{sequences}. Each of the first three is a \code{count} for the states in \code{lags}, latest value first.
@@ -80,6 +84,12 @@ sequences for the start, the finish and the number of steps that follow each oth
 \code{tails} are the last \code{values} of each open sequence, with its \code{key}, \code{weights}, \code{is_open} and any
 \code{clock}, from which \code{update()} goes on. They may add the sequence's \code{steps} so far, and as
 \code{origin} the values that many steps earlier.
+
+A table has \code{key_names} and \code{keys}, each with a \code{kind}, its \code{data} and any \code{levels}, time \code{zone}
+or \code{units}. A table of reported figures has its \code{sketches} and their \code{labels}. Any other has one
+\code{empty} sketch, the columns \code{by}, and \code{groups}, which holds the other fields as arrays. Each field
+of its \code{facts} has the values of \code{all} groups end to end with their \code{lengths} (-1 for none), or
+else those of \code{each}.
 
 Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
 to 17 significant digits. Any other value is an object with a \code{type} (\code{"double"}, \code{"integer"},

@@ -389,6 +389,55 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_histograms
+SEXP core_histograms(SEXP x, SEXP weights, SEXP group, int groups, int size);
+RcppExport SEXP _sanov_core_histograms(SEXP xSEXP, SEXP weightsSEXP, SEXP groupSEXP, SEXP groupsSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_histograms(x, weights, group, groups, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pool_histograms
+SEXP core_pool_histograms(const Rcpp::List& facts, const std::vector<double>& weights, int size);
+RcppExport SEXP _sanov_core_pool_histograms(SEXP factsSEXP, SEXP weightsSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type facts(factsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pool_histograms(facts, weights, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_upper_edges
+SEXP core_upper_edges(const Rcpp::NumericVector& edges, int resolution);
+RcppExport SEXP _sanov_core_upper_edges(SEXP edgesSEXP, SEXP resolutionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< int >::type resolution(resolutionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_upper_edges(edges, resolution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_order_bounds
+SEXP core_order_bounds(const Rcpp::List& samples, const std::vector<double>& n, SEXP ranks);
+RcppExport SEXP _sanov_core_order_bounds(SEXP samplesSEXP, SEXP nSEXP, SEXP ranksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type n(nSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranks(ranksSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_order_bounds(samples, n, ranks));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_kernels
 std::vector<std::string> core_kernels();
 RcppExport SEXP _sanov_core_kernels() {
@@ -498,6 +547,36 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     rcpp_result_gen = Rcpp::wrap(core_project(source, constraints, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_regress
+SEXP core_regress(SEXP model, SEXP terms, const Rcpp::List& design, const Rcpp::List& predictors, SEXP typical, bool is_piloted, SEXP options, SEXP tick);
+RcppExport SEXP _sanov_core_regress(SEXP modelSEXP, SEXP termsSEXP, SEXP designSEXP, SEXP predictorsSEXP, SEXP typicalSEXP, SEXP is_pilotedSEXP, SEXP optionsSEXP, SEXP tickSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type typical(typicalSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_piloted(is_pilotedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tick(tickSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_regress(model, terms, design, predictors, typical, is_piloted, options, tick));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_link_values
+SEXP core_link_values(const Rcpp::NumericVector& predictors, int link, double lower, double upper);
+RcppExport SEXP _sanov_core_link_values(SEXP predictorsSEXP, SEXP linkSEXP, SEXP lowerSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< int >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< double >::type lower(lowerSEXP);
+    Rcpp::traits::input_parameter< double >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_link_values(predictors, link, lower, upper));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -751,6 +830,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_summary_conflict", (DL_FUNC) &_sanov_core_summary_conflict, 3},
     {"_sanov_core_summary_ties", (DL_FUNC) &_sanov_core_summary_ties, 1},
     {"_sanov_core_simplified_summary", (DL_FUNC) &_sanov_core_simplified_summary, 2},
+    {"_sanov_core_histograms", (DL_FUNC) &_sanov_core_histograms, 5},
+    {"_sanov_core_pool_histograms", (DL_FUNC) &_sanov_core_pool_histograms, 3},
+    {"_sanov_core_upper_edges", (DL_FUNC) &_sanov_core_upper_edges, 2},
+    {"_sanov_core_order_bounds", (DL_FUNC) &_sanov_core_order_bounds, 3},
     {"_sanov_core_kernels", (DL_FUNC) &_sanov_core_kernels, 0},
     {"_sanov_core_use_kernel", (DL_FUNC) &_sanov_core_use_kernel, 1},
     {"_sanov_core_term_divergences", (DL_FUNC) &_sanov_core_term_divergences, 5},
@@ -760,6 +843,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_scores", (DL_FUNC) &_sanov_core_scores, 4},
     {"_sanov_core_cell_table", (DL_FUNC) &_sanov_core_cell_table, 2},
     {"_sanov_core_project", (DL_FUNC) &_sanov_core_project, 3},
+    {"_sanov_core_regress", (DL_FUNC) &_sanov_core_regress, 8},
+    {"_sanov_core_link_values", (DL_FUNC) &_sanov_core_link_values, 4},
     {"_sanov_core_is_in_order", (DL_FUNC) &_sanov_core_is_in_order, 2},
     {"_sanov_core_chain_path", (DL_FUNC) &_sanov_core_chain_path, 5},
     {"_sanov_core_fit_each", (DL_FUNC) &_sanov_core_fit_each, 6},

@@ -292,3 +292,11 @@ Rcpp::List core_outlines(SEXP quantiles, const std::vector<double>& prior) {
   return Rcpp::List::create(Named("distance") = distance, Named("lower") = lower,
                             Named("upper") = upper, Named("valley") = valley);
 }
+
+Rcpp::List glue::draws(const sanov::Draws& draws) {
+  return Rcpp::List::create(
+      Rcpp::Named("draws") = matrix(draws.values.transpose()),
+      Rcpp::Named("chains") = static_cast<int>(sanov::kChains),
+      Rcpp::Named("has_mixed") = draws.has_mixed, Rcpp::Named("r_hat") = draws.worst.r_hat,
+      Rcpp::Named("size") = draws.worst.effective_size, Rcpp::Named("divergent") = draws.divergent);
+}

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/posterior/posterior.h"
+#include "core/sampling/chains.h"
 #include "glue.h"
 
 namespace glue {
@@ -16,6 +17,8 @@ Rcpp::List failure(const sanov::PosteriorFailure& failure);
 
 // From R's generator, and so only on the main thread.
 std::uint64_t random_seed();
+
+Rcpp::List draws(const sanov::Draws& draws);
 
 }  // namespace glue
 

@@ -79,12 +79,7 @@ SEXP core_sample_matrix(SEXP model, SEXP counts, SEXP terms, bool augments, SEXP
         augments ? sanov::sample_with_tables(known.network, known.concentration, known.periods,
                                              random, context.resources())
                  : sanov::sample_matrix(known, random, context.resources());
-    return Rcpp::List::create(Rcpp::Named("draws") = glue::matrix(draws.values.transpose()),
-                              Rcpp::Named("chains") = static_cast<int>(sanov::kChains),
-                              Rcpp::Named("has_mixed") = draws.has_mixed,
-                              Rcpp::Named("r_hat") = draws.worst.r_hat,
-                              Rcpp::Named("size") = draws.worst.effective_size,
-                              Rcpp::Named("divergent") = draws.divergent);
+    return glue::draws(draws);
   });
 }
 

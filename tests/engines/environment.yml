@@ -21,6 +21,7 @@ dependencies:
   - r-pool
   - r-rcpp
   - r-rcppeigen
+  - r-reformulas
   - r-rsqlite
   - r-sparklyr
   - r-testthat

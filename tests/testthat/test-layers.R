@@ -7,7 +7,7 @@ r_layers <- c(
 below_all_layers <- c("RcppExports.R", "sanov-package.R")
 core_layers <- c(
   "kernel", "family", "statistic", "quadrature", "projection", "likelihood", "posterior", "design",
-  "sampling", "transitions"
+  "sampling", "transitions", "regression"
 )
 
 source_folder <- function(folder) {

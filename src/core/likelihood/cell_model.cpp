@@ -113,10 +113,31 @@ class IntervalModel : public CellModel {
   IntervalModel(FamilyPointer family, std::vector<double> edges)
       : CellModel(Network::independent(length(edges) - 1)),
         family_(std::move(family)),
-        edges_(std::move(edges)) {}
+        edges_(std::move(edges)) {
+    const Support& support = family_->traits().support;
+    std::vector<double> ends;
+    for (Index i = 1; support.is_dense() && i + 2 < length(edges_); ++i) {
+      const double reach = std::max(std::abs(edges_[i]), std::abs(edges_[i + 2]));
+      const double scale = std::isfinite(reach) ? reach : std::abs(edges_[i - 1]);
+      if (edges_[i + 1] - edges_[i] >= kThin * scale) continue;
+      thin_.push_back(i);
+      ends.insert(ends.end(), {edges_[i], edges_[i + 1]});
+    }
+    if (!thin_.empty()) density_ = family_->density_at(ends);
+  }
 
   void fill(const double* theta, double* log_p) const override {
     family_->log_masses(edges_.data(), edges_.size() - 1, theta, log_p);
+    if (thin_.empty()) return;
+    Matrix ends(2, length(thin_));
+    density_(theta, ends.data());
+    for (Index j = 0; j < ends.cols(); ++j) {
+      const Index cell = thin_[j];
+      const double log_mass = ends.col(j).mean() + std::log(edges_[cell + 1] - edges_[cell]);
+      if (std::abs(ends(1, j) - ends(0, j)) < kThin && log_mass < std::log(kThin)) {
+        log_p[cell] = log_mass;
+      }
+    }
   }
 
   bool can_fail() const override { return true; }
@@ -124,8 +145,14 @@ class IntervalModel : public CellModel {
   bool is_thread_safe() const override { return family_->traits().is_thread_safe; }
 
  private:
+  // The difference of two tails loses the mass of a cell that is this thin, beside its distance
+  // from zero and the scale of the density. The density itself then gives it.
+  static constexpr double kThin = 1e-4;
+
   FamilyPointer family_;
   std::vector<double> edges_;
+  Indices thin_;
+  LogDensity density_;  // At both ends of each thin cell.
 };
 
 }  // namespace

@@ -9,8 +9,7 @@ namespace {
 constexpr double kLargestRHat = 1.01;
 constexpr double kLeastEffectiveSize = 400;
 
-// Each chain records so many draws between checks. At the most, it is thinned by two.
-constexpr Index kDrawsPerCheck = 160;
+// A record as long as this, or of two checks if that is more, is thinned by two.
 constexpr Index kMostRecorded = 1280;
 
 // One part in so many of each record is left out, as it may remember the start.
@@ -44,12 +43,15 @@ void thin(Record& record) {
 
 }  // namespace
 
-Draws run_chains(const std::vector<MonteCarloChain*>& chains, const Resources& resources) {
+Draws run_chains(const std::vector<MonteCarloChain*>& chains, const Resources& resources,
+                 Index draws_per_check) {
+  // What is left of a record must have two equal halves.
+  draws_per_check -= draws_per_check % (4 * kBurnInParts);
   std::vector<Record> records(chains.size());
   Index stride = 1;
   while (true) {
     parallel_for(length(chains), resources.threads, resources.monitor, [&](Index c) {
-      for (Index step = 1; step <= kDrawsPerCheck * stride; ++step) {
+      for (Index step = 1; step <= draws_per_check * stride; ++step) {
         resources.monitor.checkpoint();
         chains[c]->advance();
         resources.monitor.advance(1);
@@ -60,7 +62,7 @@ Draws run_chains(const std::vector<MonteCarloChain*>& chains, const Resources& r
     double spent = 0;
     for (const MonteCarloChain* chain : chains) spent += chain->spent();
     if (draws.has_mixed || spent >= static_cast<double>(chains.size())) return draws;
-    if (length(records[0]) == kMostRecorded) {
+    if (length(records[0]) >= kMostRecorded && length(records[0]) % (2 * draws_per_check) == 0) {
       std::for_each(records.begin(), records.end(), thin);
       stride *= 2;
     }

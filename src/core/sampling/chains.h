@@ -10,6 +10,7 @@
 namespace sanov {
 
 constexpr Index kChains = 4;
+constexpr Index kDrawsPerCheck = 160;
 
 // One chain. It has its own random numbers, so results do not depend on the threads.
 class MonteCarloChain {
@@ -33,7 +34,9 @@ struct Draws {
   double divergent = 0;  // The share of trajectories that broke down, for Hamiltonian methods.
 };
 
-Draws run_chains(const std::vector<MonteCarloChain*>& chains, const Resources& resources);
+// Each chain records about `draws_per_check` between checks.
+Draws run_chains(const std::vector<MonteCarloChain*>& chains, const Resources& resources,
+                 Index draws_per_check = kDrawsPerCheck);
 
 }  // namespace sanov
 

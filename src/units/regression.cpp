@@ -1,0 +1,10 @@
+// core/regression, compiled as one unit so that the headers of its libraries are read once.
+#include "../core/regression/regression.cpp"
+#include "../core/regression/chain.cpp"
+#include "../core/regression/conditional.cpp"
+#include "../core/regression/covariance.cpp"
+#include "../core/regression/design.cpp"
+#include "../core/regression/group.cpp"
+#include "../core/regression/interpolation.cpp"
+#include "../core/regression/quadratic.cpp"
+#include "../core/regression/start.cpp"
