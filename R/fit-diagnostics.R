@@ -225,7 +225,7 @@ range_notes <- function(name, positions, prior, model, is_sampled) {
 # An open range squeezes both its tails, which would look like modes. This undoes that, and fits
 # each column into the unit interval again.
 spread_logits <- function(positions) {
-  logits <- stats::qlogis(positions)
+  logits <- array(stats::qlogis(positions), dim(positions))
   size <- nrow(logits)
   (logits - rep(logits[1L, ], each = size)) /
     rep(logits[size, ] - logits[1L, ] + 1e-300, each = size)

@@ -93,7 +93,7 @@ pooling_fault <- function(fit) {
 }
 
 test_samples <- function(fit, name, title, describe = sample_term) {
-  samples <- fit$data
+  samples <- lapply(fit$data, with_test_bins)
   if (needs_bins(fit)) {
     samples <- list(equal_bins(samples[[1L]], fit$model))
     title <- paste0(title, ", in ", length(samples[[1L]]$facts[[1L]]$lower), " bins")

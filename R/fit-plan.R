@@ -97,15 +97,20 @@ abort_failed_fit <- function(result, plan, samples, terms) {
     check_explained(surveyed, exp(log_prior), terms)
   } else if (result$failure$reason == "improper") {
     abort_improper(names(continuous_parameters(model))[[result$failure$axis]])
-  } else if (has_too_few_figures(samples, model)) {
-    abort_improper(unbounded_parameters(model))
   }
   check_result(result, model, samples)
 }
 
-has_too_few_figures <- function(samples, model) {
-  all(are_sketches(samples)) &&
-    sum(vapply(samples, count_facts, 0)) < length(unbounded_parameters(model))
+# Each parameter that has no proper prior takes a figure to bound it.
+check_enough_figures <- function(samples, plan) {
+  count <- sum(vapply(samples, function(x) if (inherits(x, "sanov_sketch")) count_facts(x) else Inf, 0))
+  if (count < length(plan$ranges)) {
+    model <- plan$model
+    open <- setdiff(unbounded_parameters(model), parameters_named_by(plan$user_prior, model))
+    if (count < length(open)) {
+      abort_improper(open)
+    }
+  }
 }
 
 abort_improper <- function(name) {

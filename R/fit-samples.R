@@ -21,7 +21,7 @@ checked_samples <- function(data, model, samples = as_samples(data)) {
 # A histogram's exact zeros have a thin bin, to which even a lognormal gives some mass.
 check_zeros_allowed <- function(sketch, model) {
   for (part in .subset2(sketch, c("statistic", "parts"))) {
-    if (!is.null(part[["has_zero"]]) && model$kind == "family" && needs_nodes(model)) {
+    if (has_exact_zeros(part[["histogram"]]$fact) && model$kind == "family" && needs_nodes(model)) {
       entry <- family_entries[[model$source$family]]
       if (0 %in% c(entry$open_ends, entry$poles)) {
         abort_sanov(c(

@@ -100,6 +100,7 @@ sanov <- function(model, data, prior = NULL, correction = "saddlepoint",
 }
 
 fit_terms <- function(terms, samples, plan) {
+  check_enough_figures(samples, plan)
   model <- plan$model
   total <- if (length(plan$ranges) == 0L) length(terms) * nrow(plan$thetas) else NA
   tick <- progress_reporter(plan$options$progress, total, environment())

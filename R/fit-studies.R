@@ -91,6 +91,7 @@ with_studies <- function(studies, plan, core) {
       terms[[i]] <<- list()
       samples[[i]] <<- or_error({
         checked <- checked_samples(studies$data[[i]], model)
+        check_enough_figures(checked, plan)
         terms[[i]] <<- sample_terms(checked, model)
         checked
       })

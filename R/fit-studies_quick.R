@@ -52,11 +52,32 @@ estimates_of <- function(studies, plan, estimands) {
   result$is_known <- !is.na(result$divergence + colSums(abs(result$quantiles)))
   sizes <- vapply(studies$data, effective_nobs, 0, USE.NAMES = FALSE)
   is_counted <- sizes == result$n & plan$model$order == 0L
+  for (i in which(result$is_known & needs_nodes(plan$model))) {
+    test <- histogram_test(fitted$samples[[i]][[1L]], plan$model, result$best[, i])
+    if (!is.null(test)) {
+      result$deviance[[i]] <- test$deviance
+      result$freedom[[i]] <- test$freedom
+    }
+  }
   result$p <- stats::pchisq(result$deviance, result$freedom, lower.tail = FALSE)
   result$p[!is_counted] <- NA
   is_accepted <- is_surely_accepted(result, sizes, is_counted, terms, length(plan$ranges))
   result$p[which(is.na(result$p) & is_accepted)] <- 1
   result
+}
+
+# NULL unless the sketch is one histogram. At a `theta` that was fitted to finer bins, the deviance
+# has no more degrees of freedom than if nothing had been fitted (Chernoff and Lehmann).
+histogram_test <- function(sketch, model, theta) {
+  if (length(histogram_parts(sketch)) == 0L || length(sketch$facts) > 1L || sketch$gaps > 0) {
+    return(NULL)
+  }
+  sketch <- with_test_bins(sketch)
+  edges <- sketch$statistic$parts[[1L]]$breaks
+  share <- sketch$facts[[1L]]$lower
+  log_p <- core_log_masses(core_family(model), edges[-length(edges)], edges[-1L], rbind(theta))
+  deviance <- 2 * sketch$n * sum((share * (log(share) - log_p))[share > 0])
+  list(deviance = max(deviance, 0), freedom = max(length(share) - 1, 1))
 }
 
 # `quantiles` has a column for each of the `names`, at the first five of estimate_probs().

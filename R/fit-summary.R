@@ -83,7 +83,7 @@ summarise_fit <- function(object, derive, level,
       stats::setNames(posterior$weight, posterior$value)
     }),
     divergence = min(object$divergence),
-    is_relative = has_relative_divergence(object),
+    is_relative = has_relative_divergence(object) || has_histogram(object),
     n = object$samples$n,
     missing = count_dropped(object),
     disagree = samples_disagree(test),
@@ -124,6 +124,11 @@ has_relative_divergence <- function(fit) {
   model <- fit$model
   has_intervals(fit) ||
     (needs_nodes(model) && !isTRUE(support_points(model)$whole) && !all(are_sketches(fit$data)))
+}
+
+# Its divergence tells only how thin the bins are.
+has_histogram <- function(fit) {
+  any(lengths(lapply(fit$data, histogram_parts)) > 0L)
 }
 
 has_intervals <- function(fit) {

@@ -25,7 +25,7 @@
 update.sanov_fit <- function(object, x = NULL, ..., model = object$model,
                              prior = object$user_prior, correction = object$correction,
                              control = object$control, wide = FALSE) {
-  old <- object$data
+  old <- lapply(object$data, as_histogram)
   is_sample <- !is.null(x) && any(are_reduced(as_samples(x)), is_shares(old[[1L]]))
   if (is.null(x) || is_sample || !any(are_sketches(old))) {
     check_dots_empty(...)

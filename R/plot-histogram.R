@@ -47,24 +47,3 @@ plot_histogram <- function(sketch) {
       plot_theme()
   }
 }
-
-plotted_bins <- 40L
-
-# A histogram's own bins are too thin to see, so their counts are spread over equal ones.
-with_plotted_bins <- function(sketch) {
-  if (!identical(part_kinds(sketch), "histogram")) {
-    return(sketch)
-  }
-  sketch <- as_bins(sketch)
-  share <- sketch$facts[[1L]]$lower
-  edges <- sketch$statistic$parts[[1L]]$breaks
-  is_finite <- is.finite(edges)
-  breaks <- pretty(edges[is_finite], plotted_bins)
-  if (all(edges[is_finite] %% 1 == 0.5)) {
-    breaks <- unique(c(floor(breaks[[1L]]), ceiling(breaks), ceiling(max(breaks)) + 1)) - 0.5
-  }
-  below <- stats::approx(edges[is_finite], c(0, cumsum(share))[is_finite], breaks, rule = 2L)$y
-  sketch$statistic <- statistic_bins(breaks)
-  sketch$facts <- list(exact_fact(diff(below)))
-  sketch
-}

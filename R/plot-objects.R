@@ -99,7 +99,7 @@ autoplot.sanov_sketch <- function(object, ...) { # nolint: object_name_linter.
   if (nobs(object) == 0) {
     abort_sanov("{.arg object} is a sketch of no data, so there is nothing to plot.")
   }
-  histogram <- plot_histogram(with_plotted_bins(object))
+  histogram <- plot_histogram(with_plotted_bins(as_bins(object)))
   if (!is.null(histogram)) {
     return(histogram)
   }

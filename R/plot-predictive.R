@@ -52,7 +52,7 @@ data_overlay <- function(fit) {
   if (has_summary(data)) {
     return(figure_overlay(summary_figures(data)))
   }
-  bands <- reported_bands(data, fit$model)
+  bands <- reported_bands(with_plotted_bins(data), fit$model)
   if (is.null(bands)) {
     return(NULL)
   }

@@ -1,105 +1,74 @@
-# The same sketch, with fixed bins in place of any histogram.
+# A sketch's histogram as fixed bins: all its own for a fit, and fewer for a test or a plot.
+
 as_bins <- function(sketch) {
   parts <- .subset2(sketch, c("statistic", "parts"))
   for (i in seq_along(parts)) {
     if (is_histogram(parts[[i]]) && .subset2(sketch, "n") > 0) {
-      bins <- histogram_bins(.subset2(sketch, "facts")[[i]])
-      sketch$statistic$parts[[i]] <- bins$part
-      sketch$facts[[i]] <- bins$fact
+      sketch <- with_part(sketch, i, histogram_bins(parts[[i]], .subset2(sketch, "facts")[[i]]))
     }
   }
   sketch
 }
 
-#' Quantiles of the data, with no model
-#'
-#' Estimates the quantiles of a sample from its counts in bins, or those of each group in a table of
-#' sketches.
-#'
-#' An estimate is that of [stats::quantile()] for values that are spread evenly within each bin. It
-#' is `NA` if it falls in a bin with an infinite end. The interval is for the quantile of the
-#' population. It runs between two order statistics whose ranks come from the binomial distribution,
-#' each taken at the far end of its bin. So it covers at least `level`, whatever the distribution,
-#' and is infinite on a side where the sample is too small to bound the quantile. Under
-#' `missing = "worst_case"` it holds for any filling of the gaps. With forgetting or a design
-#' effect, it rests on the effective sample size.
-#'
-#' @param x A sketch of [statistic_histogram()], [statistic_bins()] or [reported_counts()], or a
-#'   [table][sketch_keys] of them.
-#' @param probs Numbers from 0 to 1.
-#' @param level A number between 0 and 1: the least coverage of the intervals.
-#' @param ... Must be empty.
-#' @returns A data frame with a table's keys, and then `prob`, `estimate`, `conf.low` and
-#'   `conf.high`. A sketch of no data gets `NA`.
-#' @examples
-#' quantile(sketch(rivers), c(0.5, 0.9))
-#' quantile(sketch(airquality, column = "Ozone", by = "Month"), 0.5)
-#' @importFrom stats quantile
-#' @export
-quantile.sanov_sketch <- function(x, probs = c(0.25, 0.5, 0.75), level = 0.95, ...) {
-  check_dots_empty(...)
-  new_data_frame(bin_quantiles(list(counted_bins(x$statistic, x$facts)), x, probs, level))
-}
-
-#' @rdname quantile.sanov_sketch
-#' @export
-quantile.sanov_table <- function(x, probs = c(0.25, 0.5, 0.75), level = 0.95, ...) {
-  check_dots_empty(...)
-  columns <- table_columns_of(x)
-  bins <- Map(counted_bins, table_statistics(x), columns$facts)
-  quantiles <- bin_quantiles(bins, columns, probs, level)
-  with_keys(take_rows(sketch_keys(x), rep(seq_along(x), each = length(probs))), quantiles)
-}
-
-# As occupied_bins(), from the first part that counts numbers. The counts may be in any unit.
-counted_bins <- function(statistic, facts) {
-  for (i in seq_along(facts)) {
-    bins <- part_bins(.subset2(statistic, "parts")[[i]], facts[[i]])
-    if (!is.null(bins)) {
-      return(bins)
-    }
+# The inverse of as_bins().
+as_histogram <- function(sketch) {
+  for (i in histogram_parts(sketch)) {
+    sketch <- with_part(sketch, i, sketch$statistic$parts[[i]]$histogram)
   }
-  abort_sanov(c(
-    "Quantiles with no model need the counts of all the bins, which {.arg x} does not hold.",
-    i = "Make it with {.fn statistic_histogram}, or fit a model with {.code derive = \"q95\"}."
-  ))
+  sketch
 }
 
-part_bins <- function(part, fact) {
-  if (is_histogram(part)) {
-    return(if (is.null(fact$counts)) list() else occupied_bins(fact))
-  }
-  points <- if (part$kind == "type" && !part$positional && part$space$order == 0L) {
-    part$space$support
-  }
-  if (!is.null(part$keep) || !(part$kind == "bins" || is.numeric(points))) {
-    NULL
-  } else if (all(fact$lower == -Inf)) {
-    list()
-  } else if (is_exact(fact) && is.null(points)) {
-    list(from = utils::head(part$breaks, -1L), to = part$breaks[-1L], count = fact$lower)
-  } else if (is_exact(fact)) {
-    list(from = sort(points), to = sort(points), count = fact$lower[order(points)])
-  }
+with_part <- function(sketch, i, new) {
+  sketch <- unclass(sketch)
+  sketch$statistic$parts[[i]] <- new$part
+  sketch$facts[[i]] <- new$fact
+  class(sketch) <- "sanov_sketch"
+  sketch
 }
 
-# `sizes` has the `n`, `gaps` and `squares` of each sample.
-bin_quantiles <- function(bins, sizes, probs, level) {
-  check_numbers(probs)
-  check_each(probs, probs >= 0 & probs <= 1, "numbers from 0 to 1", "probs")
-  check_number(level, above = 0, max = 1)
-  each <- function(x) rep(x, each = length(probs))
-  weight <- (sizes$n + sizes$gaps) / pmax(sizes$squares, .Machine$double.xmin)
-  n <- each(pmax(floor(weight * sizes$n + count_rounding), sizes$n > 0))
-  gaps <- each(ceiling(weight * sizes$gaps - count_rounding))
-  prob <- rep(as.double(probs), length(bins))
-  tail <- (1 - level) / 2
-  ranks <- rbind(
-    1 + (n - 1) * prob, stats::qbinom(tail, n + gaps, prob) - gaps,
-    stats::qbinom(tail, n + gaps, prob, lower.tail = FALSE) + 1
-  )
-  ends <- core_order_bounds(bins, n, ranks)
-  list(prob = prob, estimate = ends[1L, ], conf.low = ends[2L, ], conf.high = ends[3L, ])
+# The parts of any sample that as_bins() made.
+histogram_parts <- function(sample) {
+  parts <- if (inherits(sample, "sanov_sketch")) .subset2(sample, c("statistic", "parts"))
+  which(lengths(lapply(parts, `[[`, "histogram")) > 0L)
 }
 
-count_rounding <- 1e-6
+# Joins each histogram's bins at `choose(edges, below, n)`, where `below` is the share under each
+# of its edges. A count that a new break divides is spread evenly.
+rebinned <- function(sample, choose) {
+  for (i in histogram_parts(sample)) {
+    edges <- .subset2(sample, c("statistic", "parts"))[[i]]$breaks
+    below <- c(0, cumsum(.subset2(sample, "facts")[[i]]$lower))
+    breaks <- choose(edges, below, effective_nobs(sample))
+    bin <- findInterval(breaks, edges, all.inside = TRUE)
+    within <- (breaks - edges[bin]) / (edges[bin + 1L] - edges[bin])
+    within[is.nan(within)] <- breaks[is.nan(within)] > edges[bin][is.nan(within)]
+    shares <- diff(below[bin] + within * (below[bin + 1L] - below[bin]))
+    part <- list(kind = "bins", breaks = breaks, right = FALSE)
+    sample <- with_part(sample, i, list(part = part, fact = exact_fact(pmax.int(shares, 0))))
+  }
+  sample
+}
+
+least_tested_count <- 10
+
+# The data chose which of a histogram's bins are occupied, so no test holds for those. Bins between
+# sample quantiles are as good as fixed ones (Moore and Spruill), and these are finest in the tails.
+with_test_bins <- function(sample) {
+  rebinned(sample, function(edges, below, n) {
+    size <- ceiling(2 * n^0.4)
+    counts <- least_tested_count * round(n * sinpi(seq_len(size) / (2 * size))^2 / least_tested_count)
+    cuts <- findInterval(counts / n - count_rounding / n, below) + 1L
+    cuts <- cuts[counts > 0 & n * (1 - below[pmin.int(cuts, length(below))]) >= least_tested_count / 2]
+    c(-Inf, edges[unique(cuts)], Inf)
+  })
+}
+
+plotted_bins <- 40L
+
+with_plotted_bins <- function(sample) {
+  rebinned(sample, function(edges, below, n) {
+    edges <- edges[is.finite(edges)]
+    breaks <- pretty(edges, min(plotted_bins, ceiling(2 * sqrt(n))))
+    if (all(edges %% 1 == 0.5)) unique(ceiling(breaks)) - 0.5 else breaks
+  })
+}

@@ -26,6 +26,7 @@ NULL
     return(x)
   }
   x <- as_bins(x)
+  x$statistic$parts <- lapply(x$statistic$parts, `[[<-`, "histogram", NULL)
   sizes <- lengths(lapply(x$facts, `[[`, "lower"))
   i <- as_component_index(i, sum(sizes), component_names(x))
   owner <- rep.int(seq_along(sizes), sizes)[i]

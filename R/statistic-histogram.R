@@ -78,14 +78,13 @@ occupied_bins <- function(fact) {
 # Among other numbers, zeros get a bin that is this share of the nearest edge.
 zero_bin_share <- 2^-32
 
-# The `part` and `fact` of the same counts in bins that cover the line. `has_zero` marks exact
-# zeros, which not every family allows.
-histogram_bins <- function(fact) {
+# The `part` and `fact` of the same counts in bins that cover the line. The new part
+# remembers the `histogram`.
+histogram_bins <- function(part, fact) {
   bins <- occupied_bins(fact)
   from <- bins$from - fact$is_whole / 2
   to <- bins$to + fact$is_whole / 2
-  has_zero <- fact$zeros > 0 && !fact$is_whole
-  if (has_zero) {
+  if (has_exact_zeros(fact)) {
     zero <- which(from == 0 & to == 0)
     to[zero] <- zero_bin_share * min(abs(c(from[from != 0], to[to != 0])))
     from[from == 0 & seq_along(from) > zero] <- to[zero]
@@ -93,7 +92,11 @@ histogram_bins <- function(fact) {
   breaks <- unique(c(-Inf, rbind(from, to), Inf))
   shares <- double(length(breaks) - 1L)
   shares[match(from, breaks)] <- bins$count / sum(bins$count)
-  part <- list(kind = "bins", breaks = breaks, right = FALSE)
-  part$has_zero <- if (has_zero) TRUE
+  histogram <- list(part = part, fact = fact)
+  part <- list(kind = "bins", breaks = breaks, right = FALSE, histogram = histogram)
   list(part = part, fact = exact_fact(shares))
+}
+
+has_exact_zeros <- function(fact) {
+  isTRUE(fact$zeros > 0) && !fact$is_whole
 }

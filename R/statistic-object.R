@@ -48,7 +48,7 @@ holds_function <- function(part) {
 # A part less the fields that only guard its use. They do not change what its facts mean, and
 # stored sketches may lack them.
 defining_fields <- function(part) {
-  part[!names(part) %in% c("impossible", "made_for", "has_zero")]
+  part[!names(part) %in% c("impossible", "made_for", "histogram")]
 }
 
 new_grouping <- function(group, size, names = NULL) {

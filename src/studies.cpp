@@ -67,7 +67,8 @@ SEXP core_fit_each(SEXP model, SEXP describe, const std::vector<double>& seeds, 
   return lists;
 }
 
-// Only the fields of Estimates, for studies of one sample each and a model with no grid.
+// Only the fields of Estimates and the `best` parameters, for studies of one sample each and a
+// model with no grid.
 // [[Rcpp::export(rng = false)]]
 SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& seeds, SEXP plan,
                         const Rcpp::List& estimands, SEXP options, SEXP tick) {
@@ -80,6 +81,7 @@ SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& se
        glue::quantities(estimands["derived"]), Rcpp::as<int>(estimands["points"])});
   std::vector<std::optional<sanov::ScoreTerm>> scored(seeds.size());
   sanov::Mask has_shares(seeds.size());
+  sanov::Matrix bests = sanov::Matrix::Zero(fitter.map().rows.rows(), sanov::length(seeds));
   const auto prepare = [&](Index study, const Rcpp::List& descriptions) {
     const Rcpp::List description = descriptions[0];
     has_shares[study] = glue::field(description, "share") != R_NilValue ? 1 : 0;
@@ -95,6 +97,7 @@ SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& se
     if (result.failure || result.on_ranges->posterior.is_sampled) return false;
     const std::optional<sanov::Vector> best = out.record(study, *result.on_ranges, is_coarse);
     if (!best) return false;
+    bests.col(study) = *best;
     if (has_shares[study] != 0)
       out.record_shares(study, terms, *result.on_ranges, *best, {context.monitor, 1, false});
     if (scored[study]) {
@@ -114,7 +117,7 @@ SEXP core_estimate_each(SEXP model, SEXP describe, const std::vector<double>& se
   Rcpp::List positions(sanov::length(out.positions));
   for (Index i = 0; i < positions.size(); ++i) positions[i] = glue::matrix(out.positions[i]);
   return Rcpp::List::create(Named("quantiles") = glue::matrix(out.quantiles),
-                            Named("positions") = positions,
+                            Named("positions") = positions, Named("best") = glue::matrix(bests),
                             Named("divergence") = glue::numeric(out.divergence),
                             Named("log_evidence") = glue::numeric(out.log_evidence),
                             Named("deviance") = glue::numeric(out.deviance),

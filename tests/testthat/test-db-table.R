@@ -78,14 +78,13 @@ test_that("sums that overflow are refused", {
   expect_sanov_error(sketch(table, statistic_moments(1)), "overflow")
 })
 
-test_that("dplyr's groups are refused as in memory, unless they are a chain's sequences", {
+test_that("dplyr's groups mean `by` as in memory, unless they are a chain's sequences", {
   withr::local_seed(1)
   table <- dplyr::group_by(copy_to_sqlite(visits_of(1:3)), .data$id)
   h <- statistic_moments()
-  refusal <- function(x) conditionMessage(expect_error(sketch(x, h, "state"), "is grouped by"))
-  expect_identical(refusal(table), refusal(dplyr::collect(table)))
+  expect_equal(sketch(table, h, "day"), sketch(dplyr::collect(table), h, "day"))
   expect_sanov_error(update(sketch(NULL, h, "state"), table), "grouped by id")
-  expect_sanov_error(sketch(table, changes_statistic(), "state", "day"), "grouped by id")
+  expect_length(sketch(table, changes_statistic(), "state", "day"), 3)
   expect_as_collected(table, changes_statistic(), "state", "day", "id")
 })
 

@@ -99,7 +99,7 @@ test_that("a truncated file is refused wherever it stops", {
 })
 
 test_that("an inconsistent file or a newer version is refused", {
-  expect_sanov_error(read_changed(tree$version <- 2), "version 2.*newer")
+  expect_sanov_error(read_changed(tree$version <- 3), "version 3.*newer")
   expect_sanov_error(read_changed(tree$format <- NULL), "not a sketch file")
   expect_sanov_error(read_changed(tree$n <- -4), "`n` is not")
   expect_sanov_error(read_changed(tree$n <- "quit()"), "`n` is not")

@@ -28,8 +28,8 @@ class Runaway : public std::runtime_error {
 
   Index axis;
   Vector theta;  // Where it is highest.
-  bool
-      is_off_centre;  // That is far from the centre, so the ranges may only have been badly placed.
+  // That is far from the centre, so the ranges may only have been badly placed.
+  bool is_off_centre;
 };
 
 void place_ranges(ParameterMap& map, const Runaway& runaway);
