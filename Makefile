@@ -9,7 +9,7 @@ NEED := MAKEFLAGS= Rscript tools/install-missing.R
 # Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
 INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
 TEST_PACKAGES := testthat withr callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
-TEST_PACKAGES += generics posterior bayesplot bit64 hms vctrs
+TEST_PACKAGES += generics posterior bayesplot bit64 hms survival
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
 CPP_FILES := $(shell find src tests \( -name '*.h' -o -name '*.cpp' \) ! -name RcppExports.cpp)
@@ -93,7 +93,7 @@ test-install: build/$(TARBALL)
 	MAKEFLAGS=-j$(JOBS) Rscript tools/test-install.R $< $(TEST_PACKAGES)
 
 bench: build/library/.installed
-	$(NEED) abc hbal ebal sampling bench binsmooth estmeansd metafor $(TEST_PACKAGES)
+	$(NEED) abc hbal ebal sampling bench binsmooth estmeansd lme4 metafor nycflights13 $(TEST_PACKAGES)
 	$(call using,library) Rscript bench/run.R
 
 lint: lint-r lint-cpp

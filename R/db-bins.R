@@ -43,7 +43,8 @@ greatest_value <- c(sanov_most = "MAX(sanov_v1_0)")
 
 # A value that is infinite or off the support need not be the least of its bin.
 fetch_cells <- function(cells, table) {
-  frame <- fetch_rows(cells)
+  columns <- c(names(table$keys), "sanov_v1_0", "sanov_copies", "sanov_most")
+  frame <- fetch_rows(select_from(cells, columns))
   clean_observations(list(values = as.double(frame$sanov_most)), table$support, "x")
   frame
 }
@@ -70,7 +71,7 @@ fetch_histogram_bins <- function(part, table, weight = "sanov_copies") {
     if (i > 1L) {
       cells <- of_small_groups(cells, keys, 2^diff(sql_resolutions[i - 1:0]), most)
     }
-    finer <- fetch_cells(cells, table)[c(keys, "sanov_v1_0", "sanov_copies", "sanov_most")]
+    finer <- fetch_cells(cells, table)
     id <- vctrs::vec_group_id(finer[keys])
     is_settled <- tabulate(id)[id] > most | finer$sanov_v1_0 == finer$sanov_most
     kept <- if (i > 1L) frame[!vctrs::vec_in(frame[keys], finer[keys]), ]
@@ -89,11 +90,9 @@ plain_exponent <- 9999L
 with_exponents <- function(rows) {
   size <- "ABS(sanov_v1_0)"
   is_plain <- sprintf(
-    "%s OR (sanov_v1_0 = FLOOR(sanov_v1_0) AND %s < %.0f)", sql_not_finite("sanov_v1_0"), size,
-    2^sql_resolutions[[1L]]
+    "(%s < %.0f AND sanov_v1_0 = FLOOR(sanov_v1_0)) OR sanov_v1_0 IS NULL OR %s > %s", size,
+    2^sql_resolutions[[1L]], size, sql_number(.Machine$double.xmax)
   )
-  # 1e308 is below the greatest double, which is not a plain value.
-  is_plain <- sub("1e308", sql_number(.Machine$double.xmax), is_plain, fixed = TRUE)
   log2 <- sprintf("FLOOR(%s(%s) / %s - 1e-9)", sql_log_name(rows), size, sql_number(log(2)))
   add_columns(rows, sanov_power = sql_if(is_plain, sql_double(plain_exponent, rows), log2))
 }

@@ -129,6 +129,9 @@ fit_quantiles <- function(fit, names, probs, positions = quantile_positions(fit$
     quantiles <- transition_quantiles(fit, probs, match(names, parameter_names(fit)))
     return(stats::setNames(matrix_columns(t(quantiles)), names))
   }
+  if (is_regression(fit)) {
+    return(lapply(fit$grid[names], stats::quantile, probs, names = FALSE))
+  }
   ranges <- continuous_parameters(fit$model)
   axes <- match(names, names(ranges))
   for_axis <- function(i) {

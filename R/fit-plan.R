@@ -108,7 +108,9 @@ check_enough_figures <- function(samples, plan) {
     model <- plan$model
     open <- setdiff(unbounded_parameters(model), parameters_named_by(plan$user_prior, model))
     if (count < length(open)) {
-      abort_improper(open)
+      # Any one figure bounds a location.
+      is_bounded <- count > 0 & open %in% names(which(model$ranges == "real"))
+      abort_improper(if (all(is_bounded)) open else open[!is_bounded])
     }
   }
 }

@@ -57,7 +57,7 @@ check_regression_arguments <- function(model, data, prior) {
   if (length(listed) > 0L) {
     abort_sanov(c(
       "{.arg {listed}} cannot be on a grid beside a formula.",
-      i = "Give {?it/each} one value or a {.fn continuous} range, or leave {?it/them} out."
+      i = "Give one value or a {.fn continuous} range, or leave the parameter out."
     ))
   }
 }

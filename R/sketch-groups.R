@@ -14,7 +14,7 @@ implied_by <- function(x, by, group_by) {
   if (!all(groups %in% if (is.character(by)) by)) {
     abort_sanov(c(
       "{.arg x} is grouped by {.field {groups}}, which {.arg by} does not name.",
-      i = "Name {?it/them} too, or call {.fn dplyr::ungroup} first."
+      i = "Add {.field {groups}} to it, or call {.fn dplyr::ungroup} first."
     ))
   }
   by

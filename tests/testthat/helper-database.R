@@ -7,6 +7,7 @@ test_engine <- function(engine, copy_in) {
   }
   test("a finite support is counted", check_engine_counts)
   test("built-in statistics are summed", check_engine_sums)
+  test("groups are sketched together", check_engine_groups)
   test("a designed statistic is summed", check_engine_designs)
   test("a user's function is run on the rows", check_engine_functions)
   test("chains follow their times and groups", check_engine_chains)
@@ -34,6 +35,34 @@ expect_as_collected <- function(table, ...) {
 # The table with a column that the engine computes.
 with_sql <- function(table, ...) {
   dplyr::mutate(table, !!!lapply(list(...), dbplyr::sql))
+}
+
+check_engine_groups <- function(copy_in) {
+  size <- 4000
+  data <- data.frame(
+    site = with_gaps(sample(c("it's", "B", "b"), size, TRUE, c(90, 5, 5)), 20),
+    arm = sample(1:2, size, TRUE), time = seq_len(size), copies = rpois(size, 2),
+    x = with_gaps(sample(c(rnorm(size - 400), 0, -2^(-99:99), 2^(-99:100))), 30),
+    narrow = rnorm(size, 1e7), k = rpois(size, 2)
+  )
+  table <- copy_in(data)
+  compare <- function(..., tolerance = 1e-12) {
+    found <- sketch(table, ..., by = c("site", "arm"))
+    expected <- sketch(data, ..., by = c("site", "arm"))
+    testthat::expect_equal(sketch_keys(found), sketch_keys(expected))
+    Map(expect_same_sketch, as.list(found), as.list(expected), tolerance)
+  }
+  for (column in c("x", "narrow", "k")) {
+    compare(statistic_histogram(16), column, weights = "copies", tolerance = 0)
+    testthat::expect_identical(sketch(table, column = column)$facts, sketch(data[[column]])$facts)
+  }
+  compare(statistic_bins(c(-Inf, 0.1, Inf)), "x", missing = "worst_case")
+  compare(c(statistic_moments(), statistic_histogram(8)), "narrow", tolerance = 1e-6)
+  compare(statistic_log_ratios(model_cauchy(0:1, 1), 0:1), "x")
+  compare(statistic(sin), "x")
+  compare(statistic_moments(), "k", support = 0:20)
+  compare(changes_statistic(), "k", "time", step = 5)
+  compare(statistic_moments(), "k", "time", forget = 0.9)
 }
 
 check_engine_counts <- function(copy_in) {

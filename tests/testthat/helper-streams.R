@@ -38,3 +38,9 @@ panel_data <- function(days = 30) {
   visits$copies <- match(visits$id, unique(visits$id)) %% 3
   visits[-sample(nrow(visits), days %/% 3), ]
 }
+
+through_file <- function(sketch, statistic = NULL) {
+  path <- withr::local_tempfile()
+  write_sketch(sketch, path)
+  read_sketch(path, statistic)
+}

@@ -1,9 +1,3 @@
-round_trip <- function(sketch, ...) {
-  path <- withr::local_tempfile()
-  write_sketch(sketch, path)
-  read_sketch(path, ...)
-}
-
 stored_path <- test_path("sketch-version-1.json")
 
 # Reads the stored file after `change` has been made to its parsed form.
@@ -40,15 +34,15 @@ test_that("every kind of sketch comes back identical", {
     reported_counts(c(3, 4)), reported_counts(table(c(1, 1, 2), c(1, 2, 2)))
   )
   for (s in sketches) {
-    expect_identical(round_trip(s), s)
-    expect_identical(round_trip(s, s$statistic), s)
+    expect_identical(through_file(s), s)
+    expect_identical(through_file(s, s$statistic), s)
   }
 })
 
 test_that("a site adds its data to an empty sketch and sends it back", {
   h <- c(statistic_moments(), statistic_log_ratios(model_gamma(1:2, rate = 1), 1:3))
   empty <- sketch(NULL, h, column = "waiting")
-  sites <- lapply(split(faithful, 1:2), function(data) round_trip(update(round_trip(empty), data)))
+  sites <- lapply(split(faithful, 1:2), function(data) through_file(update(through_file(empty), data)))
   expect_same_sketch(merge(sites[[1]], sites[[2]]), sketch(faithful$waiting, h))
 })
 
@@ -60,13 +54,13 @@ test_that("a user's function stays out of the file, and only the same one is acc
   expect_false(any(grepl("sqrt", readLines(path))))
   expect_identical(read_sketch(path, shifted(1)), s)
   expect_identical(read_sketch(path, s$statistic), s)
-  expect_identical(round_trip(s["b"], shifted(1)), s["b"])
+  expect_identical(through_file(s["b"], shifted(1)), s["b"])
   expect_sanov_error(read_sketch(path), "Give the same `statistic`")
   for (other in list(shifted(1 + 2e-16), statistic(sqrt), c(shifted(1), statistic_moments(2)))) {
     expect_sanov_error(read_sketch(path, other), "`statistic` is not the one")
   }
-  expect_sanov_error(round_trip(sketch(1, statistic(sqrt)), statistic(log)), "not the one")
-  expect_sanov_error(round_trip(sketch(1, statistic(dnorm)), statistic(pnorm)), "not the one")
+  expect_sanov_error(through_file(sketch(1, statistic(sqrt)), statistic(log)), "not the one")
+  expect_sanov_error(through_file(sketch(1, statistic(dnorm)), statistic(pnorm)), "not the one")
   expect_sanov_error(read_sketch(stored_path, statistic_moments()), "Leave it out")
 })
 

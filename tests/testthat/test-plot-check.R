@@ -7,9 +7,9 @@ test_that("a check has the binomial interval of each band, and marks those that 
   p <- diff(pgamma(c(0, 250, 350, 500, 750, 1000, 2000, Inf), 2.5, 0.004))
   expect_equal(rows$reported, sketch_means(river_bands()), ignore_attr = TRUE)
   expect_lte(max(abs(141 * rows$upper - qbinom(0.975, 141, p))), 1)
-  expect_identical(
-    rows$label[as.integer(rows$verdict) == 2], c("(0,250]", "(250,350]", "(2000,Inf]")
-  )
+  counts <- round(141 * rows$reported)
+  is_missed <- counts < qbinom(0.025, 141, p) | counts > qbinom(0.975, 141, p)
+  expect_identical(as.integer(rows$verdict) == 2, is_missed)
 })
 
 test_that("a check has the sampling interval of each figure", {

@@ -67,9 +67,9 @@ test_that("dplyr's groups are never pooled unasked", {
   for (rows in c(10, 3000)) {
     plain <- data.frame(site = 1:2, x = seq_len(rows) %% 3)
     grouped <- dplyr::group_by(plain, site)
-    expect_sanov_error(sketch(grouped, h, "x"), cause)
+    expect_equal(sketch(grouped, h, "x"), sketch(plain, h, "x", by = "site"))
     expect_sanov_error(update(sketch(plain, h, "x"), grouped), cause)
-    expect_sanov_error(sketch(grouped, changes_statistic(), "x"), cause)
+    expect_sanov_error(sketch(grouped, h, "x", by = "x"), cause)
     expect_sanov_error(empirical_type(grouped), cause)
     expect_sanov_error(sanov(model_poisson(1:3), grouped["site"]), cause)
     expect_sanov_error(update(sanov(model_poisson(1:3), 1), grouped["site"]), cause)

@@ -7,7 +7,7 @@ test_that("a missing argument is a sanov_error", {
   expect_sanov_error(statistic(), "`f` is missing")
   expect_sanov_error(statistic_bins(), "`breaks` is missing")
   expect_sanov_error(statistic_type(), "`model` is missing")
-  expect_sanov_error(sketch(1:3), "`statistic` is missing")
+  expect_sanov_error(sketch(), "`x` is missing")
   expect_sanov_error(reported(statistic_moments(1), value = 1), "`n` is missing")
   expect_sanov_error(relative_entropy(1), "`s` is missing")
 })

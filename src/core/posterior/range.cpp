@@ -34,7 +34,7 @@ double ParameterRange::offset(double position) const {
 
 double ParameterRange::coordinate(double value) const {
   if (is_line()) return value;
-  return std::log(std::isinf(upper) ? value - lower : upper - value);
+  return std::isinf(upper) ? std::log(value - lower) : -std::log(upper - value);
 }
 
 double ParameterRange::value(double position) const {
@@ -45,8 +45,8 @@ double ParameterRange::value(double position) const {
   }
   const double along = centre + scale * offset(position);
   if (is_line()) return along;
-  const double distance = std::exp(std::clamp(along, -kLargestLog, kLargestLog));
-  return std::isinf(upper) ? lower + distance : upper - distance;
+  const double bounded = std::clamp(along, -kLargestLog, kLargestLog);
+  return std::isinf(upper) ? lower + std::exp(bounded) : upper - std::exp(-bounded);
 }
 
 double ParameterRange::position(double value) const {
@@ -66,7 +66,7 @@ double ParameterRange::log_prior(double position) const {
   if (prior == RangePrior::kNormal || prior == RangePrior::kNearData) {
     return log_jacobian - (away / width) * (away / width) / 2 - std::log(width) - kLogRootTwoPi;
   }
-  const double along = centre + scale * away;
+  const double along = (centre + scale * away) * (std::isinf(upper) ? 1 : -1);
   const double even = log_jacobian + std::log(scale);
   if (is_line()) return even;
   if (prior == RangePrior::kJeffreysRate) return even + along / 2;

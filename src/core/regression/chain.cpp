@@ -120,11 +120,13 @@ void Chain::move_effects() {
 bool Chain::move_coefficients(bool is_walk) {
   const Index p = now_.scores.size();
   const double step = is_walk ? coefficient_step_ / std::sqrt(static_cast<double>(p)) : renewal_;
-  next_.scores = (is_walk ? 1 : std::sqrt(1 - step * step)) * now_.scores + step * normals(p);
+  const Vector& centre = landscape_.score_centre;
+  const Vector from = now_.scores - centre;
+  const Vector to = (is_walk ? 1 : std::sqrt(1 - step * step)) * from + step * normals(p);
+  next_.scores = centre + to;
   next_.state.spread = now_.state.spread;
   evaluate(conditional_, next_);
-  const double proposal =
-      is_walk ? 0 : (next_.scores.squaredNorm() - now_.scores.squaredNorm()) / 2;
+  const double proposal = is_walk ? 0 : (to.squaredNorm() - from.squaredNorm()) / 2;
   if (!accepts(log_density(conditional_, next_) - log_density(conditional_, now_) + proposal)) {
     return false;
   }

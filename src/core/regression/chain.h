@@ -20,6 +20,7 @@ struct Landscape {
   bool is_gaussian = true;  // Each likelihood is taken to be its quadratic.
   Vector spread_centre;     // With the next, roughly the posterior of the covariance.
   Matrix spread_root;
+  Vector score_centre;  // Of the coefficients. The small errors of many quadratics add up to it.
   Index sweeps_per_draw = 1;
   double allowance = 1;  // Of sweeps.
 };

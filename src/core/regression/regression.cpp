@@ -28,7 +28,7 @@ constexpr double kExactWork = 50;
 constexpr double kLeastSweeps = 320;
 constexpr double kMostSweeps = 15000;
 constexpr double kSweepsPerStage = 0.1;  // As a share of those.
-constexpr double kLeastStage = 60;
+constexpr double kLeastStage = 36;
 constexpr double kAllowance = 30000;
 constexpr double kMostDrawsPerCheck = 5000;
 
@@ -90,6 +90,7 @@ class Sampler {
     for (Index c = 0; c < kChains; ++c) {
       chains_.push_back(std::make_unique<Chain>(landscape, random.split()));
     }
+    landscape.score_centre.setZero(mode_.coefficients.size());
     landscape.spread_centre = mode_.spread;
     landscape.spread_root =
         kFirstSpreadStep * Matrix::Identity(mode_.spread.size(), mode_.spread.size());
@@ -151,7 +152,7 @@ class Sampler {
     adapt();
     review(true, tabulates);
     landscape_.equations = NormalEquations(landscape_.design, landscape_.groups);
-    landscape_.is_gaussian = !tabulates;
+    const bool was_gaussian = std::exchange(landscape_.is_gaussian, !tabulates);
     const std::vector<const State*> all = states();
     Matrix spreads(mode_.spread.size(), length(all));
     for (Index i = 0; i < spreads.cols(); ++i) spreads.col(i) = all[i]->spread;
@@ -159,7 +160,25 @@ class Sampler {
       landscape_.spread_centre = spreads.rowwise().mean();
       landscape_.spread_root = scatter_root(spreads);
     }
+    if (!landscape_.is_gaussian && !was_gaussian) centre_scores();
     for (const auto& chain : chains_) place(*chain, State(chain->state()));
+  }
+
+  // At the chains' mean, shrunk by the noise that their differences show (James and Stein).
+  void centre_scores() {
+    Conditional conditional;
+    if (!conditional.compute(landscape_.design, landscape_.equations, landscape_.spread_centre))
+      return;
+    Matrix scores(mode_.coefficients.size(), kChains);
+    for (Index c = 0; c < kChains; ++c) {
+      State mean{{}, Vector::Zero(scores.rows()), {}};
+      for (const State& state : chains_[c]->kept()) mean.coefficients += state.coefficients;
+      mean.coefficients /= static_cast<double>(chains_[c]->kept().size());
+      scores.col(c) = conditional.coefficient_scores(mean);
+    }
+    const Vector centre = scores.rowwise().mean();
+    const double noise = (scores.colwise() - centre).squaredNorm() / (kChains * (kChains - 1));
+    landscape_.score_centre = std::max(0.0, 1 - noise / centre.squaredNorm()) * centre;
   }
 
   // Shows each group the kept states. False if a table was too far off at them.
