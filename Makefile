@@ -8,7 +8,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 NEED := MAKEFLAGS= Rscript tools/install-missing.R
 # Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
 INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
-TEST_PACKAGES := testthat withr callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
+CORE_PACKAGES := testthat withr
+TEST_PACKAGES := $(CORE_PACKAGES) callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
 TEST_PACKAGES += generics posterior bayesplot bit64 hms survival
 # Directories are listed too, so that deleting a file rebuilds the package.
 SOURCES := DESCRIPTION NAMESPACE $(shell find R src man inst ! -name '*.o' ! -name '*.so')
@@ -23,20 +24,23 @@ copy_to = rm -rf $(1)/sanov && mkdir -p $(1)/sanov && \
     $(1)/sanov
 build_in = $(call copy_to,$(1)) && cd $(1) && MAKEFLAGS=-j$(JOBS) R CMD build --no-manual $(2) sanov
 
-.PHONY: demo test test-wide test-stress test-memory test-races test-engines test-install bench
+.PHONY: demo suggested test test-wide test-stress test-memory test-races test-engines test-install bench
 .PHONY: lint lint-r lint-cpp check site document install imports clean
 
 demo: build/library/.installed
 	$(call using,library) Rscript tools/demo.R build/demo
 
 # The newest markovchain needs a newer R than sanov does; without it, its few tests are skipped.
-test: build/library/.installed
+suggested:
 	$(NEED) $(TEST_PACKAGES) --optional markovchain
+
+test: build/library/.installed
+	$(NEED) $(CORE_PACKAGES)
 	$(call using,library) Rscript tools/test.R
 
 # Runs the eight-lane kernel on processors without AVX-512.
 test-wide: build/library-wide/.installed
-	$(NEED) $(TEST_PACKAGES)
+	$(NEED) $(CORE_PACKAGES)
 	$(call using,library-wide) Rscript tools/test.R kernels
 
 # Nasty random problems against an oracle. Needs g++'s libquadmath.
@@ -141,7 +145,7 @@ document: imports
 
 # The one target that writes elsewhere: into R's own library.
 install: build/$(TARBALL)
-	$(INSTALL) $<
+	$(INSTALL) --strip $<
 
 imports:
 	$(NEED) Imports LinkingTo

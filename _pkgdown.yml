@@ -6,11 +6,15 @@ reference:
   contents:
   - sanov
   - sanov_each
+  - sanov_effects
   - sanov_control
   - limits
 - title: Models
   contents:
   - families
+  - model_average
+  - model_mixture
+  - formulas
   - model_iid
   - model_ar
   - model_markov
@@ -36,6 +40,9 @@ reference:
   - starts_with("reported")
   - update.sanov_sketch
   - merge.sanov_sketch
+  - sketch_keys
+  - merge.sanov_table
+  - quantile.sanov_sketch
   - write_sketch
   - sketch-methods
 - title: Use a fit
@@ -47,6 +54,8 @@ reference:
   - update.sanov_fit
   - tidy.sanov_fit
   - as_draws.sanov_fit
+  - average-fits
+  - regression-fits
   - transition-fits
 - title: Judge a model
   contents:
