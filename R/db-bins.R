@@ -114,7 +114,9 @@ sql_histogram_cell <- function(rows, resolution) {
 of_small_groups <- function(cells, keys, factor, most) {
   partition <- if (length(keys) > 0L) paste("PARTITION BY", toString(keys))
   wider <- sprintf("sanov_kind, FLOOR(sanov_bin / %s)", sql_number(factor))
-  cells <- add_columns(cells, sanov_rank = paste("DENSE_RANK() OVER (", partition, "ORDER BY", wider, ")"))
+  cells <- add_columns(
+    cells, sanov_rank = paste("DENSE_RANK() OVER (", partition, "ORDER BY", wider, ")")
+  )
   cells <- add_columns(cells, sanov_cells = paste("MAX(sanov_rank) OVER (", partition, ")"))
   keep_rows(cells, paste("sanov_cells <=", most))
 }

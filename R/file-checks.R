@@ -261,7 +261,8 @@ check_stored_histogram <- function(part, fact, n) {
   size <- length(fact$edges)
   is_valid <- all(
     is.double(fact$edges), !anyNA(fact$edges), is_amount(fact$counts, size), is_amount(fact$zeros),
-    rlang::is_bool(fact$is_whole), isTRUE(fact$resolution %in% -11:32), sum(fact$counts, fact$zeros) > 0
+    rlang::is_bool(fact$is_whole),
+    isTRUE(fact$resolution %in% -11:32), sum(fact$counts, fact$zeros) > 0
   )
   # Counting the bins again changes nothing if they are in order and on the grid.
   is_valid <- is_valid &&

@@ -49,8 +49,8 @@
 #' is known. Exact means add `residual`, what rounding left out of them. Moments are those of
 #' `x - centre` if there is a `centre`. A function's fact has the `name` of each component, `shares`
 #' if they are a factor's levels, an empty `prototype` of the data's type, and the `ranks` of an
-#' ordered factor. A histogram's fact has the lower `edges` of its bins, their `counts`, the count of
-#' `zeros`, `is_whole`, and the `resolution`: there are `2^resolution` bins to each power of two.
+#' ordered factor. A histogram's fact has the lower `edges` of its bins, their `counts`, the count
+#' of `zeros`, `is_whole`, and the `resolution`: there are `2^resolution` bins to each power of two.
 #'
 #' `ends` has `starts` and `finishes`, or their difference `net`, or only the number of
 #' `sequences`. Each of the first three is a `count` for the states in `lags`, latest value first.
@@ -62,9 +62,9 @@
 #'
 #' A table has `key_names` and `keys`, each with a `kind`, its `data` and any `levels`, time `zone`
 #' or `units`. A table of reported figures has its `sketches` and their `labels`. Any other has one
-#' `empty` sketch, the columns `by`, and `groups`, which holds the other fields as arrays. Each field
-#' of its `facts` has the values of `all` groups end to end with their `lengths` (-1 for none), or
-#' else those of `each`.
+#' `empty` sketch, the columns `by`, and `groups`, which holds the other fields as arrays. Each
+#' field of its `facts` has the values of `all` groups end to end with their `lengths` (-1 for
+#' none), or else those of `each`.
 #'
 #' Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
 #' to 17 significant digits. Any other value is an object with a `type` (`"double"`, `"integer"`,
@@ -199,7 +199,11 @@ read_sketch <- function(path, statistic = NULL) {
     tree <- jsonlite::read_json(normalizePath(path))
     check_version(tree, path)
     record <- from_json(tree)
-    if (is.null(record[["keys"]])) restore(as_stored_sketch(record)) else as_stored_table(record, restore)
+    if (is.null(record[["keys"]])) {
+      restore(as_stored_sketch(record))
+    } else {
+      as_stored_table(record, restore)
+    }
   })
 }
 

@@ -14,7 +14,10 @@ table_record <- function(table) {
   if (attr(table, "empty")$statistic$order == 0L) {
     groups[c("ends", "tails")] <- NULL
   }
-  c(record, list(by = attr(table, "by"), empty = sketch_record(attr(table, "empty")), groups = groups))
+  c(
+    record,
+    list(by = attr(table, "by"), empty = sketch_record(attr(table, "empty")), groups = groups)
+  )
 }
 
 as_stored_table <- function(record, restore) {
@@ -51,7 +54,11 @@ by_field <- function(facts) {
     is_plain <- length(unique(lapply(values[!is_absent], typeof))) == 1L &&
       all(vapply(values[!is_absent], rlang::is_bare_atomic, NA)) &&
       all(lengths(lapply(values, attributes)) == 0L)
-    if (is_plain) list(all = unlist(values), lengths = lengths(values) - is_absent) else list(each = values)
+    if (is_plain) {
+      list(all = unlist(values), lengths = lengths(values) - is_absent)
+    } else {
+      list(each = values)
+    }
   })
 }
 

@@ -23,7 +23,11 @@ checked_figures <- function(data, fit) {
   if (has_summary(data)) {
     return(checked_summary(summary_figures(data), members))
   }
-  bands <- if (is_intervals(data)) estimated_bands(data) else reported_bands(with_test_bins(data), model)
+  bands <- if (is_intervals(data)) {
+    estimated_bands(data)
+  } else {
+    reported_bands(with_test_bins(data), model)
+  }
   if (is.null(bands)) {
     abort_sanov(c(
       "{.code type = \"check\"} needs counts, quantiles or observations, but this sketch has only

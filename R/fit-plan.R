@@ -103,7 +103,9 @@ abort_failed_fit <- function(result, plan, samples, terms) {
 
 # Each parameter that has no proper prior takes a figure to bound it.
 check_enough_figures <- function(samples, plan) {
-  count <- sum(vapply(samples, function(x) if (inherits(x, "sanov_sketch")) count_facts(x) else Inf, 0))
+  count <- sum(
+    vapply(samples, function(x) if (inherits(x, "sanov_sketch")) count_facts(x) else Inf, 0)
+  )
   if (count < length(plan$ranges)) {
     model <- plan$model
     open <- setdiff(unbounded_parameters(model), parameters_named_by(plan$user_prior, model))

@@ -19,14 +19,18 @@ fit_regression <- function(model, data, prior, correction, control) {
   if (!is.null(recipes$grouping)) {
     check_varying(design, recipes$grouping, predictors$name)
   }
-  units <- list(fixed = orthogonaliser(design$fixed, predictors$name), varying = effect_scales(design$varying))
+  units <- list(
+    fixed = orthogonaliser(design$fixed, predictors$name), varying = effect_scales(design$varying)
+  )
   levels <- unique(design$level)
   plan <- fit_plan(without_formulas(model), NULL, correction, control)
   result <- sample_regression(plan, data[n > 0], sorted_design(design, units, levels), predictors)
   predictors[c("centre", "width", "unit")] <- matrix_columns(result$priors)
   terms <- regression_terms(design, predictors, recipes$grouping)
   check_bounded(result$sampled$draws, design, predictors, units, terms)
-  check_mixed(result$sampled, "Simplify the formulas, or fix a parameter that the data hardly bound.")
+  check_mixed(
+    result$sampled, "Simplify the formulas, or fix a parameter that the data hardly bound."
+  )
   draws <- term_draws(result$sampled$draws, design, predictors, units)
   fit <- list(
     grid = new_data_frame(stats::setNames(draws, terms)),
@@ -51,7 +55,9 @@ check_regression_arguments <- function(model, data, prior) {
     )
   }
   if (!is.null(prior)) {
-    abort_argument(prior, "NULL for a model with formulas", "prior", "See ?formulas for its priors.")
+    abort_argument(
+      prior, "NULL for a model with formulas", "prior", "See ?formulas for its priors."
+    )
   }
   listed <- setdiff(names(model$grid), names(continuous_parameters(model)))
   if (length(listed) > 0L) {
@@ -135,7 +141,7 @@ check_bounded <- function(draws, design, predictors, units, terms) {
       "{.arg data} leaves {.field {free}} unbounded, so only the prior would set {?it/them}.",
       i = "That is so under separation, where some groups have all their counts at one extreme, and
            if the groups report nothing that bears on a parameter.",
-      i = "Pool such groups, let their effects vary as in {.code (1 | group)}, or fix the parameter."
+      i = "Pool such groups, let them vary as in {.code (1 | group)}, or fix the parameter."
     ))
   }
 }

@@ -92,7 +92,7 @@ key_frame <- function(recipe, keys) {
   if (length(unknown) > 0L) {
     abort_sanov(c(
       "The formula of {.arg {name}} uses {.field {unknown}}, which {?is/are} not among the keys.",
-      i = "The keys are {.field {names(keys)}}. A covariate must be one of the columns in {.arg by}."
+      i = "The keys are {.field {names(keys)}}. A covariate must be a column of {.arg by}."
     ))
   }
   keys[] <- lapply(keys, decode_variable)
@@ -226,6 +226,8 @@ regression_terms <- function(design, predictors, grouping) {
   }
   block <- rep(seq_along(design$blocks), design$blocks)
   pairs <- which(upper.tri(diag(length(block))) & outer(block, block, `==`), arr.ind = TRUE)
-  correlations <- sprintf("%s%s.%s", prefix("cor")[pairs[, 1L]], effects[pairs[, 1L]], effects[pairs[, 2L]])
+  correlations <- sprintf(
+    "%s%s.%s", prefix("cor")[pairs[, 1L]], effects[pairs[, 1L]], effects[pairs[, 2L]]
+  )
   make.unique(c(fixed, paste0(prefix("sd"), effects), correlations))
 }

@@ -91,7 +91,9 @@ print.summary.sanov_regression <- function(x, digits = 3, ...) {
     paste0(
       "Data:  ", count_of(sum(x$n), if (x$model$order == 0L) "observation" else "transition"),
       " in ", count_of(sum(x$n > 0), "group"),
-      if (x$levels > 0L) paste0(", and ", count_of(x$levels, "level"), " of ", deparse1(x$grouping[[2L]]))
+      if (x$levels > 0L) {
+        paste0(", and ", count_of(x$levels, "level"), " of ", deparse1(x$grouping[[2L]]))
+      }
     ),
     "The model could not be tested: sanov_each() tests its family in each group",
     sprintf(
@@ -147,7 +149,8 @@ update.sanov_regression <- function(object, x = NULL, ..., model = object$model,
   sanov(model, data, NULL, correction, control)
 }
 
-# At most `ndraws` of the sampler's draws, evenly from each chain, as the posterior package has them.
+# At most `ndraws` of the sampler's draws, evenly from each chain, as the posterior package has
+# them.
 regression_draws_df <- function(fit, ndraws, derive) {
   chains <- fit$sampling$chains
   drawn <- take_rows(fit$grid, rows_of_chains(nrow(fit$grid), chains, ndraws))

@@ -45,14 +45,17 @@ group_sampler <- function(fit, keys) {
   new_levels <- length(labels) - length(states$levels)
   if (new_levels > 0L) {
     seed <- hashed_seed(coef(fit))
-    states$effects <- rbind(states$effects, with_seed(seed, new_effects(states$root, count, new_levels)))
+    states$effects <- rbind(
+      states$effects, with_seed(seed, new_effects(states$root, count, new_levels))
+    )
   }
   cluster <- match(design$level, labels)
   function(rows, chosen) {
     columns <- lapply(seq_len(nrow(fit$predictors)), function(k) {
       own <- design$fixed$owner == k
       values <- design$offsets[rows, k] +
-        design$fixed$values[rows, own, drop = FALSE] %*% states$coefficients[own, chosen, drop = FALSE]
+        design$fixed$values[rows, own, drop = FALSE] %*%
+          states$coefficients[own, chosen, drop = FALSE]
       for (a in which(design$varying$owner == k)) {
         effects <- states$effects[(cluster[rows] - 1L) * count + a, chosen, drop = FALSE]
         values <- values + design$varying$values[rows, a] * effects
@@ -87,7 +90,9 @@ simulate.sanov_regression <- function(object, nsim = 1, seed = NULL, ...) {
   draw <- group_sampler(object, keys)
   with_recorded_seed(seed, {
     chosen <- sample.int(ncol(object$states$coefficients), nsim, replace = TRUE)
-    sets <- lapply(seq_along(n), function(row) draw_samples(model, draw(row, chosen), n[[row]], NULL))
+    sets <- lapply(
+      seq_along(n), function(row) draw_samples(model, draw(row, chosen), n[[row]], NULL)
+    )
     columns <- stats::setNames(.mapply(c, sets, NULL), paste0("sim_", seq_len(nsim)))
     with_keys(take_rows(keys, rep(seq_along(n), n)), columns)
   })

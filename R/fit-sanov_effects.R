@@ -40,13 +40,17 @@ sanov_effects <- function(model, data, study = "study", arm = "arm", reference =
   quantities <- c("mean", if (measure == "SMD") "sd")
   each <- sanov_each(model, unname(as.list(data)), control = control, derive = quantities)
   arm_of <- function(rows) {
-    lapply(rlang::set_names(quantities), function(term) take_rows(each, which(each$term == term)[rows]))
+    lapply(
+      rlang::set_names(quantities), function(term) take_rows(each, which(each$term == term)[rows])
+    )
   }
   treated <- arm_of(pairs$row)
   other <- arm_of(pairs$reference)
   effect <- contrast(treated, other, measure)
   note <- append_notes(treated$mean$note, ifelse(is.na(other$mean$note), "", other$mean$note))
-  note <- append_notes(note, ifelse(is.na(pairs$reference), "The study has no reference arm.", effect$note))
+  note <- append_notes(
+    note, ifelse(is.na(pairs$reference), "The study has no reference arm.", effect$note)
+  )
   keys <- take_rows(keys, pairs$row)
   labels <- list(study = keys[[study]], arm = keys[[arm]])
   columns <- with_keys(keys[setdiff(names(keys), c(study, arm))], c(labels, list(

@@ -170,5 +170,7 @@ check_sampled <- function(result) {
   if (!is.null(result$failure)) {
     abort_unverified("some of the transition matrices that were sampled")
   }
-  check_mixed(result, "Rule transitions out with `allowed`, merge states, or raise `concentration`.")
+  check_mixed(
+    result, "Rule transitions out with `allowed`, merge states, or raise `concentration`."
+  )
 }

@@ -20,8 +20,8 @@
 #'     another sample of that size. Observations are counted in bands. Censored ones get the shares
 #'     that `survival::survfit()` estimates, which vary more than the intervals allow;
 #'   * `"forest"`: for a model with [formulas], each group's own parameters.
-#' @param parameters `NULL` for all free parameters, or the names or positions of some. A forest plot
-#'   also takes quantities such as `"median"`.
+#' @param parameters `NULL` for all free parameters, or the names or positions of some. A forest
+#'   plot also takes quantities such as `"median"`.
 #' @return A ggplot, invisibly from `plot()`.
 #' @examples
 #' example <- paper_example("cauchy_location")
@@ -54,7 +54,9 @@ plot_fits <- function(fits, written, type, parameters) {
     return(plot_regression(fits, type, parameters))
   }
   if (type == "forest") {
-    abort_sanov("A forest plot needs a fit whose parameters follow formulas: see {.code ?formulas}.")
+    abort_sanov(
+      "A forest plot needs a fit whose parameters follow formulas: see {.code ?formulas}."
+    )
   }
   if (type == "predictive") {
     return(plot_predictive(fits))

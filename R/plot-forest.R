@@ -6,13 +6,19 @@ most_labelled_rows <- 60L
 plot_regression <- function(fits, type, parameters) {
   fit <- fits[[1L]]
   if (length(fits) > 1L || !type %in% c("posterior", "forest")) {
-    abort_sanov("A fit with formulas is plotted alone, with {.arg type} {.val posterior} or {.val forest}.")
+    abort_sanov(
+      "A fit with formulas is plotted alone, with {.arg type} {.val posterior} or {.val forest}."
+    )
   }
   if (type == "posterior") {
     terms <- names(fit$grid)
     rows <- regression_estimates(fit, NULL, 0.95)
-    rows <- rows[match(if (is.null(parameters)) terms else match_parameters(parameters, terms, "parameters"), terms), ]
-    panel <- ifelse(grepl("[.]cor_", rows$parameter), "Correlations", sub("[.].*", "", rows$parameter))
+    if (!is.null(parameters)) {
+      rows <- rows[match(match_parameters(parameters, terms, "parameters"), terms), ]
+    }
+    panel <- ifelse(
+      grepl("[.]cor_", rows$parameter), "Correlations", sub("[.].*", "", rows$parameter)
+    )
     return(plot_intervals(rows$parameter, rows[c("median", "lower", "upper")], panel, 1L))
   }
   derive <- setdiff(parameters, fit$predictors$name)
@@ -42,7 +48,8 @@ plot_intervals <- function(labels, ends, panel, columns) {
     ) +
     ggplot2::geom_point(colour = plot_colours[[1L]], size = if (is_crowded) 0.4 else 1.8) +
     ggplot2::facet_wrap(
-      ggplot2::vars(.data$panel), ncol = columns, scales = if (is.null(columns)) "free_x" else "free"
+      ggplot2::vars(.data$panel), ncol = columns,
+      scales = if (is.null(columns)) "free_x" else "free"
     ) +
     ggplot2::scale_y_discrete(breaks = if (!is_crowded) ggplot2::waiver()) +
     ggplot2::labs(x = "Posterior median and 95% interval", y = if (is_crowded) "Groups") +

@@ -56,9 +56,12 @@ least_tested_count <- 10
 with_test_bins <- function(sample) {
   rebinned(sample, function(edges, below, n) {
     size <- ceiling(2 * n^0.4)
-    counts <- least_tested_count * round(n * sinpi(seq_len(size) / (2 * size))^2 / least_tested_count)
+    counts <- least_tested_count * round(
+      n * sinpi(seq_len(size) / (2 * size))^2 / least_tested_count
+    )
     cuts <- findInterval(counts / n - count_rounding / n, below) + 1L
-    cuts <- cuts[counts > 0 & n * (1 - below[pmin.int(cuts, length(below))]) >= least_tested_count / 2]
+    beyond <- n * (1 - below[pmin.int(cuts, length(below))])
+    cuts <- cuts[counts > 0 & beyond >= least_tested_count / 2]
     c(-Inf, edges[unique(cuts)], Inf)
   })
 }

@@ -17,7 +17,11 @@ row_keys <- function(x, by) {
       expected <- paste("names of columns, or a label for each of the", NROW(x), "observations")
       abort_argument(key, expected, "by")
     }
-    if (is.double(key) && !is.object(key) && anyNA(key)) replace(key, is.nan(key), NA) else plain_key(key)
+    if (is.double(key) && !is.object(key) && anyNA(key)) {
+      replace(key, is.nan(key), NA)
+    } else {
+      plain_key(key)
+    }
   }), NROW(x))
 }
 

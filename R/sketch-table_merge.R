@@ -41,7 +41,9 @@ merge.sanov_table <- function(x, y, ..., by = NULL) {
     return(new_table(stats::setNames(pooled, key_labels(groups$keys)), groups$keys))
   }
   check_same_forget(empties)
-  column_table(do.call(merge, empties), pooled, groups$keys, intersect(by, attr(tables[[1L]], "by")))
+  column_table(
+    do.call(merge, empties), pooled, groups$keys, intersect(by, attr(tables[[1L]], "by"))
+  )
 }
 
 # The table of `sketches` whose statistic is that of `empty`, in that order of its components.

@@ -40,7 +40,8 @@ as_numeric_variable <- function(x, arg) {
   }
   if (is.data.frame(x)) {
     abort_sanov(c(
-      "Moments, bins and histograms take one variable, but {.arg {arg}} has {describe_variables(x)}.",
+      "Moments, bins and histograms take one variable, \\
+       but {.arg {arg}} has {describe_variables(x)}.",
       i = "Choose one with {.arg column}, or write a {.fn statistic} of the data frame."
     ))
   }

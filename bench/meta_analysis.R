@@ -1,5 +1,5 @@
-# Meta-analyses of skewed two-arm studies that each report one of three rounded summaries. The effect
-# is the mean log ratio of the arms' means. The data are lognormal, or gamma, which makes the
+# Meta-analyses of skewed two-arm studies that each report one of three rounded summaries. The
+# effect is the mean log ratio of the arms' means. The data are lognormal, or gamma, which makes the
 # one-stage lognormal fit the wrong family.
 #
 #   Rscript bench/meta_analysis.R [runs] [pattern]
@@ -29,7 +29,9 @@ simulated_arms <- function(studies, draw) {
 }
 
 pooled <- function(effects) {
-  fit <- metafor::rma(effects$yi, effects$vi, test = "knha", control = list(stepadj = 0.5, maxiter = 1000))
+  fit <- metafor::rma(
+    effects$yi, effects$vi, test = "knha", control = list(stepadj = 0.5, maxiter = 1000)
+  )
   c(fit$b, fit$ci.lb, fit$ci.ub)
 }
 
@@ -77,7 +79,8 @@ one_run <- function(studies, family) {
   )
 }
 
-for (family in grep(if (is.na(arguments[[2]])) "" else arguments[[2]], names(draws), value = TRUE)) {
+pattern <- if (is.na(arguments[[2]])) "" else arguments[[2]]
+for (family in grep(pattern, names(draws), value = TRUE)) {
   for (studies in c(10, 30)) {
     set.seed(studies)
     results <- replicate(runs, one_run(studies, family))

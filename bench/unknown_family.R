@@ -25,7 +25,8 @@ peer_means <- function(table, method, otherwise) {
   )[names(table)]
   vapply(seq_len(nrow(table)), function(i) {
     tryCatch(
-      suppressMessages(suppressWarnings(do.call(method, table[i, ])$est.mean)), error = function(error) otherwise[i]
+      suppressMessages(suppressWarnings(do.call(method, table[i, ])$est.mean)),
+      error = function(error) otherwise[i]
     )
   }, 0)
 }

@@ -42,7 +42,9 @@ test_that("every kind of sketch comes back identical", {
 test_that("a site adds its data to an empty sketch and sends it back", {
   h <- c(statistic_moments(), statistic_log_ratios(model_gamma(1:2, rate = 1), 1:3))
   empty <- sketch(NULL, h, column = "waiting")
-  sites <- lapply(split(faithful, 1:2), function(data) through_file(update(through_file(empty), data)))
+  sites <- lapply(
+    split(faithful, 1:2), function(data) through_file(update(through_file(empty), data))
+  )
   expect_same_sketch(merge(sites[[1]], sites[[2]]), sketch(faithful$waiting, h))
 })
 

@@ -86,7 +86,10 @@ mixed_arms <- function(count = 8, unit = 1) {
   level <- rnorm(count, 2, 0.3)[arms$study] + 0.4 * (arms$arm == "treated")
   figures <- t(vapply(level, function(meanlog) {
     x <- unit * rlnorm(50, meanlog, 0.5)
-    c(mean = mean(x), sd = sd(x), q1 = quantile(x, 0.25)[[1]], median = median(x), q3 = quantile(x, 0.75)[[1]])
+    c(
+      mean = mean(x), sd = sd(x), q1 = quantile(x, 0.25)[[1]],
+      median = median(x), q3 = quantile(x, 0.75)[[1]]
+    )
   }, numeric(5)))
   figures[arms$study %% 2 == 0, 1:2] <- figures[arms$study %% 2 == 1, 3:5] <- NA
   suppressMessages(reported_summary(cbind(arms, n = 50, figures)))
@@ -104,13 +107,17 @@ test_that("one coefficient for each group gives each group's own posterior", {
 test_that("neither the data's units, a covariate's, nor the threads change a fit", {
   fit_of <- function(unit, threads = 2) {
     withr::local_seed(6)
-    studies <- transform(normal_studies(10, 1), mean = unit * mean, sd = unit * 2, dose = 1:10 / unit)
+    studies <- transform(
+      normal_studies(10, 1), mean = unit * mean, sd = unit * 2, dose = 1:10 / unit
+    )
     table <- suppressMessages(reported_summary(studies))
     sanov(model_normal(~ dose + (1 | study)), table, control = sanov_control(threads))
   }
   fit <- fit_of(1)
   expect_identical(coef(fit_of(1, 1)), coef(fit))
-  expect_lt(max(abs(coef(fit_of(1e6)) / 1e6^c(1, 2, 1, 1) - coef(fit)) / sqrt(diag(vcov(fit)))), 0.08)
+  expect_lt(
+    max(abs(coef(fit_of(1e6)) / 1e6^c(1, 2, 1, 1) - coef(fit)) / sqrt(diag(vcov(fit)))), 0.08
+  )
 })
 
 test_that("a user's density, a chain and a finite range take formulas", {
@@ -127,7 +134,9 @@ test_that("a user's density, a chain and a finite range take formulas", {
   expect_lt(max(abs(coef(fit)[1:2] - reference[, 1]) / reference[, 2]), 0.15)
 
   chain <- model_markov(function(from, to, stay) stay * (from == to), list(stay = ~site), 1:2)
-  steps <- data.frame(site = rep(c("a", "b"), each = 401), state = cumsum(rbinom(802, 1, 0.3)) %% 2 + 1)
+  steps <- data.frame(
+    site = rep(c("a", "b"), each = 401), state = cumsum(rbinom(802, 1, 0.3)) %% 2 + 1
+  )
   fit <- sanov(chain, sketch(steps, changes_statistic(), by = "site"))
   stays <- tapply(steps$state, steps$site, function(x) qlogis(mean(diff(x) == 0)))
   expect_lt(max(abs(predict(fit)$estimate - stays)), 0.02)
@@ -143,7 +152,9 @@ test_that("a fit has its terms' names and every method that makes sense", {
   )
   expect_named(coef(fit), terms)
   expect_true(confint(fit)[2, 1] < 0.4 && 0.4 < confint(fit)[2, 2])
-  expect_output(print(fit), "meanlog ~ arm \\+ \\(arm \\| study\\).*16 groups, and 8 levels of study")
+  expect_output(
+    print(fit), "meanlog ~ arm \\+ \\(arm \\| study\\).*16 groups, and 8 levels of study"
+  )
   ratio <- summary(fit, function(meanlog.armtreated) exp(meanlog.armtreated))$estimates # nolint
   expect_equal(ratio$median[[7]], exp(ratio$median[[2]]), tolerance = 1e-6)
   expect_identical(nobs(fit), 800)

@@ -20,7 +20,9 @@ test_that("the intervals cover at least their level, whatever the bins", {
     table <- sketch(case[[1]](200 * 1000), case[[3]], by = rep(1:1000, 200))
     found <- quantile(table, probs, level = 0.8)
     truth <- case[[2]](found$prob)
-    expect_gt(min(tapply(found$conf.low <= truth & truth <= found$conf.high, found$prob, mean)), 0.8)
+    expect_gt(
+      min(tapply(found$conf.low <= truth & truth <= found$conf.high, found$prob, mean)), 0.8
+    )
   }
 })
 

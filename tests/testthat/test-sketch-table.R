@@ -28,7 +28,9 @@ test_that("each group has the sketch of its own rows, under any statistic and se
     made <- function(rows) do.call(sketch, c(list(rows, column = "x", by = c("site", "day")), case))
     table <- made(data)
     do.call(expect_groups, c(list(table, data, column = "x"), case))
-    do.call(expect_groups, c(list(update(made(data[1:5, ]), data[-(1:5), ]), data, column = "x"), case))
+    do.call(
+      expect_groups, c(list(update(made(data[1:5, ]), data[-(1:5), ]), data, column = "x"), case)
+    )
     do.call(expect_groups, c(list(update(made(NULL), data), data, column = "x"), case))
     do.call(expect_groups, c(list(through_file(table, case[[1]]), data, column = "x"), case))
   }

@@ -32,7 +32,9 @@ test_that("a histogram depends only on the data as a set", {
     pieces <- split(x, sample(7, length(x), TRUE))
     sketches <- lapply(pieces, sketch, statistic_histogram(40))
     expect_identical(do.call(merge, sample(sketches))$facts, whole$facts)
-    expect_identical(Reduce(update, pieces, sketch(NULL, statistic_histogram(40)))$facts, whole$facts)
+    expect_identical(
+      Reduce(update, pieces, sketch(NULL, statistic_histogram(40)))$facts, whole$facts
+    )
     expect_identical(through_file(whole), whole)
   }
   expect_identical(sketch(c(1.5, 2), weights = 2:3)$facts, sketch(rep(c(1.5, 2), 2:3))$facts)
@@ -47,8 +49,10 @@ test_that("the posterior from 1,000 values is close to that of the data, in ever
   withr::local_seed(3)
   cases <- list(
     list(model_normal(), c(mean = 1000, sd = 1)), list(model_normal(), c(mean = 0, sd = 1)),
-    list(model_cauchy(), c(location = 0, scale = 1)), list(model_laplace(), c(location = 2, scale = 1)),
-    list(model_lognormal(), c(meanlog = 0, sdlog = 2)), list(model_gamma(), c(shape = 0.3, rate = 1)),
+    list(model_cauchy(), c(location = 0, scale = 1)),
+    list(model_laplace(), c(location = 2, scale = 1)),
+    list(model_lognormal(), c(meanlog = 0, sdlog = 2)),
+    list(model_gamma(), c(shape = 0.3, rate = 1)),
     list(model_weibull(), c(shape = 2, scale = 5)), list(model_negbinomial(), c(size = 2, mu = 400))
   )
   for (case in cases) {
@@ -63,7 +67,9 @@ test_that("the posterior from 1,000 values is close to that of the data, in ever
 
 test_that("a few values give the posterior of the data, however near zero they are", {
   x <- c(-1.3, 1e-14, 0, 0.4, 2.2, -3e-9, 0.9)
-  expect_equal(confint(sanov(model_normal(), sketch(x))), confint(sanov(model_normal(), x)), tolerance = 1e-3)
+  expect_equal(
+    confint(sanov(model_normal(), sketch(x))), confint(sanov(model_normal(), x)), tolerance = 1e-3
+  )
 })
 
 test_that("whole numbers are rounded under a continuous model, and exact under one of counts", {
