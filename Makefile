@@ -117,7 +117,7 @@ lint-cpp: imports
 	  clang-tidy --quiet --warnings-as-errors='*' build/UnifiedSource/FILE -- \
 	    -std=c++17 -DNDEBUG -Isrc $$includes -idirafter "$$(g++ -print-file-name=include)"
 
-# Needs pandoc and qpdf, but neither LaTeX nor the network. R would ask CRAN's web pages whether the
+# Needs pandoc, pngquant and qpdf, but neither LaTeX nor the network. R would ask CRAN's web pages whether the
 # suggested packages that are not installed are orphaned; an empty list leaves that one check out.
 # Local symbols would count towards the installed size. The only note allowed is for suggested
 # packages that are missing, as sparklyr is beside Debian's dbplyr.

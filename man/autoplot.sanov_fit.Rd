@@ -30,8 +30,8 @@ that \code{survival::survfit()} estimates, which vary more than the intervals al
 \item \code{"forest"}: for a model with \link{formulas}, each group's own parameters.
 }}
 
-\item{parameters}{\code{NULL} for all free parameters, or the names or positions of some. A forest plot
-also takes quantities such as \code{"median"}.}
+\item{parameters}{\code{NULL} for all free parameters, or the names or positions of some. A forest
+plot also takes quantities such as \code{"median"}.}
 }
 \value{
 A ggplot, invisibly from \code{plot()}.

@@ -74,8 +74,8 @@ A \code{fact} has \code{lower} and \code{upper}, the bounds on each component's 
 is known. Exact means add \code{residual}, what rounding left out of them. Moments are those of
 \code{x - centre} if there is a \code{centre}. A function's fact has the \code{name} of each component, \code{shares}
 if they are a factor's levels, an empty \code{prototype} of the data's type, and the \code{ranks} of an
-ordered factor. A histogram's fact has the lower \code{edges} of its bins, their \code{counts}, the count of
-\code{zeros}, \code{is_whole}, and the \code{resolution}: there are \code{2^resolution} bins to each power of two.
+ordered factor. A histogram's fact has the lower \code{edges} of its bins, their \code{counts}, the count
+of \code{zeros}, \code{is_whole}, and the \code{resolution}: there are \code{2^resolution} bins to each power of two.
 
 \code{ends} has \code{starts} and \code{finishes}, or their difference \code{net}, or only the number of
 \code{sequences}. Each of the first three is a \code{count} for the states in \code{lags}, latest value first.
@@ -87,9 +87,9 @@ sequences for the start, the finish and the number of steps that follow each oth
 
 A table has \code{key_names} and \code{keys}, each with a \code{kind}, its \code{data} and any \code{levels}, time \code{zone}
 or \code{units}. A table of reported figures has its \code{sketches} and their \code{labels}. Any other has one
-\code{empty} sketch, the columns \code{by}, and \code{groups}, which holds the other fields as arrays. Each field
-of its \code{facts} has the values of \code{all} groups end to end with their \code{lengths} (-1 for none), or
-else those of \code{each}.
+\code{empty} sketch, the columns \code{by}, and \code{groups}, which holds the other fields as arrays. Each
+field of its \code{facts} has the values of \code{all} groups end to end with their \code{lengths} (-1 for
+none), or else those of \code{each}.
 
 Finite numbers, strings and logicals are written as such, alone or in arrays, and numbers have up
 to 17 significant digits. Any other value is an object with a \code{type} (\code{"double"}, \code{"integer"},
