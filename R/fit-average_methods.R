@@ -37,7 +37,7 @@ summarise_average <- function(fit, derive, level, test) {
   summary <- list(
     estimates = estimates[summary_columns], stable = unclass(estimates)[c("centre", "spread")],
     labels = list(family = fit$probability),
-    divergence = min(best$divergence), 
+    divergence = min(best$divergence),
     is_relative = has_relative_divergence(best) || has_histogram(best),
     n = fit$samples$n, missing = count_dropped(best), disagree = samples_disagree(test),
     untested = why_untested(test), notes = average_notes(fit, test), model = fit$model$name,

@@ -162,7 +162,7 @@ estimated_bands <- function(data) {
     start <- pmax(rows$entry, min(rows$left) - 1)
     survival::Surv(replace(start, start >= rows$left, NA), rows$left, rows$right < Inf)
   }
-  curve <- survival::survfit(times ~ 1, weights = rows$count, se.fit = FALSE)
+  curve <- survival::survfit(times ~ 1, list(times = times), rows$count, se.fit = FALSE)
   seen <- finite_values(c(rows$left, rows$right))
   breaks <- round_breaks(seen, rep(1, length(seen)))
   above <- c(1, curve$surv)[findInterval(breaks[-length(breaks)], curve$time) + 1L]

@@ -17,7 +17,7 @@ fit_regression <- function(model, data, prior, correction, control) {
   design <- regression_design(recipes, keys)
   predictors <- predictor_table(model)
   if (!is.null(recipes$grouping)) {
-    check_varying(design, recipes$grouping, predictors$name)
+    check_varying(design, deparse1(recipes$grouping[[2L]]), predictors$name)
   }
   units <- list(
     fixed = orthogonaliser(design$fixed, predictors$name), varying = effect_scales(design$varying)
@@ -136,9 +136,9 @@ check_bounded <- function(draws, design, predictors, units, terms) {
   if (widest$values[[1L]] > unbounded_share) {
     direction <- units$fixed[, is_weak, drop = FALSE] %*% widest$vectors[, 1L]
     size <- abs(direction) * sqrt(colMeans(design$fixed$values^2))
-    free <- terms[which(size > max(size) / 4)]
     abort_sanov(c(
-      "{.arg data} leaves {.field {free}} unbounded, so only the prior would set {?it/them}.",
+      "{.arg data} leaves {.field {terms[which(size > max(size) / 4)]}} unbounded, so only the prior
+       would set {?it/them}.",
       i = "That is so under separation, where some groups have all their counts at one extreme, and
            if the groups report nothing that bears on a parameter.",
       i = "Pool such groups, let them vary as in {.code (1 | group)}, or fix the parameter."

@@ -173,13 +173,17 @@ orthogonaliser <- function(fixed, names) {
 
 check_full_rank <- function(decomposition, values, name) {
   if (decomposition$rank < ncol(values)) {
-    aliased <- colnames(values)[utils::tail(decomposition$pivot, ncol(values) - decomposition$rank)]
-    abort_sanov(c(
-      "In the formula of {.arg {name}}, {.field {aliased}} {?is/are} collinear with the other terms
-       over the {nrow(values)} group{?s} that {?has/have} data.",
-      i = "Take {cli::qty(aliased)}{?it/them} out, or add groups that tell the terms apart."
-    ))
+    aliased <- utils::tail(decomposition$pivot, ncol(values) - decomposition$rank)
+    abort_collinear(colnames(values)[aliased], name, nrow(values))
   }
+}
+
+abort_collinear <- function(aliased, name, groups) {
+  abort_sanov(c(
+    "In the formula of {.arg {name}}, {.field {aliased}} {?is/are} collinear with the other terms
+     over the {groups} group{?s} that {?has/have} data.",
+    i = "Take {cli::qty(aliased)}{?it/them} out, or add groups that tell the terms apart."
+  ))
 }
 
 # An indicator's effect has the units of its predictor, and a number's slope those over its SD.
@@ -189,8 +193,7 @@ effect_scales <- function(varying) {
   }, 0, USE.NAMES = FALSE)
 }
 
-check_varying <- function(design, grouping, names) {
-  factor <- deparse1(grouping[[2L]])
+check_varying <- function(design, factor, names) {
   if (anyNA(design$level)) {
     abort_sanov(c(
       "The grouping factor {.field {factor}} must be a key that no group lacks.",

@@ -17,10 +17,9 @@ censored_term <- function(data, model) {
   is_reached <- is_exact | (data$left < limits[[2L]] & data$right >= limits[[1L]] &
                               (data$right > limits[[1L]] | !is_dense(support)))
   if (!all(is_reached)) {
-    row <- which.min(is_reached)
     abort_sanov(c(
-      "{.arg data} has an interval from {data$left[[row]]} to {data$right[[row]]}, which is off the
-       support of {.arg model}.",
+      "{.arg data} has an interval from {data$left[!is_reached][[1]]} to
+       {data$right[!is_reached][[1]]}, which is off the support of {.arg model}.",
       i = "The support is {describe_support(support)}."
     ))
   }

@@ -71,12 +71,15 @@ check_chain_ranges <- function(model) {
     if (has_formulas(model)) {
       abort_sanov("A chain's parameters can follow formulas only on a {.arg support} of points.")
     }
-    open <- Filter(is_open, continuous_parameters(model))
-    abort_sanov(c(
-      "{.arg {names(open)[[1]]}} must have a finite range, but is {format(open[[1]])}.",
-      i = "A chain on a range needs finite ends. A wide range costs little."
-    ))
+    abort_open_range(Filter(is_open, continuous_parameters(model)))
   }
+}
+
+abort_open_range <- function(open) {
+  abort_sanov(c(
+    "{.arg {names(open)[[1]]}} must have a finite range, but is {format(open[[1]])}.",
+    i = "A chain on a range needs finite ends. A wide range costs little."
+  ))
 }
 
 as_listed_values <- function(values, arg) {

@@ -70,7 +70,10 @@ plot_fits <- function(fits, written, type, parameters) {
   if (any(vapply(fits, is_transition_fit, NA))) {
     return(plot_transition_fits(fits, type, parameters))
   }
+  plot_parameters(fits, type, parameters)
+}
 
+plot_parameters <- function(fits, type, parameters) {
   free <- unique(unlist(lapply(fits, function(fit) names(fit$grid))))
   if (length(free) == 0) {
     abort_sanov(c(

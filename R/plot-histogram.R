@@ -30,15 +30,19 @@ histogram_layers <- function(bars, colour) {
   )
 }
 
+holds_all_shares <- function(sketch) {
+  part <- sketch$statistic$parts[[1L]]
+  length(sketch$facts) == 1L && part$kind == "bins" && is.null(part$keep) &&
+    is_exact(sketch$facts[[1L]]) && sketch$gaps == 0
+}
+
 # NULL unless the sketch is the exact shares of some bins.
 plot_histogram <- function(sketch) {
-  part <- sketch$statistic$parts[[1L]]
-  fact <- sketch$facts[[1L]]
-  if (length(sketch$facts) > 1L || part$kind != "bins" || !is.null(part$keep) || !is_exact(fact) ||
-    sketch$gaps > 0) {
+  if (!holds_all_shares(sketch)) {
     return(NULL)
   }
-  breaks <- part$breaks
+  fact <- sketch$facts[[1L]]
+  breaks <- sketch$statistic$parts[[1L]]$breaks
   bars <- histogram_bars(list(from = breaks[-length(breaks)], to = breaks[-1L], share = fact$lower))
   if (!is.null(bars)) {
     ggplot2::ggplot() +

@@ -53,9 +53,10 @@ data_overlay <- function(fit) {
     return(figure_overlay(summary_figures(data)))
   }
   bands <- reported_bands(with_plotted_bins(data), fit$model)
-  if (is.null(bands)) {
-    return(NULL)
-  }
+  if (!is.null(bands)) bars_overlay(bands, support)
+}
+
+bars_overlay <- function(bands, support) {
   bars <- histogram_bars(if (is_dense(support)) bands else bands_of_points(bands, support))
   if (is.null(bars)) {
     return(NULL)

@@ -76,9 +76,9 @@ reported_counts <- function(counts, breaks = NULL, right = NULL, cumulative = FA
   if (!is.null(breaks)) {
     return(banded_counts(counts, statistic_bins(breaks, right), cumulative, mean, design_effect))
   }
-  if (!is.null(right) || cumulative || !identical(mean, NA)) {
-    given <- c("right", "cumulative", "mean")[c(!is.null(right), cumulative, !identical(mean, NA))]
-    abort_sanov("{.arg {given[[1]]}} needs {.arg breaks}: give the edges of the bands.")
+  is_given <- c(right = !is.null(right), cumulative = cumulative, mean = !identical(mean, NA))
+  if (any(is_given)) {
+    abort_sanov("{.arg {names(which.max(is_given))}} needs {.arg breaks}: give the edges of the bands.")
   }
   if (is.list(counts) || length(dim(counts)) > 2L) {
     abort_argument(

@@ -54,6 +54,10 @@ read_figure <- function(x, arg) {
     check_number(x, arg = arg)
     return(c(value = as.double(x), digits = NA_real_))
   }
+  read_text_figure(x, arg)
+}
+
+read_text_figure <- function(x, arg) {
   text <- plain_number_text(x)
   if (tolower(text) %in% missing_marks) {
     return(c(value = NA_real_, digits = NA_real_))

@@ -11,22 +11,19 @@ row_keys <- function(x, by) {
     list(group = by)
   }
   load_classes(new_data_frame(as.list(keys)))
-  new_data_frame(lapply(as.list(keys), function(key) {
-    key <- if (inherits(key, "POSIXlt")) as.POSIXct(key) else key
-    if (!is.atomic(key) || NCOL(key) > 1L || length(key) != NROW(x)) {
-      expected <- paste("names of columns, or a label for each of the", NROW(x), "observations")
-      abort_argument(key, expected, "by")
-    }
-    if (is.double(key) && !is.object(key) && anyNA(key)) {
-      replace(key, is.nan(key), NA)
-    } else {
-      plain_key(key)
-    }
-  }), NROW(x))
+  new_data_frame(lapply(as.list(keys), plain_key, NROW(x)), NROW(x))
 }
 
-plain_key <- function(key) {
-  if (is.null(names(key)) && is.null(dim(key))) key else unname(key[seq_along(key)])
+plain_key <- function(key, rows) {
+  key <- if (inherits(key, "POSIXlt")) as.POSIXct(key) else key
+  if (!is.atomic(key) || NCOL(key) > 1L || length(key) != rows) {
+    expected <- paste("names of columns, or a label for each of the", rows, "observations")
+    abort_argument(key, expected, "by")
+  }
+  if (rlang::is_bare_double(key) && anyNA(key)) {
+    key[is.nan(key)] <- NA
+  }
+  if (is.null(c(names(key), dim(key)))) key else unname(key[seq_along(key)])
 }
 
 # The distinct `keys` in order, missing ones last, and the `id` of each row among them.
@@ -60,11 +57,14 @@ bind_keys <- function(keys) {
   new_data_frame(lapply(rlang::set_names(names(keys[[1L]])), function(name) {
     columns <- lapply(keys, `[[`, name)
     rlang::try_fetch(do.call(vctrs::vec_c, columns), vctrs_error = function(error) {
-      types <- unique(vapply(columns, function(column) class(column)[[1L]], ""))
-      abort_sanov(c(
-        "The key {.field {name}} has different types: {.cls {types}}.",
-        i = "Convert it to one of them before sketching."
-      ))
+      abort_key_types(name, unique(vapply(columns, function(column) class(column)[[1L]], "")))
     })
   }))
+}
+
+abort_key_types <- function(name, types) {
+  abort_sanov(c(
+    "The key {.field {name}} has different types: {.cls {types}}.",
+    i = "Convert it to one of them before sketching."
+  ))
 }

@@ -56,18 +56,24 @@ part_bins <- function(part, fact) {
   if (is_histogram(part)) {
     return(if (is.null(fact$counts)) list() else occupied_bins(fact))
   }
-  points <- if (part$kind == "type" && !part$positional && part$space$order == 0L) {
-    part$space$support
-  }
-  if (!is.null(part$keep) || !(part$kind == "bins" || is.numeric(points))) {
+  points <- numeric_points(part)
+  if (!is.null(part$keep) || (part$kind != "bins" && is.null(points))) {
     NULL
   } else if (all(fact$lower == -Inf)) {
     list()
-  } else if (is_exact(fact) && is.null(points)) {
+  } else if (!is_exact(fact)) {
+    NULL
+  } else if (is.null(points)) {
     list(from = utils::head(part$breaks, -1L), to = part$breaks[-1L], count = fact$lower)
-  } else if (is_exact(fact)) {
+  } else {
     list(from = sort(points), to = sort(points), count = fact$lower[order(points)])
   }
+}
+
+# The numbers whose shares `part` holds, if it is the type of independent data.
+numeric_points <- function(part) {
+  is_type <- part$kind == "type" && !part$positional && part$space$order == 0L
+  if (is_type && is.numeric(part$space$support)) part$space$support
 }
 
 # `sizes` has the `n`, `gaps` and `squares` of each sample.

@@ -26,6 +26,10 @@ merge.sanov_table <- function(x, y, ..., by = NULL) {
   for (table in tables) {
     check_class(table, "sanov_table", "a table of sketches", "y", "To pool a table, merge() it.")
   }
+  merge_tables(tables, by)
+}
+
+merge_tables <- function(tables, by) {
   keys <- lapply(tables, sketch_keys)
   if (is.null(by) && length(tables) > 1L) {
     by <- unique(unlist(lapply(keys, names)))

@@ -36,7 +36,8 @@ coverage <- function(family, spread, n, figures) {
   model <- getExportedValue("sanov", paste0("model_", family))()
   each <- sanov_each(model, reported_summary(table), derive = c("mean", "q95"))
   covers <- function(term, value) {
-    with(each[each$term == term, ], mean(!is.na(estimate) & conf.low < value & value < conf.high))
+    rows <- each[each$term == term, ]
+    mean(!is.na(rows$estimate) & rows$conf.low < value & value < rows$conf.high)
   }
   data.frame(
     figures, spread, n, mean = covers("mean", truth[1]), q95 = covers("q95", truth[2]),
