@@ -46,7 +46,7 @@ sanov_effects <- function(model, data, study = "study", arm = "arm", reference =
   }
   treated <- arm_of(pairs$row)
   other <- arm_of(pairs$reference)
-  effect <- contrast(treated, other, measure)
+  effect <- without_unbounded(contrast(treated, other, measure))
   note <- append_notes(treated$mean$note, ifelse(is.na(other$mean$note), "", other$mean$note))
   note <- append_notes(
     note, ifelse(is.na(pairs$reference), "The study has no reference arm.", effect$note)
@@ -88,6 +88,16 @@ arm_pairs <- function(study, arm, reference) {
   # A study that has only its reference arm has no contrast.
   row <- which(!is_reference)
   list(row = row, reference = which(is_reference)[match(study[row], study[is_reference])])
+}
+
+# metafor leaves out an NA, but fails on an infinite variance.
+without_unbounded <- function(effect) {
+  is_unbounded <- is.infinite(effect$yi) | is.infinite(effect$vi) | is.nan(effect$vi)
+  note <- "An arm's tail may be so heavy that its mean or SD is infinite. Choose a lighter family."
+  list(
+    yi = replace(effect$yi, is_unbounded, NA), vi = replace(effect$vi, is_unbounded, NA),
+    note = ifelse(is_unbounded, note, effect$note)
+  )
 }
 
 contrast <- function(treated, other, measure) {

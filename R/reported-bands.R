@@ -43,7 +43,7 @@ counts_in_bands <- function(counts, labels, statistic, cumulative) {
   part <- statistic$parts[[1L]]
   size <- part_size(part)
   ends <- parse_numbers(sub("^\\s*(le\\s*=?|<=|\u2264)\\s*", "", gsub("\"", "", labels)))
-  if (cumulative && length(labels) == size && setequal(ends, part$breaks[-1L])) {
+  if (length(labels) == size && setequal(ends, held_ends(part, cumulative))) {
     counts <- counts[, order(ends), drop = FALSE]
   } else if (!is.null(labels)) {
     is_named <- !is.na(labels)
@@ -68,6 +68,15 @@ counts_in_bands <- function(counts, labels, statistic, cumulative) {
     }
   }
   list(counts = counts, statistic = statistic)
+}
+
+# A band may be named by the end that it holds: as a value, that would lie in the same band.
+held_ends <- function(part, cumulative) {
+  if (cumulative || isTRUE(part$right)) {
+    part$breaks[-1L]
+  } else if (isFALSE(part$right)) {
+    utils::head(part$breaks, -1L)
+  }
 }
 
 check_unnamed_count <- function(count) {

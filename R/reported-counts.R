@@ -17,6 +17,7 @@
 #' | From [cut()], to any number of digits | `"(0,5]"`, `"[1e+03,5e+03)"` |
 #' | Two breaks | `"5-10"`, `"5 to 10"`, `"5 to <10"` |
 #' | The first and last value recorded | `"0-4"` beside `"5-9"`, `"$10,000 to $14,999"`, `"3"` |
+#' | The end that `right` says it holds | `"0"`, `"10000"`, as [xtabs()] gives for a long table |
 #' | One end | `"<5"`, `">=20"`, `"20+"`, `"Under 5 years"`, `"65 and over"` |
 #'
 #' A name that says which side a break belongs to must agree with `right`, if that is given. One

@@ -4,6 +4,54 @@ is_figure_column <- function(names) {
   is_figure_name(names) | names %in% c("se", "ci_low", "ci_high")
 }
 
+figure_spellings <- c(
+  med = "median", minimum = "min", maximum = "max", lq = "q1", uq = "q3", stdev = "sd", sem = "se"
+)
+
+# The name under which each column is read. Another spelling serves only if the usual one is absent.
+plain_column_names <- function(names) {
+  names <- tolower(trimws(names))
+  usual <- unname(figure_spellings[names])
+  ifelse(is.na(usual) | usual %in% names, names, usual)
+}
+
+# From a row for each study, with columns such as `n.treated` and `sd.treated`, to one for each arm.
+stack_arms <- function(table) {
+  sizes <- grep("^n[._].", names(table), ignore.case = TRUE, value = TRUE)
+  if (length(sizes) == 0L || any(c("n", "arm") %in% plain_column_names(names(table)))) {
+    return(table)
+  }
+  arms <- unique(substring(sizes, 3L))
+  arm <- rep(NA_character_, length(table))
+  for (each in arms[order(nchar(arms))]) {
+    arm[endsWith(chartr("_", ".", names(table)), chartr("_", ".", paste0(".", each)))] <- each
+  }
+  columns <- as.list(table)
+  shared <- columns[is.na(arm)]
+  if (!"study" %in% plain_column_names(names(shared))) {
+    shared$study <- attr(table, "row.names")
+  }
+  stems <- tolower(substring(names(table), 1L, nchar(names(table)) - nchar(arm) - 1L))
+  rows <- rep(seq_len(nrow(table)), each = length(arms))
+  stacked <- lapply(split(seq_along(arm), factor(stems, unique(stems))), function(own) {
+    stack_figure(columns[own], match(arms, arm[own]), nrow(table))
+  })
+  new_data_frame(c(
+    lapply(shared, take_rows, rows), list(arm = factor(rep(arms, nrow(table)), arms)), stacked
+  ))
+}
+
+# The arms' `columns` by study and then by arm. They stay a list if they differ in type, so that
+# numbers are not turned into text, which would be read as rounded.
+stack_figure <- function(columns, positions, studies) {
+  columns <- lapply(columns, function(x) if (is.factor(x)) as.character(x) else decode_variable(x))
+  cells <- do.call(rbind, lapply(positions, function(i) {
+    if (is.na(i)) rep(list(NA), studies) else as.list(columns[[i]])
+  }))
+  is_text <- vapply(columns, is.character, NA)
+  if (all(is_text) || !any(is_text)) do.call(vctrs::vec_c, c(cells)) else c(cells)
+}
+
 # `settings` are the arguments of reported_summary() that are no figures.
 summaries_from_table <- function(table, figures, settings) {
   if (length(figures) > 0L) {
@@ -12,7 +60,8 @@ summaries_from_table <- function(table, figures, settings) {
       i = "Make {?it a column/them columns}: {.val {names(figures)}}."
     ))
   }
-  columns <- stats::setNames(as.list(table), tolower(trimws(names(table))))
+  table <- stack_arms(table)
+  columns <- stats::setNames(as.list(table), plain_column_names(names(table)))
   is_read <- is_figure_column(names(columns)) | names(columns) %in% c("n", "digits", "level")
   is_label <- names(columns) == "study"
   check_distinct(names(columns)[is_read | is_label], "tolower(names(n))")
@@ -27,7 +76,7 @@ summaries_from_table <- function(table, figures, settings) {
     abort_sanov("{.arg digits} is both an argument and a column: give one of them.")
   }
   keys <- new_data_frame(as.list(table)[!is_read], nrow(table))
-  # A column called `med` would otherwise be lost in silence.
+  # A misspelt figure would otherwise be lost in silence.
   if (any(!is_read & !is_label)) {
     cli::cli_inform(
       "Reading {.field {names(table)[is_read]}}, and keeping {.field {names(keys)}} as
@@ -59,7 +108,7 @@ summaries_by_study <- function(columns, labels, keys, settings) {
         columns[[name]][[i]]
       }
     }
-    with_study(study_summary(columns[["n"]][i], lapply(figures, `[`, i), settings), i, labels[i])
+    with_study(study_summary(columns[["n"]][[i]], lapply(figures, `[[`, i), settings), i, labels[i])
   })
   if (length(keys) == 0L) {
     keys <- new_data_frame(list(study = if (is.null(labels)) seq_len(size) else labels))

@@ -30,7 +30,9 @@
 #' @param n A whole number: the sample size. Or a data frame of studies, with a row for each and
 #'   columns named after these arguments, in any case. An interval is then `ci_low` and `ci_high`,
 #'   and percentiles are `p5`, `p97.5` and so on. A column `study`, or else the row names, names the
-#'   result. Every column that is not read is kept as a key, and a message says which.
+#'   result. `med`, `minimum`, `maximum`, `lq`, `uq`, `stdev` and `sem` are understood too. Every
+#'   column that is not read is kept as a key, and a message says which. A row may also hold several
+#'   arms, in columns such as `n.treated` and `mean_control`, which become rows with the key `arm`.
 #' @param mean,sd,min,q1,median,q3,max Numbers, with `NA` for a figure that was not reported. Or
 #'   text, such as `"12.30"`, which is rounded to the decimals that it shows; `""` and `"NR"` are
 #'   then not reported. Vectors, with one element for each of several `n`, describe several studies.

@@ -53,6 +53,7 @@ cannot be matched is an error: use \code{\link[=unname]{unname()}} to go by posi
    From \code{\link[=cut]{cut()}}, to any number of digits \tab \code{"(0,5]"}, \code{"[1e+03,5e+03)"} \cr
    Two breaks \tab \code{"5-10"}, \code{"5 to 10"}, \code{"5 to <10"} \cr
    The first and last value recorded \tab \code{"0-4"} beside \code{"5-9"}, \code{"$10,000 to $14,999"}, \code{"3"} \cr
+   The end that \code{right} says it holds \tab \code{"0"}, \code{"10000"}, as \code{\link[=xtabs]{xtabs()}} gives for a long table \cr
    One end \tab \code{"<5"}, \code{">=20"}, \code{"20+"}, \code{"Under 5 years"}, \code{"65 and over"} \cr
 }
 

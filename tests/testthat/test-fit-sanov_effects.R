@@ -38,3 +38,14 @@ test_that("keys are kept, the reference is chosen, and what has no contrast says
   expect_sanov_error(sanov_effects(model_normal(), arms[c(1, 1, 2)]), "more than once")
   expect_sanov_error(sanov_effects(model_normal(), arms, arm = "group"), "year")
 })
+
+test_that("an arm whose mean may be infinite gives NA, and says so", {
+  # A log-logistic's mean is infinite if its quartiles are over nine times apart.
+  arms <- data.frame(
+    study = rep(1:2, each = 2), arm = c("a", "b"), n = 40, q1 = 1, median = c(2, 2, 2, 3),
+    q3 = c(4, 3, 3, 9)
+  )
+  effects <- suppressMessages(sanov_effects(model_loglogistic(), arms, measure = "ROM"))
+  expect_identical(is.na(effects$vi), c(FALSE, TRUE))
+  expect_match(effects$note[[2]], "infinite")
+})

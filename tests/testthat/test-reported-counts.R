@@ -86,3 +86,14 @@ test_that("periods by states are not read as transitions", {
   deaths <- table(from = rep("ill", 3), to = c("dead", "well", "well"))
   expect_identical(nobs(reported_counts(deaths)), 3)
 })
+
+test_that("bands may be named by the ends that they hold, and by no others", {
+  long <- data.frame(region = rep(c("a", "b"), each = 3), from = c(50, 0, 10), count = 1:6)
+  counts <- xtabs(count ~ region + from, long)
+  breaks <- c(0, 10, 50, Inf)
+  expect_identical(
+    reported_counts(counts, breaks, right = FALSE)[[2]],
+    reported_counts(c(5, 6, 4), breaks, right = FALSE)
+  )
+  expect_error(reported_counts(counts, breaks, right = TRUE), "cannot be matched")
+})

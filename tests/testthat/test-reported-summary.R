@@ -44,7 +44,7 @@ test_that("a data frame or vectors give a table of studies", {
     as.list(reported_summary(c(40, 25), mean = c(1, NA), max = c(3, 4))),
     list(reported_summary(40, 1, max = 3), reported_summary(25, max = 4))
   )
-  expect_message(reported_summary(data.frame(n = 9, mean = 1, med = 2)), "keeping med")
+  expect_message(reported_summary(data.frame(n = 9, mean = 1, mdn = 2)), "keeping mdn")
   skip_if_not_installed("tibble")
   expect_identical(suppressMessages(reported_summary(tibble::as_tibble(studies))), table)
 })
@@ -78,4 +78,22 @@ test_that("a summary can be subset and joined, but not merged", {
   expect_equal(sanov(model, c(both[2], both[1]))$posterior, sanov(model, both)$posterior)
   expect_sanov_error(merge(both, both), "list")
   expect_sanov_error(sanov(model, c(both, reported_summary(40, mean = 13))), "twice")
+})
+
+test_that("a row of several arms, in other spellings, is read as a row for each", {
+  wide <- data.frame(
+    author = c("A", "B"), n.old = c(20, 30), med.old = c(4.25, NA), mean.old = c(NA, 5),
+    N_very_new = c(21, 31), med_very_new = c("3.50", "2.0")
+  )
+  arms <- suppressMessages(reported_summary(wide))
+  expect_identical(sketch_keys(arms), data.frame(
+    author = c("A", "A", "B", "B"), study = c(1L, 1L, 2L, 2L),
+    arm = factor(c("old", "very_new", "old", "very_new"))
+  ))
+  expect_identical(unname(as.list(arms)), list(
+    reported_summary(20, median = 4.25), reported_summary(21, median = "3.50"),
+    reported_summary(30, mean = 5), reported_summary(31, median = "2.0")
+  ))
+  treated <- suppressMessages(reported_summary(data.frame(n = 9, median = 2, med = "aspirin")))
+  expect_named(sketch_keys(treated), "med")
 })
