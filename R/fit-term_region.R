@@ -1,10 +1,6 @@
 # The terms of several variables on an infinite support. The core takes their points as one vector:
 # the numbers of point_codes(), one variable after another.
 
-is_region <- function(model) {
-  inherits(.subset2(model, "space")$support, "sanov_region")
-}
-
 region_raw_term <- function(data, model) {
   points <- data$steps[[1L]]
   list(

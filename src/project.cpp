@@ -20,8 +20,8 @@ Rcpp::List core_project(const Rcpp::List& source, const Rcpp::List& constraints,
   const sanov::Problem problem = glue::problem(constraints, model->network());
   const sanov::Vector log_p = model->padded_log_p(&column);
   sanov::Monitor monitor(glue::poll(R_NilValue));
-  const sanov::Atlas atlas(problem, {tolerance}, log_p, monitor);
-  sanov::Projector projector(atlas);
+  const sanov::GeometryCache geometries(problem, {tolerance}, log_p, monitor);
+  sanov::Projector projector(geometries);
   const sanov::Status status = projector.solve(log_p, true);
   const bool solved = sanov::is_solved(status);
   sanov::Vector mass = sanov::Vector::Constant(problem.h.rows(), NA_REAL);

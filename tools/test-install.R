@@ -9,9 +9,10 @@ arguments <- commandArgs(trailingOnly = TRUE)
 checkout <- getwd()
 scratch <- tempfile("install")
 
-# The README's R code, but for its own lines that install.
+# The R code on the README's first screen, but for its own lines that install.
 readme_code <- function() {
   lines <- readLines("README.md")
+  lines <- lines[cumsum(startsWith(lines, "## ")) == 0]
   fence <- cummax(seq_along(lines) * startsWith(lines, "```"))
   code <- lines[lines[pmax(fence, 1)] == "```r" & fence < seq_along(lines)]
   code[!grepl("install[._]", code)]

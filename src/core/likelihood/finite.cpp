@@ -109,10 +109,10 @@ class ProjectedTerm : public FiniteTerm {
                 const double* typical, TermTraits base, Monitor& monitor)
       : FiniteTerm(std::move(cells), std::move(base)),
         problem_(std::move(problem)),
-        atlas_(problem_, settings, model().padded_log_p(typical), monitor) {}
+        geometries_(problem_, settings, model().padded_log_p(typical), monitor) {}
 
   std::unique_ptr<Evaluator> evaluator(int /*level*/) const override {
-    return evaluator_of([likelihood = std::make_shared<Likelihood>(atlas_, plans_)](
+    return evaluator_of([likelihood = std::make_shared<Likelihood>(geometries_, plans_)](
                             const Vector& log_p, Effort effort, bool turning) {
       return (*likelihood)(log_p, effort, turning);
     });
@@ -125,14 +125,14 @@ class ProjectedTerm : public FiniteTerm {
     out.upper = problem_.upper;
     out.ends = problem_.ends;
     const Vector log_p = model().padded_log_p(thetas.data());
-    Projector projector(atlas_);
+    Projector projector(geometries_);
     if (is_solved(projector.solve(log_p, true))) out.nearest = projector.mass();
     return true;
   }
 
  private:
   Problem problem_;
-  Atlas atlas_;
+  GeometryCache geometries_;
   PathPlans plans_{problem_};
 };
 

@@ -15,13 +15,13 @@ Outcome Likelihood::operator()(const Vector& log_p, Effort effort, bool turning)
   Outcome outcome{status, projector_.divergence()};
   outcome.rank = geometry.face.equalities() - 1;
   outcome.log_cell = geometry.resolution.log_determinant / 2;
-  if (!atlas_.settings().saddlepoint) return outcome;
-  if (atlas_.settings().diagnoses) {
+  if (!geometries_.settings().saddlepoint) return outcome;
+  if (geometries_.settings().diagnoses) {
     const Face& face = geometry.face;
-    outcome.is_rough = atlas_.problem().is_chain() ? face.equalities() < face.width()
-                                                   : projector_.turns_on_rare_values();
+    outcome.is_rough = geometries_.problem().is_chain() ? face.equalities() < face.width()
+                                                        : projector_.turns_on_rare_values();
   }
-  if (atlas_.problem().ends.paths.empty()) {
+  if (geometries_.problem().ends.paths.empty()) {
     outcome.log_term = projector_.saddlepoint_term();
   } else {
     correct_for_paths(effort, outcome);
@@ -32,7 +32,7 @@ Outcome Likelihood::operator()(const Vector& log_p, Effort effort, bool turning)
 // The limit of the paths' saddlepoint approximation as they grow long: Gaussian sums, and finishes
 // that fall where the minimising chain spends its time.
 double Likelihood::long_chain_term(const Vector& mass) {
-  const Problem& problem = atlas_.problem();
+  const Problem& problem = geometries_.problem();
   Solver& solver = projector_.solver();
   const double finishing = plan_->sequences() == 1
                                ? solver.finishing_term(problem.ends, problem.n)
@@ -43,7 +43,7 @@ double Likelihood::long_chain_term(const Vector& mass) {
 
 // The probability of the sums and the finishes, given the starts and the lengths.
 void Likelihood::correct_for_paths(Effort effort, Outcome& outcome) {
-  const Problem& problem = atlas_.problem();
+  const Problem& problem = geometries_.problem();
   if (planned_for_ != projector_.geometry()) {
     planned_for_ = projector_.geometry();
     plan_ = plans_.find(planned_for_);
@@ -65,7 +65,7 @@ void Likelihood::correct_for_paths(Effort effort, Outcome& outcome) {
   const PathSums* sums = plan_->sums();
   const std::optional<double> log_probability =
       sums != nullptr ? sums->log_probability(log_p)
-                      : path_saddlepoint(*plan_, solver, log_p, problem.n, atlas_.monitor());
+                      : path_saddlepoint(*plan_, solver, log_p, problem.n, geometries_.monitor());
   if (!log_probability) {
     outcome = {Status::kUnverified};
     return;

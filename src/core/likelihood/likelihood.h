@@ -10,8 +10,8 @@ namespace sanov {
 
 class Likelihood {
  public:
-  Likelihood(const Atlas& atlas, const PathPlans& plans)
-      : atlas_(atlas), plans_(plans), projector_(atlas) {}
+  Likelihood(const GeometryCache& geometries, const PathPlans& plans)
+      : geometries_(geometries), plans_(plans), projector_(geometries) {}
 
   // `log_p` as for Projector::solve().
   Outcome operator()(const Vector& log_p, Effort effort, bool turning);
@@ -20,7 +20,7 @@ class Likelihood {
   void correct_for_paths(Effort effort, Outcome& outcome);
   double long_chain_term(const Vector& mass);
 
-  const Atlas& atlas_;
+  const GeometryCache& geometries_;
   const PathPlans& plans_;
   Projector projector_;
   std::shared_ptr<const Geometry> planned_for_;

@@ -154,8 +154,8 @@ class Means : public Term {
       const NodeProblem posed(sums_, *nodes_);
       Vector log_p = Vector::Constant(padded(posed.problem().observed_cells()), -kInfinity);
       log_p.head(posed.problem().observed_cells()).setZero();
-      const Atlas atlas(posed.problem(), {1e-4}, log_p, monitor_);
-      Projector projector(atlas);
+      const GeometryCache geometries(posed.problem(), {1e-4}, log_p, monitor_);
+      Projector projector(geometries);
       if (!is_solved(projector.solve(log_p, true))) return otherwise;
       mass = projector.mass();
     }

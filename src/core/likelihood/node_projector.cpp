@@ -67,7 +67,7 @@ void NodeProjector::follow_sums() {
 void NodeProjector::forget_problem() {
   if (std::exchange(is_solved_, false)) multipliers_ = projector_->multipliers();
   projector_.reset();
-  atlas_.reset();
+  geometries_.reset();
   posed_.reset();
   measured_ = nullptr;
   cancelled_.resize(0);
@@ -92,7 +92,7 @@ Status NodeProjector::solve(const double* theta, bool turning) {
     return Status::kUnverified;
   }
   if (is_new) {
-    projector_.emplace(atlas_.emplace(problem(), settings_, log_p_, monitor_));
+    projector_.emplace(geometries_.emplace(problem(), settings_, log_p_, monitor_));
     if (multipliers_.size() > 0) projector_->start_at(multipliers_, log_p_);
   }
   const Status status = projector_->solve(log_p_, turning);

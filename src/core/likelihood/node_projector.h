@@ -57,7 +57,7 @@ class NodeProjector : public Evaluator {
 
   // These go whenever the nodes change.
   std::unique_ptr<NodeProblem> posed_;
-  std::optional<Atlas> atlas_;
+  std::optional<GeometryCache> geometries_;
   std::optional<Projector> projector_;
   const Geometry* measured_ = nullptr;  // Whose log_jacobian_ is known.
   double log_jacobian_ = 0;

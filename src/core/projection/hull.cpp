@@ -234,7 +234,7 @@ class Ray {
       const bool matters = std::abs(normal_[i]) > normal_error_[i];
       if (matters) location.normal[cone_.bounds()[i].column] += normal_[i];
     }
-    // A true sketch must never be refused, so a miss by a sliver of the spacing still counts.
+    // A true sketch must never be refused, so a miss by a small part of the spacing still counts.
     if (depth() < -depth_error() - kClear * std::min(next_layer, 1.0))
       location.side = Where::kOutside;
     return location;

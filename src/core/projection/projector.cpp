@@ -14,14 +14,14 @@ Mask possible_cells(const Problem& problem, const Vector& log_p) {
   return possible;
 }
 
-Atlas::Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
-             Monitor& monitor)
+GeometryCache::GeometryCache(const Problem& problem, const Settings& settings,
+                             const Vector& typical_log_p, Monitor& monitor)
     : problem_(problem), settings_(settings), monitor_(monitor) {
   if (settings.saddlepoint && problem.steps.size() == 0) complete_ = geometry(problem.allowed);
   typical_ = geometry(possible_cells(problem, typical_log_p));
 }
 
-std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
+std::shared_ptr<const Geometry> GeometryCache::geometry(const Mask& possible) const {
   for (const auto* known : {&complete_, &typical_}) {
     if (*known && (*known)->possible == possible) return *known;
   }
@@ -40,7 +40,7 @@ std::shared_ptr<const Geometry> Atlas::geometry(const Mask& possible) const {
 }
 
 void Projector::match_zeros(const Vector& log_p) {
-  const Problem& problem = atlas_.problem();
+  const Problem& problem = geometries_.problem();
   const bool has_zeros = kernel().range(log_p.data(), problem.observed_cells()).least == -kInfinity;
   if (geometry_ && !has_zeros && !has_zeros_) return;
   has_zeros_ = has_zeros;
@@ -48,17 +48,17 @@ void Projector::match_zeros(const Vector& log_p) {
   if (geometry_ && geometry_->possible == possible) return;
 
   solver_.reset();
-  geometry_ = atlas_.geometry(possible);
+  geometry_ = geometries_.geometry(possible);
   const Face& face = geometry_->face;
   if (face.status == Status::kInfeasible) return;
   const auto make_solver = problem.is_chain() ? chain_solver : independent_solver;
-  solver_ = make_solver(face, atlas_.settings().tolerance, atlas_.monitor());
+  solver_ = make_solver(face, geometries_.settings().tolerance, geometries_.monitor());
   saddlepoint_.emplace(geometry_->resolution, problem.n);
   intervals_.reset();
   largest_.reset();
-  if (!atlas_.settings().saddlepoint) return;
+  if (!geometries_.settings().saddlepoint) return;
   if (face.has_events()) {
-    intervals_.emplace(problem, face, atlas_.settings().tolerance, atlas_.monitor());
+    intervals_.emplace(problem, face, geometries_.settings().tolerance, geometries_.monitor());
   } else if (problem.extremes.lone.size() > 0) {
     largest_.emplace(face, geometry_->resolution, problem.extremes, problem.n);
   }
@@ -80,7 +80,8 @@ void Projector::start_at(const Vector& multipliers, const Vector& log_p) {
 
 bool Projector::is_whole() const {
   const Indices& cells = geometry_->face.cells;
-  return length(cells) == atlas_.problem().observed_cells() && cells.back() == length(cells) - 1;
+  return length(cells) == geometries_.problem().observed_cells() &&
+         cells.back() == length(cells) - 1;
 }
 
 Status Projector::solve(const Vector& log_p, bool turning) {
@@ -88,7 +89,7 @@ Status Projector::solve(const Vector& log_p, bool turning) {
   match_zeros(log_p);
   const Face& face = geometry_->face;
   if (face.status == Status::kInfeasible) return face.status;
-  const Index observed = atlas_.problem().observed_cells();
+  const Index observed = geometries_.problem().observed_cells();
   const bool whole = is_whole();
   if (!whole) {
     on_face_.setConstant(padded(face.size()), -kInfinity);
@@ -114,12 +115,13 @@ double Projector::saddlepoint_term() {
   const double weight = geometry_->face.width() == 2 ? totals->gaussian_weight(scores()) : 0;
   if (weight == 1) return approximate_term();
   const Vector tilt = solver_->face_multipliers();
-  const double exact = totals->log_probability(*solved_, tilt) + atlas_.problem().n * divergence();
+  const double exact =
+      totals->log_probability(*solved_, tilt) + geometries_.problem().n * divergence();
   return weight > 0 ? (1 - weight) * exact + weight * approximate_term() : exact;
 }
 
 double Projector::approximate_term() {
-  const Problem& problem = atlas_.problem();
+  const Problem& problem = geometries_.problem();
   if (intervals_) return intervals_->log_term(*solver_, solver_->mass(), *solved_, false);
   const double finishing = problem.knows_ends() || problem.ends.unknown > 0
                                ? solver_->finishing_term(problem.ends, problem.n)
@@ -131,7 +133,7 @@ double Projector::approximate_term() {
 bool Projector::turns_on_rare_values() {
   // As when a value that sets the variance is expected less than one and a half times.
   constexpr double kRareShare = 0.3;
-  return !geometry_->totals && scores().share_of_outliers(atlas_.problem().n) > kRareShare;
+  return !geometry_->totals && scores().share_of_outliers(geometries_.problem().n) > kRareShare;
 }
 
 const Scores& Projector::scores() {
@@ -142,7 +144,7 @@ const Scores& Projector::scores() {
 Vector Projector::by_model_cell(Vector on_face) const {
   const Indices& cells = geometry_->face.cells;
   if (is_whole()) return on_face;
-  Vector result = Vector::Zero(atlas_.problem().observed_cells());
+  Vector result = Vector::Zero(geometries_.problem().observed_cells());
   for (Index i = 0; i < length(cells) && cells[i] < result.size(); ++i)
     result[cells[i]] = on_face[i];
   return result;

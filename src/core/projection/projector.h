@@ -32,10 +32,10 @@ struct Geometry {
 };
 
 // The geometries that a sweep is likely to need, built before its threads start.
-class Atlas {
+class GeometryCache {
  public:
-  Atlas(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
-        Monitor& monitor);
+  GeometryCache(const Problem& problem, const Settings& settings, const Vector& typical_log_p,
+                Monitor& monitor);
 
   const Problem& problem() const { return problem_; }
   const Settings& settings() const { return settings_; }
@@ -52,7 +52,7 @@ class Atlas {
 
 class Projector {
  public:
-  explicit Projector(const Atlas& atlas) : atlas_(atlas) {}
+  explicit Projector(const GeometryCache& geometries) : geometries_(geometries) {}
 
   // `log_p` has the model's cells, padded with -Inf, and must stay as it is while results are read.
   Status solve(const Vector& log_p, bool turning);
@@ -86,7 +86,7 @@ class Projector {
   double approximate_term();
   bool is_whole() const;  // The face's cells are just the model's.
 
-  const Atlas& atlas_;
+  const GeometryCache& geometries_;
   std::shared_ptr<const Geometry> geometry_;
   bool has_zeros_ = false;
   std::unique_ptr<Solver> solver_;

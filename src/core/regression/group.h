@@ -1,4 +1,5 @@
-// One group's likelihood as a function of its predictors, with the stand-ins that make it cheap.
+// One group's likelihood as a function of its predictors, with the approximations that make it
+// cheap.
 #ifndef SANOV_CORE_REGRESSION_GROUP_H
 #define SANOV_CORE_REGRESSION_GROUP_H
 

@@ -1,4 +1,4 @@
-// A Gaussian stand-in for one group's likelihood, as a function of its predictors.
+// A Gaussian approximation of one group's likelihood, as a function of its predictors.
 #ifndef SANOV_CORE_REGRESSION_QUADRATIC_H
 #define SANOV_CORE_REGRESSION_QUADRATIC_H
 

@@ -12,7 +12,6 @@ namespace sanov {
 
 // A histogram has 2^resolution bins between a number and its double.
 constexpr int kFinestResolution = 32;
-constexpr int kCoarsestResolution = -11;
 
 struct Histogram {
   std::vector<double> edges;  // The lower ends of the occupied bins, in increasing order.

@@ -44,13 +44,13 @@ class FreeMatrixModel : public CellModel {
 class MatrixDensity : public SmoothDensity {
  public:
   MatrixDensity(const MatrixKnowledge& known, const MatrixCoordinates& coordinates,
-                const std::deque<Atlas>& atlases, Steering steering)
+                const std::deque<GeometryCache>& caches, Steering steering)
       : known_(known),
         coordinates_(coordinates),
         steering_(steering),
         saddlepoint_(known.network),
         log_p_(Vector::Constant(padded(known.network.cells()), -kInfinity)) {
-    for (const Atlas& atlas : atlases) projectors_.emplace_back(atlas);
+    for (const GeometryCache& geometries : caches) projectors_.emplace_back(geometries);
     for (const TermPointer& term : known.terms) evaluators_.push_back(term->evaluator(0));
   }
 
@@ -147,19 +147,19 @@ Draws sample_matrix(const MatrixKnowledge& known, Random& random, const Resource
   const MatrixCoordinates coordinates(known.network, known.concentration);
   const Vector typical = coordinates.probabilities(coordinates.start(random));
   const Vector log_p = FreeMatrixModel(known.network).padded_log_p(typical.data());
-  std::deque<Atlas> atlases;
+  std::deque<GeometryCache> caches;
   for (const Problem& problem : known.problems) {
-    atlases.emplace_back(problem, known.settings, log_p, resources.monitor);
+    caches.emplace_back(problem, known.settings, log_p, resources.monitor);
   }
   // Every matrix has the same zeros, so what one cannot explain, none can.
   const double trial =
-      MatrixDensity(known, coordinates, atlases, Steering::kDivergence).of_sketches(typical);
+      MatrixDensity(known, coordinates, caches, Steering::kDivergence).of_sketches(typical);
   if (trial == -kInfinity) throw PosteriorFailure(PosteriorFailure::Reason::kNoMass);
 
   Steering steering = Steering::kDivergence;
   SamplingProblem problem;
   problem.density = [&] {
-    return std::make_unique<MatrixDensity>(known, coordinates, atlases, steering);
+    return std::make_unique<MatrixDensity>(known, coordinates, caches, steering);
   };
   problem.walls = coordinates.walls();
   for (Index c = 0; c < kChains; ++c) problem.starts.push_back(coordinates.start(random));
