@@ -136,14 +136,17 @@ check_bounded <- function(draws, design, predictors, units, terms) {
   if (widest$values[[1L]] > unbounded_share) {
     direction <- units$fixed[, is_weak, drop = FALSE] %*% widest$vectors[, 1L]
     size <- abs(direction) * sqrt(colMeans(design$fixed$values^2))
-    abort_sanov(c(
-      "{.arg data} leaves {.field {terms[which(size > max(size) / 4)]}} unbounded, so only the prior
-       would set {?it/them}.",
-      i = "That is so under separation, where some groups have all their counts at one extreme, and
-           if the groups report nothing that bears on a parameter.",
-      i = "Pool such groups, let them vary as in {.code (1 | group)}, or fix the parameter."
-    ))
+    abort_unbounded_terms(terms[which(size > max(size) / 4)])
   }
+}
+
+abort_unbounded_terms <- function(terms) {
+  abort_sanov(c(
+    "{.arg data} leaves {.field {terms}} unbounded, so only the prior would set {?it/them}.",
+    i = "That is so under separation, where some groups have all their counts at one extreme, and
+         if the groups report nothing that bears on a parameter.",
+    i = "Pool such groups, let them vary as in {.code (1 | group)}, or fix the parameter."
+  ))
 }
 
 # A list with the draws of each term, in the units of the user's covariates.

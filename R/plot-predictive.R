@@ -45,8 +45,7 @@ reaching <- function(x, reach, model) {
 data_overlay <- function(fit) {
   support <- support_points(fit$model)
   data <- fit$data[[1L]]
-  is_numeric <- is_continuous(support) || (is.numeric(support) && !is_log_spaced(support))
-  if (length(fit$data) > 1L || nobs(fit) == 0 || !is_numeric || is_intervals(data)) {
+  if (length(fit$data) > 1L || nobs(fit) == 0 || !has_linear_axis(support) || is_intervals(data)) {
     return(NULL)
   }
   if (has_summary(data)) {
@@ -54,6 +53,10 @@ data_overlay <- function(fit) {
   }
   bands <- reported_bands(with_plotted_bins(data), fit$model)
   if (!is.null(bands)) bars_overlay(bands, support)
+}
+
+has_linear_axis <- function(support) {
+  is_continuous(support) || (is.numeric(support) && !is_log_spaced(support))
 }
 
 bars_overlay <- function(bands, support) {

@@ -79,7 +79,9 @@ reported_counts <- function(counts, breaks = NULL, right = NULL, cumulative = FA
   }
   is_given <- c(right = !is.null(right), cumulative = cumulative, mean = !identical(mean, NA))
   if (any(is_given)) {
-    abort_sanov("{.arg {names(which.max(is_given))}} needs {.arg breaks}: give the edges of the bands.")
+    abort_sanov(
+      "{.arg {names(which.max(is_given))}} needs {.arg breaks}: give the edges of the bands."
+    )
   }
   if (is.list(counts) || length(dim(counts)) > 2L) {
     abort_argument(

@@ -3,7 +3,7 @@
 # All 17 digits, with an exponent, since an engine may take 0.1 for a decimal. PostgreSQL does even
 # so, and makes it a double only where it meets one: so every column of numbers must be a double.
 sql_number <- function(x) {
-  sprintf("(%.17e)", x)
+  sprintf("(%.16e)", x)
 }
 
 sql_cast <- function(sql, type) {
