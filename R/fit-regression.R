@@ -24,7 +24,7 @@ fit_regression <- function(model, data, prior, correction, control) {
   )
   levels <- unique(design$level)
   plan <- fit_plan(without_formulas(model), NULL, correction, control)
-  result <- sample_regression(plan, data[n > 0], sorted_design(design, units, levels), predictors)
+  result <- sample_regression(plan, data[n > 0], scaled_design(design, units, levels), predictors)
   predictors[c("centre", "width", "unit")] <- matrix_columns(result$priors)
   terms <- regression_terms(design, predictors, recipes$grouping)
   check_bounded(result$sampled$draws, design, predictors, units, terms)
@@ -68,16 +68,13 @@ check_regression_arguments <- function(model, data, prior) {
   }
 }
 
-# The groups in order of cluster, which `rows` gives. With no grouping factor there is one cluster.
-sorted_design <- function(design, units, levels) {
+# The design as the core takes it. With no grouping factor there is one cluster.
+scaled_design <- function(design, units, levels) {
   groups <- nrow(design$offsets)
-  cluster <- if (is.null(levels)) rep(1L, groups) else match(design$level, levels)
-  rows <- order(cluster)
-  design$fixed$values <- design$fixed$values[rows, , drop = FALSE] %*% units$fixed
-  design$varying$values <- design$varying$values[rows, , drop = FALSE] /
-    rep(units$varying, each = groups)
-  design$offsets <- design$offsets[rows, , drop = FALSE]
-  c(design, list(cluster_starts = c(0L, cumsum(tabulate(cluster))), rows = rows))
+  design$cluster_of <- if (is.null(levels)) rep(1L, groups) else match(design$level, levels)
+  design$fixed$values <- design$fixed$values %*% units$fixed
+  design$varying$values <- design$varying$values / rep(units$varying, each = groups)
+  design
 }
 
 sample_regression <- function(plan, data, design, predictors) {
@@ -91,7 +88,7 @@ sample_regression <- function(plan, data, design, predictors) {
   }
   samples <- checked_samples(data[!duplicated(alike)], model)
   terms <- sample_terms(samples, model)
-  design$term <- alike[design$rows]
+  design$term <- alike
   tick <- progress_reporter(plan$options$progress, NA, environment(), "Draws")
   run <- function(typical, is_piloted) {
     shared <- core_model(model, terms, typical)

@@ -1,6 +1,6 @@
 # Meta-analyses of skewed two-arm studies that each report one of three rounded summaries. The
 # effect is the mean log ratio of the arms' means. The data are lognormal, or gamma, which makes the
-# one-stage lognormal fit the wrong family.
+# one-stage lognormal fit the wrong family. Needs metafor 4.0 or later, and estmeansd.
 #
 #   Rscript bench/meta_analysis.R [runs] [pattern]
 library(sanov)

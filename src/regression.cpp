@@ -25,7 +25,7 @@ SEXP core_regress(SEXP model, SEXP terms, const Rcpp::List& design, const Rcpp::
   regression::Problem problem;
   problem.design = {glue::matrix_view(design["offsets"]).transpose(), covariates(design["fixed"]),
                     covariates(design["varying"]), counts(design["blocks"]),
-                    counts(design["cluster_starts"])};
+                    glue::indices(design["cluster_of"])};
   const sanov::Terms distinct = glue::terms(terms, context);
   for (const sanov::Index i : glue::indices(design["term"])) problem.terms.push_back(distinct[i]);
   problem.parameters = {glue::vector_view(typical), glue::indices(predictors["place"]), {}};

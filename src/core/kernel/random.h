@@ -1,8 +1,9 @@
-// Random numbers. The standard library's distributions differ between platforms; its generator does
-// not.
+// Random numbers. The standard library's distributions differ between platforms; its generator and
+// Boost's distributions do not.
 #ifndef SANOV_CORE_RANDOM_H
 #define SANOV_CORE_RANDOM_H
 
+#include <boost/random/normal_distribution.hpp>
 #include <cmath>
 #include <cstdint>
 #include <random>
@@ -23,10 +24,7 @@ class Random {
 
   std::uint64_t below(std::uint64_t count) { return generator_() % count; }
 
-  double normal() {
-    const double radius = std::sqrt(-2 * std::log(uniform()));
-    return radius * std::cos(kTwoPi * uniform());
-  }
+  double normal() { return boost::random::normal_distribution<double>()(generator_); }
 
   // The log of a gamma variate, which itself underflows for a small shape (Marsaglia and Tsang, "A
   // simple method for generating gamma variables").

@@ -19,11 +19,7 @@ constexpr double kProposalFreedom = 5;
 }  // namespace
 
 Chain::Chain(const Landscape& landscape, Random random)
-    : landscape_(landscape),
-      random_(random),
-      exact_(landscape.groups.size()),
-      work_(landscape.design.varying.size()),
-      predictors_(landscape.design.predictors()) {}
+    : landscape_(landscape), random_(random), exact_(landscape.groups.size()) {}
 
 double Chain::log_likelihood(Index group, const double* predictors) {
   const Group& own = landscape_.groups[group];
@@ -38,17 +34,19 @@ double Chain::log_likelihood(Index group, const double* predictors) {
   return -kInfinity;
 }
 
-double Chain::cluster_density(const Conditional& conditional, const Position& position,
-                              Index cluster, const double* scores, double* effects) {
+// Writes the effects that have these `scores` at the position's coefficients, and each cluster's
+// log density with them. Short loops let the processor work on several groups at once.
+void Chain::evaluate_clusters(const Conditional& conditional, const Position& position,
+                              const Matrix& scores, Matrix& effects, Vector& local) {
   const Design& design = landscape_.design;
-  double sum =
-      conditional.effects(cluster, position.state.coefficients, scores, work_.data(), effects);
-  for (Index g = design.cluster_starts[cluster]; g < design.cluster_starts[cluster + 1]; ++g) {
-    for (Index k = 0; k < predictors_.size(); ++k) predictors_[k] = position.fixed(k, g);
-    design.varying.add(g, effects, predictors_.data());
-    sum += log_likelihood(g, predictors_.data());
+  conditional.effects(position.state.coefficients, scores, effects, local);
+  predictors_ = position.fixed;
+  for (Index g = 0; g < design.groups(); ++g) {
+    design.varying.add(g, effects.col(design.cluster_of[g]).data(), predictors_.col(g).data());
   }
-  return sum;
+  for (Index g = 0; g < design.groups(); ++g) {
+    local[design.cluster_of[g]] += log_likelihood(g, predictors_.col(g).data());
+  }
 }
 
 // Fills in all but the position's spread and scores.
@@ -59,12 +57,7 @@ void Chain::evaluate(const Conditional& conditional, Position& position) {
   for (Index g = 0; g < design.groups(); ++g) {
     design.fixed.add(g, position.state.coefficients.data(), position.fixed.col(g).data());
   }
-  position.local.resize(design.clusters());
-  position.state.effects.resize(design.varying.size(), design.clusters());
-  for (Index j = 0; j < design.clusters(); ++j) {
-    position.local[j] = cluster_density(conditional, position, j, effect_scores_.col(j).data(),
-                                        position.state.effects.col(j).data());
-  }
+  evaluate_clusters(conditional, position, effect_scores_, position.state.effects, position.local);
 }
 
 double Chain::log_density(const Conditional& conditional, const Position& position) {
@@ -84,7 +77,9 @@ bool Chain::place(const State& state) {
 }
 
 bool Chain::accepts(double log_ratio) {
-  return log_ratio >= 0 || random_.uniform() < std::exp(log_ratio);
+  // exp(x) is at least 1 + x, which settles most proposals.
+  const double uniform = random_.uniform();
+  return uniform < 1 + log_ratio || uniform < std::exp(log_ratio);
 }
 
 Vector Chain::normals(Index size) {
@@ -98,21 +93,26 @@ void Chain::move_effects() {
   const Index q = effect_scores_.rows();
   const bool is_walk = sweeps_ % kSweepsPerWalk == 0;
   const double step = kEffectStep / std::sqrt(static_cast<double>(q));
-  Vector scores(q);
-  Vector effects(q);
-  for (Index j = 0; j < effect_scores_.cols(); ++j) {
+  Matrix& scores = proposed_scores_;
+  scores.resize(q, effect_scores_.cols());
+  for (Index j = 0; j < scores.cols(); ++j) {
     const double reach = is_walk ? 2 * step * random_.uniform() : 1;
-    double log_ratio = 0;
     for (Index a = 0; a < q; ++a) {
-      const double old = effect_scores_(a, j);
-      scores[a] = reach * random_.normal() + (is_walk ? old : 0);
-      if (!is_walk) log_ratio += (scores[a] * scores[a] - old * old) / 2;
+      scores(a, j) = reach * random_.normal() + (is_walk ? effect_scores_(a, j) : 0);
     }
-    const double density = cluster_density(conditional_, now_, j, scores.data(), effects.data());
-    if (!accepts(log_ratio + density - now_.local[j])) continue;
-    now_.local[j] = density;
-    std::copy_n(scores.data(), q, effect_scores_.col(j).data());
-    std::copy_n(effects.data(), q, now_.state.effects.col(j).data());
+  }
+  evaluate_clusters(conditional_, now_, scores, next_.state.effects, next_.local);
+  for (Index j = 0; j < scores.cols(); ++j) {
+    double log_ratio = next_.local[j] - now_.local[j];
+    for (Index a = 0; !is_walk && a < q; ++a) {
+      log_ratio += (std::pow(scores(a, j), 2) - std::pow(effect_scores_(a, j), 2)) / 2;
+    }
+    if (!accepts(log_ratio)) continue;
+    now_.local[j] = next_.local[j];
+    for (Index a = 0; a < q; ++a) {
+      effect_scores_(a, j) = scores(a, j);
+      now_.state.effects(a, j) = next_.state.effects(a, j);
+    }
   }
 }
 

@@ -62,8 +62,8 @@ class Chain : public MonteCarloChain {
   bool move_spread(bool is_walk);
 
   double log_likelihood(Index group, const double* predictors);
-  double cluster_density(const Conditional& conditional, const Position& position, Index cluster,
-                         const double* scores, double* effects);
+  void evaluate_clusters(const Conditional& conditional, const Position& position,
+                         const Matrix& scores, Matrix& effects, Vector& local);
   void evaluate(const Conditional& conditional, Position& position);
   bool accepts(double log_ratio);
   Vector normals(Index size);
@@ -78,8 +78,8 @@ class Chain : public MonteCarloChain {
   Position now_;
   Position next_;
   Matrix effect_scores_;
-  Vector work_;
-  Vector predictors_;
+  Matrix proposed_scores_;
+  Matrix predictors_;
 
   // Of the coefficients' autoregression and their walk, and of the covariance's walk.
   double renewal_ = 1;

@@ -3,8 +3,15 @@
 #include <Eigen/Cholesky>
 
 #include <cmath>
+#include <utility>
 
 namespace sanov::regression {
+namespace {
+
+// A product of factors below one is moved to its log before it can underflow.
+constexpr double kLeastProduct = 1e-30;
+
+}  // namespace
 
 NormalEquations::NormalEquations(const Design& design, const std::vector<Group>& groups) {
   const Covariates& x = design.fixed;
@@ -15,28 +22,27 @@ NormalEquations::NormalEquations(const Design& design, const std::vector<Group>&
   varying.setZero(q, q * design.clusters());
   crossed.setZero(p + 1, q * design.clusters());
   Vector slope(design.predictors());
-  for (Index j = 0; j < design.clusters(); ++j) {
-    for (Index g = design.cluster_starts[j]; g < design.cluster_starts[j + 1]; ++g) {
-      const Quadratic& own = groups[g].quadratic;
-      slope = own.gradient;
-      for (Index k = 0; k < slope.size(); ++k) {
-        slope += own.curvature.col(k) * (own.centre[k] - design.offsets(k, g));
+  for (Index g = 0; g < design.groups(); ++g) {
+    const Index j = design.cluster_of[g];
+    const Quadratic& own = groups[g].quadratic;
+    slope = own.gradient;
+    for (Index k = 0; k < slope.size(); ++k) {
+      slope += own.curvature.col(k) * (own.centre[k] - design.offsets(k, g));
+    }
+    // Adds the products of one covariate, whose value is `value`, with some others.
+    const auto add = [&](const Covariates& others, Index owner, double value, double* out) {
+      for (Index i = 0; value != 0 && i < others.size(); ++i) {
+        out[i] += others.values(i, g) * own.curvature(others.owner[i], owner) * value;
       }
-      // Adds the products of one covariate, whose value is `value`, with some others.
-      const auto add = [&](const Covariates& others, Index owner, double value, double* out) {
-        for (Index i = 0; value != 0 && i < others.size(); ++i) {
-          out[i] += others.values(i, g) * own.curvature(others.owner[i], owner) * value;
-        }
-      };
-      for (Index i = 0; i < p; ++i) {
-        add(x, x.owner[i], x.values(i, g), fixed.col(i).data());
-        fixed(p, i) += slope[x.owner[i]] * x.values(i, g);
-      }
-      for (Index a = 0; a < q; ++a) {
-        add(z, z.owner[a], z.values(a, g), varying.col(j * q + a).data());
-        add(x, z.owner[a], z.values(a, g), crossed.col(j * q + a).data());
-        crossed(p, j * q + a) += slope[z.owner[a]] * z.values(a, g);
-      }
+    };
+    for (Index i = 0; i < p; ++i) {
+      add(x, x.owner[i], x.values(i, g), fixed.col(i).data());
+      fixed(p, i) += slope[x.owner[i]] * x.values(i, g);
+    }
+    for (Index a = 0; a < q; ++a) {
+      add(z, z.owner[a], z.values(a, g), varying.col(j * q + a).data());
+      add(x, z.owner[a], z.values(a, g), crossed.col(j * q + a).data());
+      crossed(p, j * q + a) += slope[z.owner[a]] * z.values(a, g);
     }
   }
 }
@@ -52,8 +58,8 @@ bool Conditional::compute(const Design& design, const NormalEquations& equations
   reduced_.setZero(p + 1, roots_.cols());
   log_jacobian_ = 0;
   Vector scaled(q);
+  double determinant = 1;
   for (Index first = 0; first < roots_.cols(); first += q) {
-    double determinant = 1;
     for (Index a = 0; a < q; ++a) {
       double* const column = reduced_.col(first + a).data();
       for (Index i = 0; i < q; ++i) {
@@ -75,8 +81,9 @@ bool Conditional::compute(const Design& design, const NormalEquations& equations
       }
       determinant *= roots_(a, first + a);
     }
-    log_jacobian_ += std::log(determinant);
+    if (determinant < kLeastProduct) log_jacobian_ += std::log(std::exchange(determinant, 1));
   }
+  log_jacobian_ += std::log(determinant);
   Matrix precision = equations.fixed;
   if (q > 0) precision.noalias() -= reduced_ * reduced_.transpose();
   const Eigen::LLT<Matrix> factor(precision.topLeftCorner(p, p));
@@ -91,24 +98,29 @@ Vector Conditional::coefficients(const Vector& scores) const {
   return root_.transpose().triangularView<Eigen::Upper>().solve(shift_ + scores);
 }
 
-double Conditional::effects(Index cluster, const Vector& coefficients, const double* scores,
-                            double* work, double* out) const {
+// Each step is taken for all the clusters at once, since they are many and their effects few.
+void Conditional::effects(const Vector& coefficients, const Matrix& scores, Matrix& out,
+                          Vector& log_priors) const {
   const Index p = coefficients.size();
-  const Index q = roots_.rows();
-  const Index first = cluster * q;
-  double squares = 0;
+  const Index q = scores.rows();
+  const Index clusters = scores.cols();
+  out.resize(q, clusters);
+  log_priors.setZero(clusters);
   for (Index a = q - 1; a >= 0; --a) {
-    double sum = reduced_(p, first + a) + scores[a];
-    for (Index i = 0; i < p; ++i) sum -= reduced_(i, first + a) * coefficients[i];
-    for (Index b = a + 1; b < q; ++b) sum -= roots_(b, first + a) * work[b];
-    work[a] = sum * roots_(a, first + a);
-    squares += work[a] * work[a];
+    for (Index j = 0; j < clusters; ++j) {
+      const Index column = j * q + a;
+      double sum = reduced_(p, column) + scores(a, j);
+      for (Index i = 0; i < p; ++i) sum -= reduced_(i, column) * coefficients[i];
+      for (Index b = a + 1; b < q; ++b) sum -= roots_(b, column) * out(b, j);
+      sum *= roots_(a, column);
+      out(a, j) = sum;
+      log_priors[j] -= sum * sum / 2;
+    }
   }
-  for (Index a = 0; a < q; ++a) {
-    out[a] = 0;
-    for (Index b = 0; b <= a; ++b) out[a] += covariance_.root(a, b) * work[b];
+  for (Index a = q - 1; a >= 0; --a) {
+    out.row(a) *= covariance_.root(a, a);
+    for (Index b = 0; b < a; ++b) out.row(a) += covariance_.root(a, b) * out.row(b);
   }
-  return -squares / 2;
 }
 
 Vector Conditional::coefficient_scores(const State& state) const {

@@ -34,10 +34,9 @@ class Conditional {
 
   Vector coefficients(const Vector& scores) const;
 
-  // Writes a cluster's effects, and returns the log of their standardised prior. `work` has room
-  // for as many.
-  double effects(Index cluster, const Vector& coefficients, const double* scores, double* work,
-                 double* out) const;
+  // Writes a column of effects for each cluster, and the log of their standardised prior.
+  void effects(const Vector& coefficients, const Matrix& scores, Matrix& out,
+               Vector& log_priors) const;
 
   // The inverses of those two.
   Vector coefficient_scores(const State& state) const;

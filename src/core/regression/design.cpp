@@ -44,11 +44,9 @@ double Link::predictor(double value) const {
 
 Matrix predictors(const Design& design, const State& state) {
   Matrix result = design.offsets;
-  for (Index j = 0; j < design.clusters(); ++j) {
-    for (Index g = design.cluster_starts[j]; g < design.cluster_starts[j + 1]; ++g) {
-      design.fixed.add(g, state.coefficients.data(), result.col(g).data());
-      design.varying.add(g, state.effects.col(j).data(), result.col(g).data());
-    }
+  for (Index g = 0; g < design.groups(); ++g) {
+    design.fixed.add(g, state.coefficients.data(), result.col(g).data());
+    design.varying.add(g, state.effects.col(design.cluster_of[g]).data(), result.col(g).data());
   }
   return result;
 }

@@ -2,6 +2,7 @@
 #ifndef SANOV_CORE_REGRESSION_DESIGN_H
 #define SANOV_CORE_REGRESSION_DESIGN_H
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -40,12 +41,12 @@ struct Design {
   Matrix offsets;  // A column of predictors for each group.
   Covariates fixed;
   Covariates varying;
-  Indices blocks;          // The sizes of the runs of effects that may be correlated.
-  Indices cluster_starts;  // The groups are in order of cluster. The last is their number.
+  Indices blocks;      // The sizes of the runs of effects that may be correlated.
+  Indices cluster_of;  // Each group's. No cluster is empty.
 
   Index predictors() const { return offsets.rows(); }
   Index groups() const { return offsets.cols(); }
-  Index clusters() const { return length(cluster_starts) - 1; }
+  Index clusters() const { return *std::max_element(cluster_of.begin(), cluster_of.end()) + 1; }
 };
 
 // A value of everything that is unknown.

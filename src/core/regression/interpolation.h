@@ -3,6 +3,7 @@
 #ifndef SANOV_CORE_REGRESSION_INTERPOLATION_H
 #define SANOV_CORE_REGRESSION_INTERPOLATION_H
 
+#include <array>
 #include <vector>
 
 #include "quadratic.h"
@@ -24,12 +25,26 @@ class Interpolation {
   double operator()(const double* x) const;
 
  private:
-  Quadratic quadratic_;
-  Matrix whitening_;
-  double level_ = 0;  // At the centre.
-  double step_ = 1;
+  static constexpr Index kMostAxes = 3;
+  using Row = std::array<double, kMostAxes>;
+
+  template <Index kAxes>
+  double interpolate(const double* x) const;
+
+  // A sweep looks at every group's table in turn, so all but the lattice is kept in one place.
+  Index axes_ = 0;
   Index side_ = 0;
+  double step_ = 1;
+  double level_ = 0;  // At the centre.
   std::vector<double> rests_;
+  // For each standard score: its row of the map from the predictors, and its part in the quadratic.
+  struct Axis {
+    double centre;
+    double slope;
+    Row whitening;
+    Row bends;
+  };
+  std::array<Axis, kMostAxes> scores_{};
 };
 
 }  // namespace sanov::regression

@@ -188,13 +188,11 @@ class Sampler {
     const Index count = std::min(length(all), kChains * kStatesPerStage);
     Mask is_good(design.groups(), 1);
     for_each_group(design.groups(), resources_, [&](Index g) {
-      const Indices& starts = design.cluster_starts;
-      const Index cluster = std::upper_bound(starts.begin(), starts.end(), g) - starts.begin() - 1;
       Matrix draws = design.offsets.col(g).replicate(1, count);
       for (Index i = 0; i < count; ++i) {
         const State& state = *all[i * length(all) / count];
         design.fixed.add(g, state.coefficients.data(), draws.col(i).data());
-        design.varying.add(g, state.effects.col(cluster).data(), draws.col(i).data());
+        design.varying.add(g, state.effects.col(design.cluster_of[g]).data(), draws.col(i).data());
       }
       if (tabulates && !landscape_.groups[g].tabulate(draws)) is_good[g] = 0;
       if (refits) landscape_.groups[g].fit_quadratic(draws);
@@ -233,12 +231,12 @@ void restore_units(const Design& design, const Vector& means,
   const Index q = design.varying.size();
   Matrix& values = result.draws.values;
   values.conservativeResize(values.rows() - 1, Eigen::NoChange);
-  result.states.resize(p + q * (q + design.clusters()), length(states));
+  const Index effects = q * design.clusters();
+  result.states.resize(p + q * q + effects, length(states));
   for (Index s = 0; s < length(states); ++s) {
     const Matrix root = Covariance(design.blocks, states[s]->spread).root;
     double* out = std::copy_n(states[s]->coefficients.data(), p, result.states.col(s).data());
-    std::copy_n(states[s]->effects.data(), q * design.clusters(),
-                std::copy_n(root.data(), q * q, out));
+    std::copy_n(states[s]->effects.data(), effects, std::copy_n(root.data(), q * q, out));
   }
   for (Index i = 0; i < p; ++i) {
     const double width = result.priors[design.fixed.owner[i]].width;

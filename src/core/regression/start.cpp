@@ -86,12 +86,9 @@ std::optional<State> find_mode(Landscape& landscape, const Matrix& starts, const
     if (!conditional.compute(design, landscape.equations, state.spread)) break;
     State next = state;
     next.coefficients = conditional.coefficients(Vector::Zero(design.fixed.size()));
-    const Vector zeros = Vector::Zero(q);
-    Vector work(q);
-    for (Index j = 0; j < design.clusters(); ++j) {
-      conditional.effects(j, next.coefficients, zeros.data(), work.data(),
-                          next.effects.col(j).data());
-    }
+    Vector log_priors;
+    conditional.effects(next.coefficients, Matrix::Zero(q, state.effects.cols()), next.effects,
+                        log_priors);
     double gain = 0;
     for (int halvings = 0; halvings < kMostStepHalvings; ++halvings) {
       if (const double value = log_density(next); value > height) {
