@@ -1,4 +1,6 @@
 // core/family, compiled as one unit so that the headers of its libraries are read once.
+#include "small_code.h"
+
 #include "../core/family/family.cpp"
 #include "../core/family/autoregression.cpp"
 #include "../core/family/beta.cpp"

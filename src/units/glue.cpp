@@ -1,4 +1,6 @@
 // The glue, compiled as one unit so that the headers of its libraries are read once.
+#include "small_code.h"
+
 #include "../glue.cpp"
 #include "../checks.cpp"
 #include "../design.cpp"
