@@ -26,6 +26,9 @@
 #'   * `yi` and `vi`: the estimate and its variance, under the names that metafor looks for;
 #'   * `divergence`: the least `D` for that study;
 #'   * `note`: the notes that printing its fit would show, or `""`.
+#'
+#'   It prints its main columns, and only the first rows if there are many. [as.data.frame()] shows
+#'   everything.
 #' @seealso `vignette("summaries")`
 #' @examples
 #' studies <- reported_summary(data.frame(
@@ -68,5 +71,26 @@ sanov_each <- function(model, data, prior = NULL, correction = "saddlepoint",
   names(keys) <- utils::tail(make.unique(c(names(rows), names(keys)), sep = "_"), length(keys))
   unnamed <- which(!nzchar(labels))
   rows$study <- replace(labels, unnamed, unnamed)[rows$study]
-  new_data_frame(c(rows[1L], keys, rows[-1L]))
+  structure(new_data_frame(c(rows[1L], keys, rows[-1L])), class = c("sanov_each", "data.frame"))
+}
+
+#' @export
+print.sanov_each <- function(x, digits = 3L, ...) {
+  figures <- c(median = "estimate", sd = "std.error", lower = "conf.low", upper = "conf.high")
+  if (!all(figures %in% names(x)) || nrow(x) == 0L || !all(vapply(x[figures], is.numeric, NA))) {
+    return(NextMethod())
+  }
+  size <- if (nrow(x) > 60L) 20L else nrow(x) # A screen holds 60 rows.
+  rows <- as.data.frame(x)[seq_len(size), ]
+  values <- as.matrix(stats::setNames(rows[figures], names(figures)))
+  rows[figures] <- matrix_columns(t(apply(values, 1L, format_row, digits)))
+  is_hidden <- names(x) %in% c("yi", "vi", "divergence", "note") | duplicated(as.list(x))
+  print(rows[!is_hidden], row.names = FALSE)
+  noted <- sum(nzchar(x[["note"]]))
+  writeLines(strwrap(c(
+    if (size < nrow(x)) paste("and", format_count(nrow(x) - size), "more: see as.data.frame()"),
+    if (any(is_hidden)) paste("Other columns:", toString(names(x)[is_hidden])),
+    if (noted > 0L) paste0("Rows with a note: ", format_count(noted), ". Read the column `note`.")
+  )))
+  invisible(x)
 }

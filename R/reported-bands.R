@@ -34,6 +34,7 @@ banded_counts <- function(counts, statistic, cumulative, mean, design_effect) {
   i <- 0L
   sketches <- with_study(lapply(seq_len(size), function(row) one(i <<- row)), i, groups[i])
   keys <- new_data_frame(list(group = if (is.null(groups)) seq_len(size) else groups))
+  if (isTRUE(nzchar(names(dimnames(counts))[1L]))) names(keys) <- names(dimnames(counts))[[1L]]
   new_table(stats::setNames(sketches, groups), keys)
 }
 

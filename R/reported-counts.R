@@ -41,7 +41,8 @@
 #'   is not 1, the counts may be fractions. For weighted totals, give their sum over the survey's
 #'   effective size.
 #' @returns A sketch, of class `sanov_sketch`. For several groups, a [table of
-#'   sketches][sketch_keys] whose key `group` holds the row names.
+#'   sketches][sketch_keys] whose key holds the row names. It is named as the rows are in a
+#'   table such as [xtabs()] makes, and otherwise `group`.
 #' @seealso [reported()] for means and bounds, and [reported_summary()] for published figures.
 #' @examples
 #' reported_counts(c(12, 30, 8), breaks = c(0, 10, 50, Inf), right = FALSE)

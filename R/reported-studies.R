@@ -29,7 +29,10 @@ stack_arms <- function(table) {
   columns <- as.list(table)
   shared <- columns[is.na(arm)]
   if (!"study" %in% plain_column_names(names(shared))) {
-    shared$study <- attr(table, "row.names")
+    # A column that tells the rows apart, such as their authors, makes better labels than numbers.
+    is_name <- function(x) (is.character(x) || is.factor(x)) && !anyNA(x) && !anyDuplicated(x)
+    rows <- attr(table, "row.names")
+    shared$study <- if (is.character(rows)) rows else Find(is_name, shared, nomatch = rows)
   }
   stems <- tolower(substring(names(table), 1L, nchar(names(table)) - nchar(arm) - 1L))
   rows <- rep(seq_len(nrow(table)), each = length(arms))

@@ -33,6 +33,7 @@
 #'   result. `med`, `minimum`, `maximum`, `lq`, `uq`, `stdev` and `sem` are understood too. Every
 #'   column that is not read is kept as a key, and a message says which. A row may also hold several
 #'   arms, in columns such as `n.treated` and `mean_control`, which become rows with the key `arm`.
+#'   Unnamed rows of arms are named by the first column of text whose values all differ.
 #' @param mean,sd,min,q1,median,q3,max Numbers, with `NA` for a figure that was not reported. Or
 #'   text, such as `"12.30"`, which is rounded to the decimals that it shows; `""` and `"NR"` are
 #'   then not reported. Vectors, with one element for each of several `n`, describe several studies.

@@ -33,7 +33,8 @@ is not 1, the counts may be fractions. For weighted totals, give their sum over 
 effective size.}
 }
 \value{
-A sketch, of class \code{sanov_sketch}. For several groups, a \link[=sketch_keys]{table of sketches} whose key \code{group} holds the row names.
+A sketch, of class \code{sanov_sketch}. For several groups, a \link[=sketch_keys]{table of sketches} whose key holds the row names. It is named as the rows are in a
+table such as \code{\link[=xtabs]{xtabs()}} makes, and otherwise \code{group}.
 }
 \description{
 Counts by band, counts by value, or a table of transition counts. Each gives the exact posterior

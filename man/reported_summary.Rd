@@ -28,7 +28,8 @@ columns named after these arguments, in any case. An interval is then \code{ci_l
 and percentiles are \code{p5}, \code{p97.5} and so on. A column \code{study}, or else the row names, names the
 result. \code{med}, \code{minimum}, \code{maximum}, \code{lq}, \code{uq}, \code{stdev} and \code{sem} are understood too. Every
 column that is not read is kept as a key, and a message says which. A row may also hold several
-arms, in columns such as \code{n.treated} and \code{mean_control}, which become rows with the key \code{arm}.}
+arms, in columns such as \code{n.treated} and \code{mean_control}, which become rows with the key \code{arm}.
+Unnamed rows of arms are named by the first column of text whose values all differ.}
 
 \item{mean, sd, min, q1, median, q3, max}{Numbers, with \code{NA} for a figure that was not reported. Or
 text, such as \code{"12.30"}, which is rounded to the decimals that it shows; \code{""} and \code{"NR"} are

@@ -54,6 +54,9 @@ A data frame with a row for each study and each numeric parameter or derived qua
 \item \code{divergence}: the least \code{D} for that study;
 \item \code{note}: the notes that printing its fit would show, or \code{""}.
 }
+
+It prints its main columns, and only the first rows if there are many. \code{\link[=as.data.frame]{as.data.frame()}} shows
+everything.
 }
 \description{
 Where \code{\link[=sanov]{sanov()}} pools a list of sketches under one parameter value, this fits each by itself and

@@ -150,3 +150,16 @@ test_that("a table's keys come with its rows, and give way to the result's own c
   expect_identical(each$arm, rep(table$arm, each = 2))
   expect_identical(each$term, rep(c("sd", "mean"), 2))
 })
+
+test_that("the result prints its main columns, and says what it leaves out", {
+  each <- sanov_each(model_normal(), reported_summary(rep(20, 40), mean = 1:40, sd = 1))
+  each$note[c(3, 70)] <- "A note."
+  lines <- capture.output(print(each))
+  expect_match(lines[[1]], "study +n +term +estimate +std.error +conf.low +conf.high$")
+  expect_identical(lines[-(1:21)], c(
+    "and 60 more: see as.data.frame()", "Other columns: yi, vi, divergence, note",
+    "Rows with a note: 2. Read the column `note`."
+  ))
+  expect_length(capture.output(print(each[1:2, ])), 4L)
+  expect_identical(capture.output(each["yi"]), capture.output(as.data.frame(each)["yi"]))
+})

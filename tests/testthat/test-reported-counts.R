@@ -95,5 +95,6 @@ test_that("bands may be named by the ends that they hold, and by no others", {
     reported_counts(counts, breaks, right = FALSE)[[2]],
     reported_counts(c(5, 6, 4), breaks, right = FALSE)
   )
+  expect_named(sketch_keys(reported_counts(counts, breaks, right = FALSE)), "region")
   expect_error(reported_counts(counts, breaks, right = TRUE), "cannot be matched")
 })

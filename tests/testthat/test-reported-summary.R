@@ -87,9 +87,12 @@ test_that("a row of several arms, in other spellings, is read as a row for each"
   )
   arms <- suppressMessages(reported_summary(wide))
   expect_identical(sketch_keys(arms), data.frame(
-    author = c("A", "A", "B", "B"), study = c(1L, 1L, 2L, 2L),
+    author = c("A", "A", "B", "B"), study = c("A", "A", "B", "B"),
     arm = factor(c("old", "very_new", "old", "very_new"))
   ))
+  studies <- function(table) unique(sketch_keys(suppressMessages(reported_summary(table)))$study)
+  expect_identical(studies(transform(wide, author = "A")), 1:2)
+  expect_identical(studies(`rownames<-`(wide, c("x", "y"))), c("x", "y"))
   expect_identical(unname(as.list(arms)), list(
     reported_summary(20, median = 4.25), reported_summary(21, median = "3.50"),
     reported_summary(30, mean = 5), reported_summary(31, median = "2.0")
