@@ -5,9 +5,9 @@ VERSION := $(shell sed -n 's/^Version: *//p' DESCRIPTION)
 TARBALL := sanov_$(VERSION).tar.gz
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-NEED := MAKEFLAGS= Rscript tools/install-missing.R
-# Without the flag, Eigen 3.4's headers print megabytes of warnings under g++.
-INSTALL = MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="-Wno-ignored-attributes $(VARIANT)" R CMD INSTALL
+QUICK := R_MAKEVARS_USER="$(CURDIR)/tools/Makevars"
+NEED := $(QUICK) MAKEFLAGS= Rscript tools/install-missing.R
+INSTALL = $(QUICK) MAKEFLAGS=-j$(JOBS) PKG_CPPFLAGS="$(VARIANT)" SANITIZE="$(SANITIZE)" R CMD INSTALL
 CORE_PACKAGES := testthat withr
 TEST_PACKAGES := $(CORE_PACKAGES) callr tibble data.table dbplyr RSQLite Matrix ECOSolveR
 TEST_PACKAGES += generics posterior bayesplot bit64 hms survival
@@ -160,9 +160,7 @@ build/library-memory/.installed: SANITIZE := -fsanitize=address,undefined,float-
 build/library-races/.installed: SANITIZE := -fsanitize=thread
 build/%/.installed: build/$(TARBALL)
 	mkdir -p $(@D)
-	$(if $(SANITIZE),echo 'CXX17FLAGS = -O1 -g1 $(SANITIZE)' > $(@D)/Makevars)
-	$(if $(SANITIZE),R_MAKEVARS_USER="$(CURDIR)/$(@D)/Makevars") $(INSTALL) --library=$(@D) \
-	  $(if $(SANITIZE),--no-test-load --no-docs) $<
+	$(INSTALL) --library=$(@D) $(if $(SANITIZE),--no-test-load --no-docs) $<
 	touch $@
 
 clean:

@@ -26,8 +26,9 @@ test_that("a request past a limit is refused before its memory is taken", {
   }
   expect_error(simulate(fit, nsim = 1e9), "no more than 1,000,000", class = "sanov_error")
   expect_error(statistic_moments(1e6), "no more than 50", class = "sanov_error")
-  expect_error(as_draws_df.sanov_fit(fit, 1e9), "no more than 10,000,000", class = "sanov_error")
   expect_error(check_tiles(2e7), "the limit is", class = "sanov_error")
+  skip_if_not_installed("posterior")
+  expect_error(as_draws_df.sanov_fit(fit, 1e9), "no more than 10,000,000", class = "sanov_error")
 })
 
 test_that("shares that are known exactly are no components to solve for", {
