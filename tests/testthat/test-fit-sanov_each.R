@@ -152,7 +152,7 @@ test_that("a table's keys come with its rows, and give way to the result's own c
 })
 
 test_that("the result prints its main columns, and says what it leaves out", {
-  each <- sanov_each(model_normal(), reported_summary(rep(20, 40), mean = 1:40, sd = 1))
+  each <- sanov_each(model_normal(), reported_summary(rep(20, 40), mean = 1:40, sd = 1:40))
   each$note[c(3, 70)] <- "A note."
   lines <- capture.output(print(each))
   expect_match(lines[[1]], "study +n +term +estimate +std.error +conf.low +conf.high$")
