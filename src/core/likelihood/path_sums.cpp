@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "../family/loops.h"
 #include "../family/special.h"
 #include "../kernel/kernel.h"
 
@@ -220,7 +221,12 @@ double PathSums::log_probability(const Vector& log_p) const {
   Vector p = log_p.head(cells_);
   for (Index cell = 0; cell < cells_; ++cell) p[cell] = std::exp(p[cell]);
   const double one = std::ldexp(1.0, kHeadroom);
-  const auto add = [&](Index cell, auto source, auto target) { target += p[cell] * source; };
+  const auto add = [&](Index cell, auto source, auto target) {
+    fill(source.size(), target.data(),
+         [factor = p[cell], from = source.data(), to = target.data()](std::size_t i) {
+           return to[i] + factor * from[i];
+         });
+  };
   const double plain = std::log(forward(0, one, add).sum() / one);
   if (plain > kLeastSafeLog) return plain;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -35,6 +36,7 @@ struct Sample {
   LogDensity density;
   Vector shares;
   double offset = 0;
+  std::function<LogDensity(Index)> density_of_one = nullptr;  // Of the point with that index.
 
   Vector log_densities(const double* theta) const {
     Vector values(shares.size());
@@ -98,19 +100,31 @@ class RawEvaluator : public Evaluator {
       : sample_(sample), is_relative_(is_relative), values_(sample.shares.size()) {}
 
   Outcome operator()(const double* theta, Effort /*effort*/, bool /*turning*/) override {
+    if (last_impossible_) {
+      last_impossible_(theta, values_.data());
+      if (values_[0] == -kInfinity) return {Status::kInfeasible};
+      last_impossible_ = nullptr;
+    }
     sample_.density(theta, values_.data());
     const double divergence = -sample_.mean(values_);
     if (std::isfinite(divergence)) {
       return {Status::kOptimal, is_relative_ ? divergence : std::max(divergence, 0.0)};
     }
-    const bool is_impossible = divergence == kInfinity || (values_.array() == -kInfinity).any();
-    return {is_impossible ? Status::kInfeasible : Status::kUnverified};
+    const Index impossible =
+        std::find(values_.data(), values_.data() + values_.size(), -kInfinity) - values_.data();
+    if (impossible == values_.size()) {
+      return {divergence == kInfinity ? Status::kInfeasible : Status::kUnverified};
+    }
+    if (sample_.density_of_one) last_impossible_ = sample_.density_of_one(impossible);
+    return {Status::kInfeasible};
   }
 
  private:
   const Sample& sample_;
   bool is_relative_;
   Vector values_;
+  // A point that rules out one parameter value mostly rules out the next, and is quick to try.
+  LogDensity last_impossible_;
 };
 
 class RawTerm : public Term {
@@ -124,6 +138,7 @@ class RawTerm : public Term {
     traits_.is_relative = own.support.is_dense();
     traits_.starts = starts_for(*family_, points, counts);
     sample_ = {family_->density_at(points), VectorView(counts.data(), length(counts)) / traits_.n};
+    sample_.density_of_one = [this, points](Index i) { return family_->density_at({points[i]}); };
     if (!traits_.is_relative) {
       for (Index i = 0; i < length(counts); ++i) {
         sample_.offset -= sample_.shares[i] * std::log(sample_.shares[i]);

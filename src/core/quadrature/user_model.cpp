@@ -84,8 +84,9 @@ double Normaliser::log_total(const double* theta) {
 void Normaliser::log_density(const double* theta, const std::vector<double>& points, double* out) {
   const std::size_t count = points.size() / order_.size();
   if (count == 0) return;
-  const double total = log_total(theta);
   model_.log_kernel(theta, points, count, true, out);
+  if (std::all_of(out, out + count, [](double value) { return value == -kEndless; })) return;
+  const double total = log_total(theta);
   if (!std::all_of(out, out + count, [](double value) { return value < kEndless; })) {
     const Variable& first = model_.variables[order_.front()];
     Interval held;
