@@ -1,13 +1,13 @@
 // core/family, compiled as one unit so that the headers of its libraries are read once.
 #include "small_code.h"
 
-#include "../core/family/family.cpp"
 #include "../core/family/autoregression.cpp"
 #include "../core/family/beta.cpp"
 #include "../core/family/binomial.cpp"
 #include "../core/family/built_in.cpp"
 #include "../core/family/cauchy.cpp"
 #include "../core/family/exponential.cpp"
+#include "../core/family/family.cpp"
 #include "../core/family/gamma.cpp"
 #include "../core/family/gb2.cpp"
 #include "../core/family/gengamma.cpp"

@@ -1,10 +1,10 @@
 // The glue, compiled as one unit so that the headers of its libraries are read once.
 #include "small_code.h"
 
-#include "../glue.cpp"
 #include "../checks.cpp"
 #include "../design.cpp"
 #include "../distinct.cpp"
+#include "../glue.cpp"
 #include "../glue_chain.cpp"
 #include "../glue_density.cpp"
 #include "../glue_family.cpp"
