@@ -207,6 +207,18 @@ test_that("a walk on many states is designed, and its efficiency found", {
   expect_equal(fisher_efficiency(model, list(h), NULL)[[1]], 1, tolerance = 1e-5)
 })
 
+test_that("a design for a tail that falls doubly exponentially gives the full data's posterior", {
+  withr::local_seed(1)
+  x <- 1000 - 20 * log(rexp(400))
+  gumbel <- model_iid(
+    function(x, mode, scale) (mode - x) / scale - exp((mode - x) / scale),
+    list(mode = continuous(990, 1010), scale = continuous(10, 30)), continuous(-Inf, Inf)
+  )
+  fit <- sanov(gumbel, sketch(x, statistic_design(gumbel, 4)))
+  exact <- sanov(gumbel, x)
+  expect_lt(max(abs(coef(fit) - coef(exact)) / sqrt(diag(vcov(exact)))), 0.05)
+})
+
 test_that("a design is found where the scores say little or nothing", {
   model <- model_iid(function(x, top) ifelse(x <= top, 0, -Inf), list(top = 2:9), support = 1:9)
   for (size in c(1, 5)) {

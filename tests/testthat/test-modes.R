@@ -115,3 +115,12 @@ test_that("a start at the bottom of a valley is not taken for a mode", {
   z <- core_modes(density, list())$modes[[1]]$z
   expect_equal(abs(plogis(z) - 0.5), 0.02, tolerance = 0.1)
 })
+
+test_that("log ratios that have the same means at two members are searched for both", {
+  withr::local_seed(1)
+  x <- rexp(400)
+  model <- model_weibull(continuous(0.4, 4), continuous(exp(-2.5), exp(2.5)))
+  data <- sketch(x, statistic_design(model, 2))
+  exact <- sanov(model, x)
+  expect_lt(max(abs(coef(sanov(model, data)) - coef(exact)) / sqrt(diag(vcov(exact)))), 0.5)
+})

@@ -70,7 +70,7 @@ class SketchTerm : public Term {
         monitor_(monitor) {
     traits_.n = sketch_.n;
     traits_.cost = kSolveCost;
-    traits_.modes = Modes::kFew;
+    traits_.modes = transition_->is_thread_safe() ? Modes::kFew : Modes::kAny;
     traits_.is_thread_safe = transition_->is_thread_safe() && sketch_.statistic.is_thread_safe;
     if (find_closed_form(examples)) {
       traits_.cost = TermTraits().cost;

@@ -91,8 +91,9 @@ class Means : public Term {
     const Family& family = *pointer;
     const Traits& traits = family.traits();
     traits_.is_thread_safe = traits.is_thread_safe && sums_.statistic.is_thread_safe;
-    // A user's function can be a wave, or anything else.
-    traits_.modes = traits_.is_thread_safe && !shared_ ? Modes::kFew : Modes::kAny;
+    // A user's function can be a wave, and log ratios can have the same means at distant members.
+    const bool is_tame = traits_.is_thread_safe && sums_.statistic.powers && !shared_;
+    traits_.modes = is_tame ? Modes::kFew : Modes::kAny;
     if (kind_ == Reach::Kind::kOutside) return;
     const Place place = layout.has_moments ? layout.place : central_place(layout.place);
     const std::vector<double> guess = family.guess(place.centre, place.scale);

@@ -46,16 +46,16 @@ class Builder {
     const Panels uncut = panels();
     std::vector<double> probes;
     Interval cut = range_;
+    const Growths growths{growth_on(Side::kLower), growth_on(Side::kUpper)};
     for (const Side side : kSides) {
-      if (range_[side] == sums_.range[side] && std::isfinite(range_[side])) continue;
-      const Growth growth = tail_growth(*family_, sums_, range_, place_, side);
+      const Growth growth = growths[side];
       // Equal growth lets mass run off only where another component takes over the tail.
       tails.may_run_off[side] = growth == Growth::kEqual && sums_.statistic.size > 1;
       if (growth != Growth::kFaster) continue;
       if (probes.empty() && !(has_moments_ && !sums_.is_discounted)) {
         probes = Rule(uncut, sums_.statistic.may_jump ? kProbingLevel : 1).points();
       }
-      const double bound = sample_bound(sums_, uncut, probes, place_, side);
+      const double bound = sample_bound(sums_, uncut, probes, place_, growths, side);
       tails.is_unbounded[side] = std::isinf(bound);
       if (!range_.holds(bound)) continue;
       cut[side] = bound;
@@ -70,6 +70,11 @@ class Builder {
   }
 
  private:
+  Growth growth_on(Side side) const {
+    const bool has_no_tail = range_[side] == sums_.range[side] && std::isfinite(range_[side]);
+    return has_no_tail ? Growth::kSlower : tail_growth(*family_, sums_, range_, place_, side);
+  }
+
   Place within_range(Place place) const {
     const double width = range_.upper - range_.lower;
     double scale = std::min({place.scale, width / 4, 1e250});

@@ -86,7 +86,8 @@ double moment_bound(const Sums& sums, const Panels& panels, Side side) {
 // No one observation can carry more than the whole sum: h(x) - inf h <= n * (mean - inf h). These
 // are the limits of each component, from that and from the same for -h.
 std::vector<Interval> component_limits(const Sums& sums, const Panels& panels,
-                                       const std::vector<double>& probes, Place place) {
+                                       const std::vector<double>& probes, Place place,
+                                       const Growths& growths) {
   const auto ranges_with = [&](std::vector<Interval> ranges, const std::vector<double>& x) {
     const std::vector<double> values = sums.values_at(x, true);
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -98,6 +99,8 @@ std::vector<Interval> component_limits(const Sums& sums, const Panels& panels,
   const auto far_points = [&](double factor) {
     std::vector<double> x;
     for (const Side side : kSides) {
+      // Unless the statistic outgrows the log density, a value beyond the probes is too improbable.
+      if (std::isinf(panels.range()[side]) && growths[side] != Growth::kFaster) continue;
       const double far = tail_points(panels.range(), place, side, panels.is_whole(), {factor})[0];
       if (panels.range().holds(far)) x.push_back(far);
     }
@@ -128,8 +131,8 @@ std::vector<Interval> component_limits(const Sums& sums, const Panels& panels,
 }
 
 double statistic_bound(const Sums& sums, const Panels& panels, const std::vector<double>& probes,
-                       Place place, Side side) {
-  const std::vector<Interval> limits = component_limits(sums, panels, probes, place);
+                       Place place, const Growths& growths, Side side) {
+  const std::vector<Interval> limits = component_limits(sums, panels, probes, place, growths);
   // One past the last point that obeys them. Where the statistic overflows, none does.
   const auto count_within = [&](const std::vector<double>& x) {
     const std::vector<double> values = sums.values_at(x, true);
@@ -186,7 +189,8 @@ Growth tail_growth(const Family& family, const Sums& sums, const Interval& range
   if (std::isfinite(range[side]) && (is_whole || range[side] == place.centre))
     return Growth::kSlower;
   // So far out a user's function may overflow, and is then tried nearer in.
-  for (const std::vector<double>& factors : {std::vector{1e2, 1e6, 1e10}, {1, 2, 4}}) {
+  const std::vector<double> far{1e2, 1e6, 1e10};
+  for (const std::vector<double>& factors : {far, {1, 2, 4}}) {
     const std::vector<double> h =
         sums.values_at(tail_points(range, place, side, is_whole, factors), true);
     if (!all_finite(h)) continue;
@@ -204,6 +208,8 @@ Growth tail_growth(const Family& family, const Sums& sums, const Interval& range
         fastest = std::max(fastest, acceleration(y));
     }
     if (fastest <= kSameGrowth) return Growth::kSlower;
+    // Two exponential rates cannot be compared for every theta, and a cut is right in any case.
+    if (factors != far && density_acceleration(family, range, side, far) == kEndless) break;
     const double ratio = fastest / density_acceleration(family, range, side, factors);
     if (ratio > kSameGrowth) return Growth::kFaster;
     return ratio * kSameGrowth > 1 ? Growth::kEqual : Growth::kSlower;
@@ -212,13 +218,13 @@ Growth tail_growth(const Family& family, const Sums& sums, const Interval& range
 }
 
 double sample_bound(const Sums& sums, const Panels& panels, const std::vector<double>& probes,
-                    Place place, Side side) {
+                    Place place, const Growths& growths, Side side) {
   if (sums.is_discounted) return outward(side) * kEndless;
   if (sums.statistic.powers) {
     const double bound = moment_bound(sums, panels, side);
     if (std::isfinite(bound)) return bound;
   }
-  return statistic_bound(sums, panels, probes, place, side);
+  return statistic_bound(sums, panels, probes, place, growths, side);
 }
 
 }  // namespace sanov

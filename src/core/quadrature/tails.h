@@ -4,12 +4,14 @@
 #ifndef SANOV_CORE_TAILS_H
 #define SANOV_CORE_TAILS_H
 
+#include "line.h"
 #include "sums.h"
 
 namespace sanov {
 
 // How fast the statistic grows along a tail, beside the fall of the log density.
 enum class Growth : std::uint8_t { kSlower, kEqual, kFaster };
+using Growths = BySide<Growth>;
 
 // Judged against the family's heaviest tails, so that the answer is the same for every theta.
 Growth tail_growth(const Family& family, const Sums& sums, const Interval& range, Place place,
@@ -18,7 +20,7 @@ Growth tail_growth(const Family& family, const Sums& sums, const Interval& range
 // The farthest that one observation can lie, or infinity if the sums do not say. The statistic is
 // least at one of the `probes`, or far out.
 double sample_bound(const Sums& sums, const Panels& panels, const std::vector<double>& probes,
-                    Place place, Side side);
+                    Place place, const Growths& growths, Side side);
 
 }  // namespace sanov
 
