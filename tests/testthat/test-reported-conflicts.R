@@ -63,3 +63,12 @@ test_that("no real sample's summary is refused, in any units", {
     expect_equal(nobs(summary), n)
   }
 })
+
+test_that("the mean and SD of zeros and ones, to twelve digits, give the posterior of the data", {
+  model <- model_binomial(1, 1:9 / 10)
+  for (ones in 1:12) {
+    x <- rep(0:1, c(13 - ones, ones))
+    data <- reported_summary(13, signif(mean(x), 12), signif(sd(x), 12))
+    expect_equal(sanov(model, data)$posterior, sanov(model, x)$posterior, tolerance = 1e-6)
+  }
+})

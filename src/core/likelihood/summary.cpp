@@ -107,7 +107,9 @@ double Summary::slack() const {
     least = std::min(least, figure.lower);
     most = std::max(most, figure.upper);
   }
-  return least > most ? 0 : kShareOfSpread * (most - least) + kShareOfSize * std::max(-least, most);
+  if (least > most) return 0;
+  const double spread = std::max(most - least, sd ? sd->lower : 0);
+  return kShareOfSpread * spread + kShareOfSize * std::max(-least, most);
 }
 
 Interval points_within(const Interval& value, const Support& support, double slack) {
