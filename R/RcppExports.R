@@ -29,6 +29,10 @@ core_distinct <- function(x, width, skip, limit) {
     .Call(`_sanov_core_distinct`, x, width, skip, limit)
 }
 
+core_component_without_mean <- function(term) {
+    .Call(`_sanov_core_component_without_mean`, term)
+}
+
 core_step_densities <- function(transition, from, to, thetas) {
     .Call(`_sanov_core_step_densities`, transition, from, to, thetas)
 }

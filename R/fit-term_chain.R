@@ -25,11 +25,25 @@ chain_term <- function(sketch, model) {
   }
   parts <- Map(core_step_part, sketch$statistic$parts, sketch$facts, list(model$space$support))
   finishes <- if (any(ends$finishes > 0)) " and of the finishes"
-  c(ends, list(
+  term <- c(ends, list(
     kind = "chain", n = as.double(sketch$n), transition = core_transition(model), parts = parts,
     examples = c(example_thetas(model), list(anchors = listed_anchors(model, parts))),
     measure = paste0("a density of the means", finishes)
   ))
+  check_has_means(term)
+  term
+}
+
+check_has_means <- function(term) {
+  component <- core_component_without_mean(term)
+  if (component > 0L) {
+    abort_sanov(c(
+      "Component {component} of the statistic has no mean under {.arg model}.",
+      x = "One far step outweighs all the others in its sum, whose likelihood cannot be found.",
+      i = "Use a statistic that grows more slowly, such as one from {.fn statistic_design}, or
+           noise with lighter tails."
+    ))
+  }
 }
 
 # The values at which sequences are known to end, with their `finishes` and, as `net`, those less

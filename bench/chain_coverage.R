@@ -1,7 +1,7 @@
 # Coverage of 90% intervals for an autoregression on the line, from three designed components. Both
 # parameters are drawn from the prior.
 #
-#   Rscript bench/chain_coverage.R [runs]
+#   Rscript bench/chain_coverage.R [runs] [pattern of noises]
 library(sanov)
 source("bench/timing.R")
 runs <- as.integer(c(commandArgs(trailingOnly = TRUE), 200)[[1]])
@@ -26,6 +26,7 @@ coverage <- function(noise, steps) {
   data.frame(noise, steps, t(rowMeans(covered)), ms = 1e3 * seconds / runs)
 }
 
-for (noise in c("normal", "logistic", "laplace", "student_t", "cauchy")) {
+noises <- c("normal", "logistic", "laplace", "student_t", "cauchy")
+for (noise in grep(c(commandArgs(trailingOnly = TRUE)[-1], "")[[1]], noises, value = TRUE)) {
   print_rows(noise, lapply(c(50, 2000), coverage, noise = noise))
 }

@@ -89,6 +89,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_component_without_mean
+int core_component_without_mean(const Rcpp::List& term);
+RcppExport SEXP _sanov_core_component_without_mean(SEXP termSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type term(termSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_component_without_mean(term));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_step_densities
 Rcpp::NumericMatrix core_step_densities(const Rcpp::List& transition, std::vector<double> from, std::vector<double> to, SEXP thetas);
 RcppExport SEXP _sanov_core_step_densities(SEXP transitionSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP thetasSEXP) {
@@ -806,6 +816,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sanov_core_efficiencies", (DL_FUNC) &_sanov_core_efficiencies, 2},
     {"_sanov_core_total_variation", (DL_FUNC) &_sanov_core_total_variation, 1},
     {"_sanov_core_distinct", (DL_FUNC) &_sanov_core_distinct, 4},
+    {"_sanov_core_component_without_mean", (DL_FUNC) &_sanov_core_component_without_mean, 1},
     {"_sanov_core_step_densities", (DL_FUNC) &_sanov_core_step_densities, 4},
     {"_sanov_core_user_density", (DL_FUNC) &_sanov_core_user_density, 3},
     {"_sanov_core_nodes", (DL_FUNC) &_sanov_core_nodes, 3},

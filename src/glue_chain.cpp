@@ -2,6 +2,7 @@
 #include "glue_chain.h"
 
 #include "core/likelihood/chain.h"
+#include "core/likelihood/chain_tails.h"
 #include "core/quadrature/user_transition.h"
 #include "glue_family.h"
 #include "glue_term.h"
@@ -84,6 +85,19 @@ sanov::TermPointer chain_term(const Rcpp::List& description, const Context& cont
 }
 
 }  // namespace glue
+
+// The first component of a chain's term that has no mean at any of its examples, from 1, or else 0.
+// [[Rcpp::export(rng = false)]]
+int core_component_without_mean(const Rcpp::List& term) {
+  const sanov::chain::TransitionPointer chain = glue::transition(term["transition"]);
+  const sanov::chain::Sketch sketch = glue::sketch(term);
+  std::optional<std::size_t> found;
+  for (const auto& theta : glue::rows_of(Rcpp::List(term["examples"])["thetas"])) {
+    found = sanov::chain::component_without_mean(*chain, sketch, theta.data());
+    if (!found) break;
+  }
+  return found ? static_cast<int>(*found) + 1 : 0;
+}
 
 // A row for each step, and a column for each row of `thetas`.
 // [[Rcpp::export(rng = false)]]

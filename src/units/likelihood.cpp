@@ -8,6 +8,7 @@
 #include "../core/likelihood/chain_layout.cpp"
 #include "../core/likelihood/chain_sketch.cpp"
 #include "../core/likelihood/chain_solver.cpp"
+#include "../core/likelihood/chain_tails.cpp"
 #include "../core/likelihood/finite.cpp"
 #include "../core/likelihood/means.cpp"
 #include "../core/likelihood/moment_law.cpp"

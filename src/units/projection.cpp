@@ -2,6 +2,7 @@
 #include "../core/projection/barrier.cpp"
 #include "../core/projection/cone.cpp"
 #include "../core/projection/cycles.cpp"
+#include "../core/projection/extreme_case.cpp"
 #include "../core/projection/face.cpp"
 #include "../core/projection/finishing.cpp"
 #include "../core/projection/flow_program.cpp"

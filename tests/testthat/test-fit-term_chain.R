@@ -112,6 +112,40 @@ test_that("a design for Cauchy noise finds the coefficient", {
   expect_lt(abs(coef(sanov(model, sketch(x, statistic_design(model, 3)))) - 0.5), 0.05)
 })
 
+lag_products <- statistic(function(from, to) cbind(to^2, from * to), order = 1)
+
+test_that("rare far steps leave the likelihood Gaussian near the least-squares coefficient", {
+  for (seed in 1:3) {
+    x <- simulate(model_ar(0.5, 1, noise = "student_t", df = 3), seed = seed, n = 2000)[[1]]
+    estimate <- sum(x[-1] * x[-2001]) / sum(x[-2001]^2)
+    around <- estimate + c(-0.5, 0, 0.5) * sqrt((1 - estimate^2) / 2000)
+    fit <- sanov(model_ar(around, 1, noise = "student_t", df = 3), sketch(x, lag_products))
+    expect_lt(max(abs(log(fit$posterior[-2] / fit$posterior[2]) + 0.5^2 / 2)), 0.25)
+  }
+})
+
+test_that("a printed fit says when far steps dominate the sums", {
+  model <- model_ar(3:7 / 10, 1, noise = "student_t", df = 3)
+  x <- simulate(model, seed = 1, n = 100, at = 0.5)[[1]]
+  expect_output(print(sanov(model, sketch(x, lag_products))), "far steps can dominate")
+})
+
+test_that("a component with no mean under the noise is refused", {
+  model <- model_ar(c(0.4, 0.5, 0.6), 1, noise = "cauchy")
+  x <- simulate(model, seed = 1, n = 100, at = 0.5)[[1]]
+  expect_sanov_error(sanov(model, sketch(x, lag_products)), "Component 1 .* has no mean")
+  far <- statistic(function(from, to) cbind(tanh(from) * tanh(to), abs(to) > 1e4), order = 1)
+  expect_equal(sum(sanov(model, sketch(x, far))$posterior), 1)
+})
+
+test_that("a scale's range may reach far below the data's", {
+  x <- simulate(model_ar(0.8, 4, noise = "logistic"), seed = 1, n = 5000)[[1]]
+  model <- model_ar(continuous(-1, 1), continuous(1e-3, 1e4, log = TRUE), noise = "logistic")
+  least_squares <- stats::lm(x[-1] ~ 0 + x[-5001])
+  expected <- c(coef(least_squares), stats::sigma(least_squares) * sqrt(3) / pi)
+  expect_lt(max(abs(coef(sanov(model, sketch(x, products))) / expected - 1)), 0.005)
+})
+
 test_that("a kink where a step has no length costs no accuracy", {
   # The steps are normal with variance 2 / (1 + coef).
   sizes <- statistic(function(from, to) abs(to - from), order = 1)

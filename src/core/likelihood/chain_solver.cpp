@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "chain_tails.h"
+
 namespace sanov::chain {
 namespace {
 
@@ -235,11 +237,16 @@ Solution Solver::converge(Accuracy accuracy) {
     Solution solution{Solution::Kind::kSolved, program_->value() - ends};
     double rows = 0;
     double gaps = 0;
-    if (round >= accuracy.rounds) return solution;
-    if (refine_rows(sensitivity.directions, tolerance, rows)) continue;
-    if (has_converged) {
+    const bool is_last = round >= accuracy.rounds;
+    if (!is_last && refine_rows(sensitivity.directions, tolerance, rows)) continue;
+    if (has_converged || is_last) {
       solution.log_term = log_saddlepoint(sketch_, columns_, sensitivity.covariance) +
                           log_finishing(sketch_, layout_, *mesh_, *program_) - ends;
+    }
+    if (is_last) {
+      // Multipliers that still do worse than none say nothing of the distance.
+      const bool is_usable = has_converged || program_->value() >= 0;
+      return is_usable && std::isfinite(solution.log_term) ? solution : Solution{};
     }
     const double slack = kLayoutShare * tolerance * (1 + misses);
     // A move that changed nothing need not be followed by another: a walk could drift for ever.
@@ -251,9 +258,13 @@ Solution Solver::converge(Accuracy accuracy) {
     }
     if (refine_states(sensitivity.directions, tolerance, gaps) || !has_converged) continue;
     if (rows > tolerance || !std::isfinite(result)) break;
+    const LargestStep largest =
+        largest_step(sketch_, columns_, layout_, *mesh_, *program_, sensitivity.directions);
+    solution.log_term += largest.log_term;
+    if (!std::isfinite(solution.log_term)) break;
     // Steps that happen less than once are never resolved well enough for their variance.
-    solution.error =
-        std::max(rows + gaps, tolerance / 2) * (1 + misses) + 1 / sketch_.n + rare_variance_ / 2;
+    solution.error = std::max(rows + gaps, tolerance / 2) * (1 + misses) + 1 / sketch_.n +
+                     std::max(rare_variance_, largest.rare_variance) / 2;
     for (const KnownSums::Column& column : columns_)
       solution.rank += column.lower == column.upper ? 1 : 0;
     return solution;

@@ -28,14 +28,8 @@ constexpr double kTinyMass = 1e-200;
 // then rounding, and must not count.
 constexpr double kBlur = 1e-13;
 
-// Added to each variance, as a share of the second moment, against cancellation.
-constexpr double kCaseRidge = 1e-14;
-
 // Log masses may differ by this much from cell to cell by the weights of the nodes alone.
 constexpr double kGentleChange = 3;
-
-// Gaussians this wide, as a share of their spacing, add up with a ripple of 0.2%.
-constexpr double kOverlap = 0.6;
 
 }  // namespace
 
@@ -48,10 +42,7 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
       frame_(face),
       saddlepoint_(resolution, n),
       step_(face.width() - 1),
-      squares_(face.width() - 1),
-      mean_(face.width() - 1),
-      covariance_(face.width() - 1, face.width() - 1),
-      offset_(face.width() - 1),
+      case_(face.width() - 1, n),
       zero_(Vector::Zero(face.width() - 1)) {
   for (Index j = 1; j < face.width(); ++j) {
     if (face.columns[j].component < extremes.first_share) ranked_columns_ = j;
@@ -66,7 +57,7 @@ LargestObservation::LargestObservation(const Face& face, const Resolution& resol
 double LargestObservation::log_term(const Solver& solver, const Scores& scores, double plain,
                                     Neighbourhood* around) {
   errors_.resize(0);
-  if (mean_.size() == 0 || lone_.size() < 3) return plain;
+  if (case_.mean.size() == 0 || lone_.size() < 3) return plain;
   scores_ = &scores;
   around_ = around;
   const double way =
@@ -74,7 +65,7 @@ double LargestObservation::log_term(const Solver& solver, const Scores& scores, 
   if (!(way > 0)) return plain;
   // Any ranking would be exact if the others' sums were Gaussian, and this brings them closest.
   Vector squares =
-      ranked_columns_ < mean_.size() ? scores.squares_in(ranked_columns_) : scores.squares();
+      ranked_columns_ < case_.mean.size() ? scores.squares_in(ranked_columns_) : scores.squares();
   squares.array() *= is_ranked_.array();
   ranking_.classify(scores.mass(), squares, lone_, n_);
   scores.write_steps(steps_);
@@ -102,7 +93,8 @@ void LargestObservation::fit_frame(const Solver& solver) {
   Vector sizes = face.features.topRows(face.size()).cwiseAbs().transpose() * reached;
   for (Index j = 1; j < face.width(); ++j) sizes[j] += std::abs(face.columns[j].centre);
   blur_ =
-      n_ * (kBlur * frame_.mixing().cwiseAbs().transpose() * sizes).cwiseAbs2().tail(mean_.size());
+      n_ *
+      (kBlur * frame_.mixing().cwiseAbs().transpose() * sizes).cwiseAbs2().tail(case_.mean.size());
 }
 
 // The cases' chances are kept as a factor and an exponent, which saves taking their logs. The
@@ -119,7 +111,7 @@ double LargestObservation::sum_cases(double plain) {
     const bool is_tiny = mass[cell] < kTinyMass;
     set_moments(cell);
     const double log_factor = around_ != nullptr ? move_into_intervals(rate * mass[cell]) : 0;
-    const Case one = is_density_ ? density_case() : general_case(unit);
+    const ExtremeCase::Chance one = is_density_ ? case_.density() : general_case(unit);
     const double exponent = one.exponent - log_factor + cost_of_moving(cell, one.shift) -
                             (is_tiny ? scores_->log_mass(cell) : 0);
     if (!(exponent < kInfinity)) return;
@@ -153,50 +145,27 @@ double LargestObservation::sum_cases(double plain) {
 }
 
 void LargestObservation::add_square(double weight) {
-  for (Index j = 0; j < offset_.size(); ++j) {
-    for (Index i = 0; i < offset_.size(); ++i)
-      covariance_(i, j) += weight * offset_[i] * offset_[j];
+  for (Index j = 0; j < case_.offset.size(); ++j) {
+    for (Index i = 0; i < case_.offset.size(); ++i)
+      case_.covariance(i, j) += weight * case_.offset[i] * case_.offset[j];
   }
 }
 
-// Leaves in offset_ the stretch of the line that the cell stands for.
+// A harmonic mean of the steps to the two neighbours ignores a jump in either. Weighting them
+// whole keeps it the same however the components are mixed.
 void LargestObservation::set_moments(Index cell) {
-  const MatrixView features = frame_.features();
-  const Index size = mean_.size();
-  const double share = 1 / n_;
-  ranking_.write_moments(cell, others_);
-  const double* const means = others_.data() + 1;
-  const double* products = means + size;
-  for (Index j = 0; j < size; ++j) {
-    squares_[j] = *products;
-    for (Index i = j; i < size; ++i) {
-      covariance_(j, i) = covariance_(i, j) = (1 - share) * (*products++ - means[i] * means[j]);
-    }
-    covariance_(j, j) += blur_[j];
-    mean_[j] = means[j] + share * (features(cell, j + 1) - means[j]);
-  }
-  // A harmonic mean of the steps to the two neighbours ignores a jump in either. Weighting them
-  // whole keeps it the same however the components are mixed.
   const Index middle = std::clamp<Index>(cell, 1, lone_.size() - 2);
   const double before = steps_[middle - 1];
   const double after = steps_[middle];
-  const double way = before + after > 0 ? before / (before + after) : 0;
-  for (Index j = 0; j < size; ++j) {
-    const double* column = features.col(j + 1).data() + middle;
-    offset_[j] = kOverlap * ((1 - way) * (column[0] - column[-1]) + way * (column[1] - column[0]));
-  }
-}
-
-// Where a cell's stretch is long beside the spread of the others' sums, the observation must be
-// spread along it, or the cases would leave gaps. This is the weight of its square.
-double LargestObservation::spreading(double squared_length) const {
-  return 1 / (n_ + n_ * n_ / squared_length);
+  case_.set(ranking_, frame_.features(), cell, middle,
+            before + after > 0 ? before / (before + after) : 0);
+  for (Index j = 0; j < blur_.size(); ++j) case_.covariance(j, j) += blur_[j];
 }
 
 // Where the mass changes steeply, an observation that is spread beyond its cell must not take that
 // cell's mass along. The cell nearest to where it must lie then counts most, and is refined.
 double LargestObservation::cost_of_moving(Index cell, double shift) const {
-  const double cells_beyond = kOverlap * std::abs(shift) - 0.5;
+  const double cells_beyond = ExtremeCase::kOverlap * std::abs(shift) - 0.5;
   if (!(cells_beyond > 0)) return 0;
   const Index middle = std::clamp<Index>(cell, 1, lone_.size() - 2);
   const double own = scores_->log_mass(middle);
@@ -206,69 +175,42 @@ double LargestObservation::cost_of_moving(Index cell, double shift) const {
 }
 
 // Makes the case that of exact sums at its centre of mass in the intervals, and returns the log of
-// the rest of their probability. Only density_case() has the density of those sums in it.
+// the rest of their probability. Only case_.density() has the density of those sums in it.
 double LargestObservation::move_into_intervals(double chance) {
-  covariance_.diagonal().array() += kBoxRidge;
-  const double stretch = around_->measure(mean_, covariance_, offset_);
+  case_.covariance.diagonal().array() += kBoxRidge;
+  const double stretch = around_->measure(case_.mean, case_.covariance, case_.offset);
   const double log_factor =
-      around_->log_factor(spreading(stretch), kBoxTolerance / std::sqrt(chance));
-  around_->subtract_centre(mean_);
+      around_->log_factor(case_.spreading(stretch), kBoxTolerance / std::sqrt(chance));
+  around_->subtract_centre(case_.mean);
   return log_factor + (is_density_ ? 0 : around_->log_peak());
 }
 
 double LargestObservation::log_density_unit() const {
-  const auto size = static_cast<double>(mean_.size());
+  const auto size = static_cast<double>(case_.mean.size());
   return frame_.mixing().diagonal().array().log().sum() - size * std::log(kTwoPi * n_) / 2;
 }
 
-// Exact sums with no cell need only one factor of the covariance, by Sherman and Morrison.
-LargestObservation::Case LargestObservation::density_case() {
-  const Index size = mean_.size();
-  double determinant = 1;
-  double miss = 0;
-  double stretch = 0;
-  double overlap = 0;
-  for (Index j = 0; j < size; ++j) {
-    const double pivot = std::max(covariance_(j, j), 0.0) + kCaseRidge * squares_[j] + 1e-200;
-    const double inverse = 1 / pivot;
-    determinant *= pivot;
-    miss += mean_[j] * mean_[j] * inverse;
-    stretch += offset_[j] * offset_[j] * inverse;
-    overlap += mean_[j] * offset_[j] * inverse;
-    for (Index i = j + 1; i < size; ++i) {
-      const double factor = covariance_(i, j) * inverse;
-      mean_[i] -= factor * mean_[j];
-      offset_[i] -= factor * offset_[j];
-      for (Index k = i; k < size; ++k) covariance_(k, i) -= factor * covariance_(k, j);
-    }
-  }
-  const double weight = spreading(stretch);
-  const double growth = 1 + weight * stretch;
-  return {1 / std::sqrt(std::max(determinant * growth, 1e-300)),
-          n_ * std::max(miss - weight * overlap * overlap / growth, 0.0) / 2, stretch,
-          n_ * weight * overlap / growth};
-}
-
 // The exponent is n times the gain of one Newton step on the case's dual.
-LargestObservation::Case LargestObservation::general_case(double unit) {
-  const Index size = mean_.size();
-  const bool measured = step_.solve(covariance_, zero_, offset_, offset_, zero_);
+ExtremeCase::Chance LargestObservation::general_case(double unit) {
+  const Index size = case_.mean.size();
+  const bool measured = step_.solve(case_.covariance, zero_, case_.offset, case_.offset, zero_);
   const double stretch = measured ? step_.squared_length() : kInfinity;
-  add_square(spreading(stretch));
-  const double peak = std::exp(std::min(saddlepoint_.log_term(frame_, covariance_) - unit, 600.0));
+  add_square(case_.spreading(stretch));
+  const double peak =
+      std::exp(std::min(saddlepoint_.log_term(frame_, case_.covariance) - unit, 600.0));
   point_ = multipliers_;
-  if (!step_.solve(covariance_, mean_, frame_.lower().tail(size), frame_.upper().tail(size),
-                   point_.tail(size))) {
+  if (!step_.solve(case_.covariance, case_.mean, frame_.lower().tail(size),
+                   frame_.upper().tail(size), point_.tail(size))) {
     return {peak, kInfinity, stretch, 0};
   }
   const Vector& step = step_.step();
   double gain = -frame_.support(point_);
   for (Index j = 0; j < size; ++j) {
     point_[j + 1] += step[j];
-    gain -= step[j] * (mean_[j] + covariance_.col(j).dot(step) / 2);
+    gain -= step[j] * (case_.mean[j] + case_.covariance.col(j).dot(step) / 2);
   }
   return {peak, n_ * std::max(gain + frame_.support(point_), 0.0), stretch,
-          n_ * spreading(stretch) * offset_.dot(step)};
+          n_ * case_.spreading(stretch) * case_.offset.dot(step)};
 }
 
 }  // namespace sanov

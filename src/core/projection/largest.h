@@ -5,8 +5,8 @@
 #ifndef SANOV_CORE_LARGEST_H
 #define SANOV_CORE_LARGEST_H
 
+#include "extreme_case.h"
 #include "neighbourhood.h"
-#include "ranking.h"
 #include "saddlepoint.h"
 #include "scores.h"
 #include "step.h"
@@ -28,24 +28,14 @@ class LargestObservation {
   const Vector& errors() const { return errors_; }
 
  private:
-  // A case's chance of the known sums is peak * exp(-exponent), in some unit.
-  struct Case {
-    double peak;
-    double exponent;
-    double stretch;  // The cell's squared length, in the others' standard deviations.
-    double shift;    // How many of those lengths the observation has to move along it.
-  };
-
   void fit_frame(const Solver& solver);
   double sum_cases(double plain);
   void set_moments(Index cell);
   void add_square(double weight);
-  double spreading(double squared_length) const;
   double cost_of_moving(Index cell, double shift) const;
   double log_density_unit() const;
   double move_into_intervals(double chance);
-  Case density_case();
-  Case general_case(double unit);
+  ExtremeCase::Chance general_case(double unit);
 
   Vector lone_;               // As in Extremes, by cell of the face.
   Vector is_ranked_;          // 0 for a known observation's cells, and otherwise 1.
@@ -60,13 +50,9 @@ class LargestObservation {
   Neighbourhood* around_ = nullptr;
   Ranking ranking_;
   Vector errors_;
-  Vector steps_;    // From each cell to the next, in standard deviations.
-  Vector others_;   // From Ranking::write_moments().
-  Vector squares_;  // Their diagonal, without the constant.
-  Vector mean_;     // With covariance_, the moments of one case, for each observation.
-  Matrix covariance_;
+  Vector steps_;  // From each cell to the next, in standard deviations.
+  ExtremeCase case_;
   Vector blur_;  // The variances that stand for rounding.
-  Vector offset_;
   Vector zero_;
   Vector point_;
 };
