@@ -3,6 +3,9 @@
 #' The first-order autoregression `to = mean + coef * (from - mean) + scale * noise`, evaluated in
 #' C++. The density of `to` is renormalised on the support for each value of `from`.
 #'
+#' Under heavy-tailed noise, summarise a path with [statistic_design()]. Its lag products turn on a
+#' few far steps, so they give too wide a posterior, and under Cauchy noise they are refused.
+#'
 #' @param coef,mean Finite numbers: one to fix the parameter, several for a grid, or a
 #'   [continuous()] range. Grids are crossed in the order `coef`, `scale`, `mean`, `df`, the first
 #'   varying fastest.

@@ -1,8 +1,8 @@
 # Runs each benchmark in a process of its own. Name some to run only those.
 # Those that count successes over many samples, or wait for a slow rival, run only by name.
 by_name <- c(
-  "calibration", "chain_coverage", "chains_on_ranges", "default_prior", "design", "meta_analysis",
-  "misfit", "modes", "paths", "rounded", "shares", "transitions", "unknown_family"
+  "calibration", "chain_coverage", "chains_on_ranges", "default_prior", "design", "histogram",
+  "meta_analysis", "misfit", "modes", "paths", "rounded", "shares", "transitions", "unknown_family"
 )
 topics <- commandArgs(trailingOnly = TRUE)
 if (length(topics) == 0) {

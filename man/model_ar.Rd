@@ -28,6 +28,10 @@ A model, of class \code{sanov_model}.
 The first-order autoregression \code{to = mean + coef * (from - mean) + scale * noise}, evaluated in
 C++. The density of \code{to} is renormalised on the support for each value of \code{from}.
 }
+\details{
+Under heavy-tailed noise, summarise a path with \code{\link[=statistic_design]{statistic_design()}}. Its lag products turn on a
+few far steps, so they give too wide a posterior, and under Cauchy noise they are refused.
+}
 \examples{
 model <- model_ar(coef = seq(-1, 1, by = 0.1), scale = 1, noise = "laplace", support = -2:2)
 model
