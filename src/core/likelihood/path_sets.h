@@ -53,10 +53,10 @@ class PathSets {
   void clear(Index i) { data_(kExponent, i) = -kInfinity; }
 
   // Makes set `i` the union, for each `j` from `begin` to `end`, of the paths of left[j] followed
-  // by those of right[next(j)].
+  // by those of right[next(j)]. Eigen's loops must be inlined for the sums to stay in registers.
   template <typename Next>
-  void set_product(Index i, const PathSets& left, Index begin, Index end, const PathSets& right,
-                   Next next) {
+  [[gnu::flatten]] void set_product(Index i, const PathSets& left, Index begin, Index end,
+                                    const PathSets& right, Next next) {
     double top = -kInfinity;
     for (Index j = begin; j < end; ++j)
       top = std::max(top, left.exponent(j) + right.exponent(next(j)));
