@@ -10,7 +10,8 @@
 namespace sanov::chain {
 namespace {
 
-constexpr int kRounds = 150;
+// Cauchy noise beside a unit root can take over 200 rounds.
+constexpr int kRounds = 450;
 constexpr int kStepsPerRound = 4;
 constexpr std::size_t kMostStates = 300;
 constexpr std::size_t kMostCells = 400000;
