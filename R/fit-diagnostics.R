@@ -20,6 +20,7 @@ fit_notes <- function(fit, positions, test) {
     })),
     path_note(fit),
     rough_note(fit),
+    far_steps_note(fit),
     integration_notes(fit)
   )
   notes[nzchar(notes)]

@@ -7,9 +7,6 @@ rough_note <- function(fit) {
   }
   model <- fit$model
   is_chain <- model$order > 0L
-  if (is_chain && needs_nodes(model) && isTRUE(fit$error > 0.25)) {
-    return("A few far steps can dominate the sums, so their likelihood is rough.")
-  }
   is_continuous_data <- !is_chain && is_dense(support_points(model))
   may_be_rough <- function(sketch) {
     if (is_chain) has_event_bounds(sketch) else !is_continuous_data || nobs(sketch) < 20
@@ -26,6 +23,13 @@ rough_note <- function(fit) {
     )
   } else {
     "The sums turn on rare values, so their likelihood is rough. Counts by value would be exact."
+  }
+}
+
+far_steps_note <- function(fit) {
+  is_on_range <- fit$model$order > 0L && needs_nodes(fit$model)
+  if (is_on_range && fit$correction != "none" && isTRUE(fit$error > 0.25)) {
+    "A few far steps can dominate the sums, so their likelihood is rough."
   }
 }
 
